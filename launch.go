@@ -1,0 +1,124 @@
+package throng
+
+import (
+	"errors"
+	"reflect"
+
+	"github.com/throng/throng/internal/driver"
+	"github.com/throng/throng/internal/driver/host"
+)
+
+// A Queue runs launches. [*Device] is one, and waits for each.
+type Queue interface {
+	For(n int, body func(i int)) error
+	For2(w, h int, body func(x, y int)) error
+	For3(w, h, d int, body func(x, y, z int)) error
+	Launch(g Grid, k Kernel) error
+	Wait() error
+	Device() *Device
+
+	submit(g Grid, b body) error
+}
+
+// For runs f(i) for each i in [0, n), in no particular order, and waits.
+// A panic in f ends the launch with a [*PanicError].
+func (d *Device) For(n int, f func(i int)) error {
+	return d.submit(Threads(n), body{for1: f})
+}
+
+// For2 is [Device.For] over a grid of w by h threads. Threads that differ by
+// one in x run side by side, so x should be what walks along memory.
+func (d *Device) For2(w, h int, f func(x, y int)) error {
+	return d.submit(Threads(w, h), body{for2: f})
+}
+
+// For3 is [Device.For2] in three dimensions.
+func (d *Device) For3(w, h, depth int, f func(x, y, z int)) error {
+	return d.submit(Threads(w, h, depth), body{for3: f})
+}
+
+// Launch runs k.Run once for each thread of g, and waits.
+func (d *Device) Launch(g Grid, k Kernel) error {
+	return d.submit(g, body{kernel: k})
+}
+
+// Wait returns at once, since a Device has already waited for each launch.
+func (d *Device) Wait() error {
+	if d.closed.Load() {
+		return ErrClosed
+	}
+	return nil
+}
+
+// Device returns d.
+func (d *Device) Device() *Device { return d }
+
+func (d *Device) submit(g Grid, b body) error {
+	if d == nil {
+		return errors.New("throng: launch on a nil Device")
+	}
+	if d.closed.Load() {
+		return ErrClosed
+	}
+	if b.isNil() {
+		return errors.New("throng: launch of a nil kernel")
+	}
+	if n, err := g.count(); n == 0 {
+		return err
+	}
+	d.launches.Add(1)
+	var err error
+	if d.compiled != nil {
+		err = d.compiled.launch(g.size, b)
+	} else {
+		err = b.runOnHost(g.size)
+	}
+	if p, ok := errors.AsType[*driver.Panic](err); ok {
+		return newPanicError(p)
+	}
+	return err
+}
+
+// A body is what a launch runs. One field is set.
+type body struct {
+	for1   func(int)
+	for2   func(int, int)
+	for3   func(int, int, int)
+	kernel Kernel
+}
+
+func (b body) isNil() bool {
+	if b.kernel != nil {
+		v := reflect.ValueOf(b.kernel)
+		return (v.Kind() == reflect.Func || v.Kind() == reflect.Pointer) && v.IsNil()
+	}
+	return b.for1 == nil && b.for2 == nil && b.for3 == nil
+}
+
+func (b body) runOnHost(size [3]int) error {
+	return host.Run(size, hostBody{b, &size})
+}
+
+type hostBody struct {
+	body
+	size *[3]int
+}
+
+// Row runs threads as plain Go. The compiler knows this method by name:
+// whatever its calls can reach is a kernel.
+func (b hostBody) Row(at *[3]int, end int) {
+	y, z := at[1], at[2]
+	for x := at[0]; x < end; x++ {
+		at[0] = x
+		switch {
+		case b.for1 != nil:
+			b.for1(x)
+		case b.for2 != nil:
+			b.for2(x, y)
+		case b.for3 != nil:
+			b.for3(x, y, z)
+		default:
+			b.kernel.Run(Thread{Dim{x, y, z}, b.size})
+		}
+	}
+}

@@ -1,0 +1,40 @@
+package throng
+
+import (
+	"io"
+	"log/slog"
+	"os"
+	"strconv"
+)
+
+// An Option changes how [Open] sets a device up.
+type Option func(*options)
+
+type options struct {
+	output io.Writer // nil means os.Stdout, as it is when a kernel prints
+	log    *slog.Logger
+}
+
+// WithOutput sets where compiled kernels print. The default is os.Stdout.
+// On the host device kernels are plain Go, and print as plain Go does.
+func WithOutput(w io.Writer) Option { return func(o *options) { o.output = w } }
+
+// WithLogger sets where warnings and debugging records go. The default is
+// slog.Default(), or standard error if THRONG_DEBUG=1.
+func WithLogger(l *slog.Logger) Option { return func(o *options) { o.log = l } }
+
+func newOptions(opts []Option) options {
+	var o options
+	for _, opt := range opts {
+		if opt != nil {
+			opt(&o)
+		}
+	}
+	if o.log == nil {
+		o.log = slog.Default()
+		if debug, _ := strconv.ParseBool(os.Getenv("THRONG_DEBUG")); debug {
+			o.log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug}))
+		}
+	}
+	return o
+}
