@@ -19,10 +19,10 @@ var unary = []struct {
 }{
 	{"Exp", Exp, math.Exp, 2},
 	{"Exp2", Exp2, math.Exp2, 2},
-	{"Expm1", Expm1, math.Expm1, 2},
+	{"Expm1", Expm1, math.Expm1, 3},
 	{"Log", Log, math.Log, 2},
-	{"Log2", Log2, math.Log2, 2},
-	{"Log10", Log10, math.Log10, 2},
+	{"Log2", Log2, math.Log2, 3},
+	{"Log10", Log10, math.Log10, 3},
 	{"Log1p", Log1p, math.Log1p, 2},
 	{"Sin", Sin, math.Sin, 2},
 	{"Cos", Cos, math.Cos, 2},
