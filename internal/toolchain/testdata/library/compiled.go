@@ -1,0 +1,5 @@
+//go:build throng
+
+package throng
+
+import _ "github.com/throng/throng/link"

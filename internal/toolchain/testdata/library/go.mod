@@ -1,0 +1,3 @@
+module github.com/throng/throng
+
+go 1.18
