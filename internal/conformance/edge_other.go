@@ -1,0 +1,6 @@
+//go:build !(linux || darwin)
+
+package conformance
+
+// These cases need mprotect.
+func edgeOfMemoryCases() []Case { return nil }

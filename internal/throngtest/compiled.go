@@ -1,0 +1,6 @@
+//go:build throng
+
+package throngtest
+
+// Compiled reports whether the throng command built this test.
+const Compiled = true
