@@ -1,0 +1,147 @@
+// This file builds the ISPC kernels for each target that might be the fastest.
+
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/throng/throng/bench/kernels"
+)
+
+var ispcFlags = []string{"-O3", "--opt=disable-fma", "--math-lib=default"}
+
+type ispcCompiler struct {
+	path, version string
+	targets       []string
+	libraries     []library // by target
+}
+
+func findISPC() (*ispcCompiler, error) {
+	path, err := exec.LookPath(cmp.Or(os.Getenv("ISPC"), "ispc"))
+	if err != nil {
+		return nil, fmt.Errorf("no ISPC compiler (%w): install it from https://ispc.github.io, then put it on the PATH or set ISPC to its path", err)
+	}
+	help, err := command(path, "--help")
+	if err != nil {
+		return nil, err
+	}
+	c := &ispcCompiler{path: path, version: regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(help)}
+	known := regexp.MustCompile(`[\w.]+-\w+`).FindAllString(help, -1)
+	for _, target := range machineTargets() {
+		if slices.Contains(known, target) {
+			c.targets = append(c.targets, target)
+		}
+	}
+	if len(c.targets) == 0 {
+		return nil, fmt.Errorf("%s has no target for this machine", path)
+	}
+	return c, nil
+}
+
+// machineTargets lists what this machine can run, under the names of old and
+// new versions of ISPC.
+func machineTargets() []string {
+	var targets []string
+	add := func(supported bool, isa string, shapes ...string) {
+		for _, shape := range shapes {
+			if supported {
+				targets = append(targets, isa+"-"+shape)
+			}
+		}
+	}
+	x := cpu.X86
+	add(x.HasSSE42, "sse4", "i32x4", "i32x8")
+	add(x.HasSSE42, "sse4.2", "i32x4", "i32x8")
+	add(x.HasAVX && !x.HasAVX2, "avx1", "i32x8", "i32x16", "i64x4")
+	add(x.HasAVX2, "avx2", "i32x8", "i32x16", "i64x4", "i16x16", "i8x32")
+	add(x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL, "avx512skx",
+		"i32x8", "i32x16", "i16x32", "i8x64", "x8", "x16", "x32", "x64")
+	add(runtime.GOARCH == "arm64", "neon", "i32x4", "i32x8", "i16x8", "i16x16", "i8x16", "i8x32")
+	return targets
+}
+
+func (*ispcCompiler) name() string { return "ISPC" }
+
+func (c *ispcCompiler) about() string {
+	return fmt.Sprintf("%s %s; best of %s", c.version, strings.Join(ispcFlags, " "), strings.Join(c.targets, " "))
+}
+
+func (c *ispcCompiler) variants(kernel string, p kernels.Problem) ([]variant, error) {
+	variants := make([]variant, len(c.targets))
+	for i, target := range c.targets {
+		run, err := c.libraries[i].bind(kernel, p)
+		if err != nil {
+			return nil, err
+		}
+		variants[i] = variant{target, run}
+	}
+	return variants, nil
+}
+
+// compile builds and loads a library for each target. The kernels go in as one
+// file, since ispc takes longer to start than to compile one of them.
+func (c *ispcCompiler) compile(list []kernels.Kernel) (err error) {
+	var all []byte
+	for _, k := range list {
+		name := k.Name + ".ispc"
+		text, err := kernels.Sources.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		all = fmt.Appendf(all, "#line 1 %q\n%s", name, text)
+	}
+	dir, err := os.MkdirTemp("", "throng-bench")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	source := filepath.Join(dir, "kernels.ispc")
+	if err := os.WriteFile(source, all, 0o600); err != nil {
+		return err
+	}
+
+	c.libraries = make([]library, len(c.targets))
+	errs := make([]error, len(c.targets))
+	var wg sync.WaitGroup
+	for i, target := range c.targets {
+		wg.Go(func() {
+			path := filepath.Join(dir, target+".so")
+			if errs[i] = c.build(path, source, target); errs[i] == nil {
+				c.libraries[i], errs[i] = openLibrary(path)
+			}
+		})
+	}
+	wg.Wait()
+	return cmp.Or(errs...)
+}
+
+func (c *ispcCompiler) build(output, source, target string) error {
+	object := output + ".o"
+	if _, err := command(c.path, append([]string{source, "--target=" + target, "--pic", "--wno-perf", "-o", object}, ispcFlags...)...); err != nil {
+		return err
+	}
+	_, err := command(cmp.Or(os.Getenv("CC"), "cc"), "-shared", "-o", output, object)
+	return err
+}
+
+// command returns what a program prints.
+func command(name string, args ...string) (string, error) {
+	cmd := exec.Command(name, args...)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		return "", errors.New(strings.TrimSpace(fmt.Sprintf("%s: %v\n%s", cmd, err, out)))
+	}
+	return string(out), nil
+}

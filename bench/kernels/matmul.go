@@ -1,0 +1,18 @@
+// This file holds the product of two square matrices, without tiling.
+
+package kernels
+
+func matmul(n int) Problem {
+	r := newRandom()
+	a, b, c := randomFloats(r, n*n, -1, 1), randomFloats(r, n*n, -1, 1), make([]float32, n*n)
+	return Problem{
+		Width: n, N: n, Args: []any{n, a, b, c}, Out: c,
+		For2: func(column, row int) {
+			var sum float32
+			for k := range n {
+				sum += a[row*n+k] * b[k*n+column]
+			}
+			c[row*n+column] = sum
+		},
+	}
+}

@@ -1,0 +1,78 @@
+// This file checks and times the contenders on one kernel.
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/throng/throng/bench/kernels"
+)
+
+// After heatRounds, a contender keeps only the variants within heatMargin of
+// its best. The margin keeps noise from knocking out the winner.
+const (
+	heatRounds = 3
+	heatMargin = 1.3
+)
+
+// A result is one contender's showing on one kernel.
+type result struct {
+	best  time.Duration
+	label string // of the fastest variant
+	check check  // of the least accurate one
+}
+
+type entrant struct {
+	variant
+	best time.Duration
+}
+
+func measure(k kernels.Kernel, contenders []contender, reps int) ([]result, error) {
+	p := k.New(k.Size)
+	out := newOutput(p.Out)
+	runPlain(p)
+	out.accept()
+
+	results := make([]result, len(contenders))
+	teams := make([][]*entrant, len(contenders))
+	for i, c := range contenders {
+		variants, err := c.variants(k.Name, p)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", c.name(), err)
+		}
+		// These runs also compile the kernel and touch its memory.
+		for _, v := range variants {
+			out.reset()
+			if err := v.run(); err != nil {
+				return nil, fmt.Errorf("%s: %w", c.name(), err)
+			}
+			results[i].check = worse(results[i].check, out.compare(p.Tolerance))
+			teams[i] = append(teams[i], &entrant{v, math.MaxInt64})
+		}
+	}
+
+	runtime.GC() // or the last kernel's data is collected during this one's runs
+	for round := range reps {
+		// Taking turns gives every contender the same spells of noise.
+		for i, team := range teams {
+			for _, e := range team {
+				start := time.Now()
+				if err := e.run(); err != nil {
+					return nil, fmt.Errorf("%s: %w", contenders[i].name(), err)
+				}
+				e.best = min(e.best, time.Since(start))
+			}
+			winner := slices.MinFunc(team, func(a, b *entrant) int { return cmp.Compare(a.best, b.best) })
+			results[i].best, results[i].label = winner.best, winner.label
+			if round+1 == heatRounds {
+				teams[i] = slices.DeleteFunc(team, func(e *entrant) bool { return e.best.Seconds() > heatMargin*winner.best.Seconds() })
+			}
+		}
+	}
+	return results, nil
+}

@@ -1,0 +1,32 @@
+// This file says what was measured, and on what.
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"strings"
+)
+
+func preamble(contenders []contender, o options) string {
+	s := fmt.Sprintf("machine: %s, %d CPUs, %s/%s\n", processor(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
+	for _, c := range contenders {
+		s += fmt.Sprintf("%-8s %s\n", c.name()+":", c.about())
+	}
+	s += fmt.Sprintf("method:  best of %d interleaved runs on %d threads; above 1x, throng is the faster\n", o.reps, o.threads)
+	return s + "results: against plain Go's; an error is |got-want| / max(|want|, 1)\n\n"
+}
+
+func processor() string {
+	if info, err := os.ReadFile("/proc/cpuinfo"); err == nil {
+		if m := regexp.MustCompile(`model name\s*: (.+)`).FindSubmatch(info); m != nil {
+			return string(m[1])
+		}
+	}
+	if name, err := command("sysctl", "-n", "machdep.cpu.brand_string"); err == nil {
+		return strings.TrimSpace(name)
+	}
+	return "unknown processor"
+}
