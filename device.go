@@ -18,8 +18,8 @@ type Device struct {
 // An engine runs compiled kernels. Plain builds have none.
 type engine interface {
 	launch(size [3]int, b body) error
-	compiles() int64
-	close() error
+	Compiles() int64
+	Close() error
 }
 
 // DeviceInfo describes a device.
@@ -74,7 +74,7 @@ func (d *Device) Info() DeviceInfo { return d.info }
 func (d *Device) Stats() Stats {
 	s := Stats{Launches: d.launches.Load()}
 	if d.compiled != nil {
-		s.Compiles = d.compiled.compiles()
+		s.Compiles = d.compiled.Compiles()
 	}
 	return s
 }
@@ -85,5 +85,5 @@ func (d *Device) Close() error {
 	if d.closed.Swap(true) || d.compiled == nil {
 		return nil
 	}
-	return d.compiled.close()
+	return d.compiled.Close()
 }

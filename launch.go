@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 
+	"github.com/throng/throng/internal/bound"
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/driver/host"
 )
@@ -96,6 +97,7 @@ func (b body) isNil() bool {
 }
 
 func (b body) runOnHost(size [3]int) error {
+	b.for1, b.for2, b.for3 = bound.Unwrap(b.for1), bound.Unwrap(b.for2), bound.Unwrap(b.for3)
 	return host.Run(size, hostBody{b, &size})
 }
 

@@ -17,6 +17,8 @@ var (
 	selectorKinds = []string{"auto", "gpu", "cuda", "metal", "opencl", "cpu", "host", "check"}
 	offloadModes  = []string{"default", "mandatory", "disabled"}
 
+	errPlainBuild = fmt.Errorf(`%w: this program was built by the plain go command; use "go tool throng run", "build", "test" or "install"`, ErrNotCompiled)
+
 	warnFallback sync.Once
 )
 
@@ -64,8 +66,8 @@ func Open(selector string, opts ...Option) (*Device, error) {
 		}
 		reasons = append(reasons, fmt.Errorf("%s: %w", info.ID, why))
 	}
-	if errBuild != nil && !errors.Is(errors.Join(reasons...), errBuild) {
-		reasons = append(reasons, errBuild)
+	if err := buildError(); err != nil && !errors.Is(errors.Join(reasons...), err) {
+		reasons = append(reasons, err)
 	}
 	err := fmt.Errorf("%w for %q%s", ErrNoDevice, selector, source)
 	for _, why := range reasons {

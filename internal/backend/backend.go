@@ -1,0 +1,53 @@
+// Package backend is what the runtime asks of a device that runs compiled kernels.
+package backend
+
+import (
+	"unsafe"
+
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/opt"
+)
+
+// A Device compiles kernels. It and its programs are safe for concurrent use.
+type Device interface {
+	// Compile compiles a linked kernel, for launches that keep to facts.
+	Compile(kernel *ir.Func, facts opt.Facts) (Program, error)
+	// Compiles counts the runs of the device's compiler.
+	Compiles() int64
+	Close() error
+}
+
+// A Program is a compiled kernel.
+type Program interface {
+	// Run runs a launch to its end, or to that of the first thread that fails.
+	Run(l *Launch) (*Failure, error)
+}
+
+// A Launch is a grid with its data.
+type Launch struct {
+	Size     [3]int
+	Params   []int64  // the bits of each of the kernel's parameters
+	Buffers  []Buffer // for each of its roots; empty for a private one
+	Channels [2]Channel
+}
+
+// A Buffer is the host's memory behind a root. Data is never nil.
+type Buffer struct {
+	Data unsafe.Pointer
+	Size int64
+}
+
+// A Channel receives the records of an ir.Channel. Each is a thread's linear
+// index, a count and that many words. A count of 0 ends a buffer that is full.
+type Channel struct {
+	Words    []int64
+	Used     int64 // words asked for, which may be more than there are
+	Messages int64 // begun
+}
+
+// A Failure is a check that did not hold.
+type Failure struct {
+	Check     *ir.Instr
+	Thread    [3]int
+	Mentioned [2]int64
+}

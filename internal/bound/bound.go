@@ -1,0 +1,63 @@
+// Package bound makes func values that know their own site and captures.
+//
+// Go offers no way to read a closure's captures. So rewritten code wraps each
+// closure that may reach a launch in another, whose code is a trampoline that
+// jumps to the first. This leans on Go's internal ABI: a func value points to a
+// word that holds its code's address, and a register holds that pointer during
+// the call. Check tests that at run time.
+package bound
+
+import (
+	"errors"
+	"sync"
+	"unsafe"
+)
+
+// A Func is the closure object of a bound func value.
+type Func struct {
+	code  uintptr
+	inner unsafe.Pointer
+	Site  int
+	// Captures are pointers to the captured variables, and then a nil pointer
+	// to each type argument.
+	Captures []any
+	few      [6]any // saves most closures an allocation
+}
+
+var code = trampolineAddress()
+
+// New returns a func value that calls f, which must be a func.
+func New[F any](f F, site int, captures []any) F {
+	if code == 0 {
+		return f
+	}
+	b := &Func{code: code, inner: *(*unsafe.Pointer)(unsafe.Pointer(&f)), Site: site}
+	b.Captures = append(b.few[:0], captures...)
+	return *(*F)(unsafe.Pointer(&b))
+}
+
+// At returns the Func that a func value's word points to, or nil if it is not bound.
+func At(word unsafe.Pointer) *Func {
+	if word == nil || *(*uintptr)(word) != code {
+		return nil
+	}
+	return (*Func)(word)
+}
+
+// Unwrap returns the func that f was made from, which is quicker to call, or else f.
+func Unwrap[F any](f F) F {
+	if b := At(*(*unsafe.Pointer)(unsafe.Pointer(&f))); b != nil {
+		return *(*F)(unsafe.Pointer(&b.inner))
+	}
+	return f
+}
+
+// Check reports whether this toolchain's func values are as the package assumes.
+var Check = sync.OnceValue(func() error {
+	base := int(code % 7)
+	add := New(func(a, b int, c float64) float64 { return float64(base+a-b) + c }, -1, nil)
+	if b := At(*(*unsafe.Pointer)(unsafe.Pointer(&add))); b == nil || b.Site != -1 || add(5, 2, 0.5) != float64(base)+3.5 {
+		return errors.New("this Go toolchain or architecture calls closures in a way that throng does not know; update throng")
+	}
+	return nil
+})

@@ -1,0 +1,19 @@
+//go:build !linux && !darwin && !windows
+
+package dl
+
+import (
+	"fmt"
+	"runtime"
+)
+
+var errUnsupported = fmt.Errorf("native libraries cannot be loaded on %s", runtime.GOOS)
+
+// Open fails.
+func Open(string) (Library, error) { return 0, errUnsupported }
+
+// Lookup fails.
+func (Library) Lookup(string) (uintptr, error) { return 0, errUnsupported }
+
+// Call cannot be reached, since no function can be looked up.
+func Call(uintptr, ...uintptr) uintptr { panic(errUnsupported) }

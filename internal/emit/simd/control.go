@@ -1,0 +1,302 @@
+package simd
+
+// Control flow under masks. Threads that branch to the end of a block wait
+// there, as lanes whose results are already set, while the others go on. When
+// none is left, control jumps to the nearest place where some may be waiting.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/opt"
+)
+
+// A frame is an open block, loop, or if that splits the gang.
+type frame struct {
+	in      *ir.Instr
+	label   string
+	arrived *variable // at the end of a block that leaks
+	entered bool      // a block's results may have been set already
+	mask    *variable // of a loop that threads leave at different times
+}
+
+func (w *writer) defineMask(long bool, part func(k int) string) *variable {
+	m := variable{w.name("m", ""), ir.Bool, opt.Shape{Varying: true}, long}
+	w.declare(m, part)
+	return &m
+}
+
+// active returns part k of the mask.
+func (w *writer) active(long bool, k int) string {
+	if w.mask == nil {
+		return w.maskPart(variable{name: "1"}, long, k)
+	}
+	return w.maskPart(*w.mask, long, k)
+}
+
+// where returns the threads that are here and for which c is truth.
+func (w *writer) where(c variable, truth bool, long bool) *variable {
+	return w.defineMask(long, func(k int) string {
+		part := w.maskPart(c, long, k)
+		if !truth {
+			part = "~" + part
+		}
+		if w.mask == nil {
+			return part
+		}
+		return w.active(long, k) + " & " + part
+	})
+}
+
+func (w *writer) any(m *variable) string {
+	parts := make([]string, w.parts(m.long))
+	for k := range parts {
+		parts[k] = m.part(k)
+	}
+	return fmt.Sprintf("any((vi32)(%s))", strings.Join(parts, " | "))
+}
+
+// bits returns a mask as an integer with a bit for each thread.
+func (w *writer) bits(m *variable) string {
+	if m == nil {
+		return fmt.Sprintf("%#xull", uint64(1)<<w.width()-1)
+	}
+	parts := make([]string, w.parts(m.long))
+	for k := range parts {
+		parts[k] = fmt.Sprintf("bits_%s(%s) << %d", m.laneType(), m.part(k), k*w.width()/len(parts))
+	}
+	return "(" + strings.Join(parts, " | ") + ")"
+}
+
+// endLane numbers the first (0) or last (1) of the threads that are here.
+func (w *writer) endLane(which int64) string {
+	switch {
+	case w.mask == nil:
+		return fmt.Sprint(which * int64(w.width()-1))
+	case which == 0:
+		return "__builtin_ctzll(" + w.bits(w.mask) + ")"
+	}
+	return "(63 - __builtin_clzll(" + w.bits(w.mask) + "))"
+}
+
+// eachLane opens a loop over the threads that are here, numbered j.
+func (w *writer) eachLane() {
+	if w.mask == nil {
+		w.open("for (int j = 0; j < %d; j++)", w.width())
+		return
+	}
+	w.open("for (u64 left = %s; left; left &= left - 1)", w.bits(w.mask))
+	w.printf("int j = __builtin_ctzll(left);")
+}
+
+// waiting returns the label of the innermost place where threads may wait,
+// given how many of the open blocks and loops, from the outermost, can have any.
+func (w *writer) waiting(split int) string {
+	label, depth := "", 0
+	for _, fr := range w.frames {
+		if fr.in.Op != ir.If {
+			depth++
+		}
+		if fr.in.Op == ir.If || w.Rejoins[fr.in] && depth <= split {
+			label = fr.label
+		}
+	}
+	return label
+}
+
+func (w *writer) leaveIfNone() {
+	if label := w.waiting(len(w.frames)); label != "" {
+		w.printf("if (!%s) goto %s;", w.any(w.mask), label)
+	}
+}
+
+func (w *writer) nest(fr *frame) {
+	w.frames = append(w.frames, fr)
+	w.region(fr.in.Body)
+	w.frames = w.frames[:len(w.frames)-1]
+}
+
+func (w *writer) frameOf(in *ir.Instr) *frame {
+	return w.frames[slices.IndexFunc(w.frames, func(fr *frame) bool { return fr.in == in })]
+}
+
+func (w *writer) region(region []*ir.Instr) {
+	for _, in := range region {
+		if in.Removable() && !w.needed[in.Result()] {
+			continue
+		}
+		if in.Op != ir.Br && in.Op != ir.Continue && in.Op != ir.Block {
+			w.mark(in.Pos)
+		}
+		switch in.Op {
+		case ir.Block:
+			w.block(in)
+		case ir.If:
+			w.branchIf(in)
+		case ir.Loop:
+			w.loop(in)
+		case ir.Br:
+			w.arrive(in)
+			if w.Partial[in] {
+				w.printf("goto %s;", w.waiting(w.Split[in]))
+			} else {
+				w.printf("goto %s;", w.frameOf(in.Target).label)
+			}
+		case ir.Continue:
+			w.repeat(in)
+		case ir.Return:
+		case ir.Unreachable:
+			w.printf("__builtin_unreachable();")
+		case ir.Check, ir.Guard:
+			w.check(in)
+		case ir.Record:
+			w.record(in)
+		default:
+			if in.Op.IsAccess() {
+				w.access(in)
+			} else {
+				w.compute(in)
+			}
+		}
+	}
+}
+
+func (w *writer) block(in *ir.Instr) {
+	fr, entry := &frame{in: in, label: w.name("end", "")}, w.mask
+	for _, r := range in.Results {
+		w.declare(w.result(r), func(int) string { return "{0}" })
+	}
+	if w.Leaks[in] {
+		fr.arrived = w.defineMask(w.longMasks, func(int) string { return "{0}" })
+	}
+	w.open("")
+	w.nest(fr)
+	w.close()
+	w.printf("%s:;", fr.label)
+	if w.mask = entry; w.Leaks[in] {
+		if w.mask = fr.arrived; w.Rejoins[in] {
+			w.leaveIfNone()
+		}
+	}
+}
+
+// arrive sets a block's results for the threads that are here.
+func (w *writer) arrive(br *ir.Instr) {
+	fr := w.frameOf(br.Target)
+	inLoop := slices.ContainsFunc(w.frames[slices.Index(w.frames, fr):], func(fr *frame) bool { return fr.in.Op == ir.Loop })
+	for i, r := range br.Target.Results {
+		to := w.get(r)
+		value := w.like(to, w.get(br.Args[i]))
+		if !w.Partial[br] || !to.shape.Varying || !fr.entered && !inLoop {
+			w.assign(to, value)
+			continue
+		}
+		w.assign(to, func(k int) string {
+			return fmt.Sprintf("blend_%s(%s, %s, %s)", to.laneType(), w.active(to.long, k), value(k), to.part(k))
+		})
+	}
+	fr.entered = fr.entered || w.Partial[br]
+	if m := fr.arrived; m != nil {
+		w.assign(*m, func(k int) string { return m.part(k) + " | " + w.active(m.long, k) })
+	}
+}
+
+func (w *writer) branchIf(in *ir.Instr) {
+	c, before := w.get(in.Args[0]), w.mask
+	if !w.Splits(in) {
+		w.open("if (%s)", c.name)
+		w.region(in.Body)
+		w.close()
+		w.mask = before
+		return
+	}
+	taken, rest := w.where(c, true, w.longMasks), before
+	returns := ir.Contains(in.Body, ir.Br)
+	if returns {
+		rest = w.where(c, false, w.longMasks)
+	}
+	if w.mask = taken; in.Body[0].Op == ir.Br {
+		// Blending is cheaper than finding out whether it is needed.
+		w.arrive(in.Body[0])
+	} else {
+		fr := &frame{in: in, label: w.name("else", "")}
+		w.open("if (%s)", w.any(taken))
+		w.nest(fr)
+		w.close()
+		w.printf("%s:;", fr.label)
+	}
+	if w.mask = rest; returns {
+		w.leaveIfNone()
+	}
+}
+
+// loop never blends its parameters: a thread that has left has no use for them.
+func (w *writer) loop(in *ir.Instr) {
+	fr := &frame{in: in}
+	for i, p := range in.Results {
+		v := w.result(p)
+		w.declare(v, w.like(v, w.get(in.Args[i])))
+	}
+	if w.Partial[in] {
+		fr.mask = w.defineMask(w.longMasks, func(k int) string { return w.active(w.longMasks, k) })
+		w.mask = fr.mask
+	}
+	w.open("for (;;)")
+	w.nest(fr)
+	w.close()
+}
+
+func (w *writer) repeat(in *ir.Instr) {
+	// Parameters are assigned all at once, and one may be another's next value.
+	next := make([]variable, len(in.Args))
+	for i, a := range in.Args {
+		if next[i] = w.get(a); a.Def == in.Target {
+			copied := next[i]
+			copied.name = w.name("v", a.Name)
+			w.declare(copied, w.like(copied, next[i]))
+			next[i] = copied
+		}
+	}
+	for i, p := range in.Target.Results {
+		w.assign(w.get(p), w.like(w.get(p), next[i]))
+	}
+	if m := w.frameOf(in.Target).mask; m != nil {
+		w.assign(*m, func(k int) string { return w.active(m.long, k) })
+	}
+}
+
+func (w *writer) check(in *ir.Instr) {
+	c := w.get(in.Args[0])
+	failed, lane := "!"+c.name, w.endLane(0)
+	if c.shape.Varying {
+		m := w.where(c, false, c.long)
+		failed, lane = w.any(m), "__builtin_ctzll("+w.bits(m)+")"
+	} else if in.Args[0].Def != nil && slices.ContainsFunc(in.Args[0].Def.Args, func(v *ir.Value) bool { return v.Op() == ir.Lane && v.Def.Imm == 1 }) {
+		lane = w.endLane(1)
+	}
+	if in.Op == ir.Guard {
+		w.printf("if (UNLIKELY(%s)) return x;", failed)
+		return
+	}
+	w.open("if (UNLIKELY(%s))", failed)
+	w.printf("int j = %s;", lane)
+	mentioned := []string{"0", "0"}
+	for i, a := range in.Args[1:] {
+		mentioned[i] = w.atLane(w.get(a), "j")
+	}
+	w.printf("return fail(launch, %d, x + j, y, z, %s);", len(w.code.Checks), strings.Join(mentioned, ", "))
+	w.code.Checks = append(w.code.Checks, in)
+	w.close()
+}
+
+func (w *writer) record(in *ir.Instr) {
+	var words []string
+	for _, a := range in.Args[1:] {
+		words = append(words, w.atLane(w.get(a), "j"))
+	}
+	w.eachLane()
+	w.printf("record(launch, %s, %d, x + j, y, z, %d, (i64[]){%s});", w.get(in.Args[0]).name, in.Imm, len(words), strings.Join(words, ", "))
+	w.close()
+}

@@ -1,0 +1,319 @@
+package simd
+
+// Loads, stores and atomics. No lane that is idle touches the host's memory.
+//
+// Private memory is interleaved: the threads' copies of each scalar lie side by
+// side, so that one offset for all of them is a whole-vector access.
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/opt"
+)
+
+// An address is an offset that is taken apart into uniform terms and index*scale.
+type address struct {
+	terms    []term
+	index    *ir.Value // nil if there is none
+	scale    int64
+	absorbed []*ir.Value // the sums and products that this stands for
+}
+
+type term struct {
+	value *ir.Value
+	scale int64
+}
+
+func splitAddress(offset *ir.Value, shapes *opt.Uniformity) address {
+	a := address{index: offset, scale: 1}
+	if shapes.Of(offset).Uniform() {
+		return address{terms: []term{{offset, 1}}}
+	}
+	for v := offset; shapes.Of(v).Varying; v = a.index {
+		switch {
+		case v.Op() == ir.Add && shapes.Of(v.Arg(0)).Uniform():
+			a.terms, a.index = append(a.terms, term{v.Arg(0), a.scale}), v.Arg(1)
+		case v.Op() == ir.Add && shapes.Of(v.Arg(1)).Uniform():
+			a.terms, a.index = append(a.terms, term{v.Arg(1), a.scale}), v.Arg(0)
+		case v.Op() == ir.Mul && v.Arg(1).IsConst && a.scale == 1:
+			a.scale, a.index = v.Arg(1).Bits, v.Arg(0)
+		case v.Op() == ir.SExt:
+			a.index = v.Arg(0)
+			return a
+		default:
+			return a
+		}
+		a.absorbed = append(a.absorbed, v)
+	}
+	return a
+}
+
+func (a address) operands() []*ir.Value {
+	var values []*ir.Value
+	for _, t := range a.terms {
+		values = append(values, t.value)
+	}
+	if a.index != nil {
+		values = append(values, a.index)
+	}
+	return values
+}
+
+func (w *writer) addressOf(in *ir.Instr) address { return splitAddress(in.Args[0], w.Uniformity) }
+
+// An access is where each thread reads or writes: at base + j*stride, plus
+// index*scale if that is not nil.
+type access struct {
+	*ir.Instr
+	kind   string // the C type in memory
+	size   int64
+	long   bool
+	base   string
+	stride int64
+	index  *variable
+	scale  int64
+}
+
+func (w *writer) access(in *ir.Instr) {
+	t, a := opt.AccessType(in), w.addressOf(in)
+	acc := access{Instr: in, kind: t.Int().String(), size: in.Narrow.Size(t), long: t.Size() == 8, base: w.rootName(in.Root)}
+	if acc.size < 4 {
+		acc.kind = [...]string{"u8", "u8", "i8", "u16", "i16"}[in.Narrow]
+	}
+	spread := int64(1)
+	if in.Root.Space == ir.Private {
+		spread, acc.stride = int64(w.width()), acc.size
+	}
+	if a.index != nil {
+		if index := w.get(a.index); index.shape.Affine() && index.t == ir.I64 && in.Root.Space == ir.Global {
+			a.terms, acc.stride = append(a.terms, term{a.index, a.scale}), index.shape.Stride*a.scale
+		} else {
+			acc.index, acc.scale = &index, a.scale*spread
+		}
+	}
+	for _, t := range a.terms {
+		if acc.base += " + " + w.get(t.value).name; t.scale*spread != 1 {
+			acc.base += fmt.Sprintf(" * %d", t.scale*spread)
+		}
+	}
+	switch {
+	case in.Op == ir.Store:
+		w.store(acc)
+	case in.Op != ir.Load:
+		w.atomic(acc)
+	case w.Of(in.Result()).Uniform():
+		w.declare(w.result(in.Result()), func(int) string { return fmt.Sprintf("*(%s *)(%s)", acc.scalarType(), acc.base) })
+	default:
+		w.load(acc, a.index)
+	}
+}
+
+// scalarType is the C type of one thread's access.
+func (a access) scalarType() string {
+	if t := opt.AccessType(a.Instr); t.IsFloat() {
+		return t.String()
+	}
+	return a.kind
+}
+
+// partAddress is the address of the first lane of part k, without the index.
+func (w *writer) partAddress(a access, k int) string {
+	if offset := a.stride * int64(k*w.width()/w.parts(a.long)); offset != 0 {
+		return fmt.Sprintf("%s + %d", a.base, offset)
+	}
+	return a.base
+}
+
+// laneAddress is the address of lane j.
+func (w *writer) laneAddress(a access) string {
+	text := a.base
+	if a.stride != 0 {
+		text += fmt.Sprintf(" + (i64)j * %d", a.stride)
+	}
+	if a.index != nil {
+		text += fmt.Sprintf(" + (i64)%s * %d", w.atLane(*a.index, "j"), a.scale)
+	}
+	return text
+}
+
+func (w *writer) load(a access, index *ir.Value) {
+	v := w.result(a.Result())
+	v.long = a.long
+	w.variables[a.Result()] = v
+	typed := func(part func(k int) string) func(k int) string {
+		return func(k int) string {
+			if v.t == ir.Bool {
+				return "-" + part(k)
+			}
+			return fmt.Sprintf("(v%s)%s", v.t, part(k))
+		}
+	}
+	whole := w.mask == nil || a.Root.Space == ir.Private
+	switch {
+	case a.index != nil || a.stride != a.size && !whole:
+		w.gather(a, v, index, typed)
+	case a.stride == a.size && !whole:
+		w.declare(v, typed(func(k int) string {
+			return fmt.Sprintf("load_masked_%s(%s, %s)", a.kind, w.partAddress(a, k), w.active(a.long, k))
+		}))
+	default:
+		w.declare(v, typed(func(k int) string { return w.loadStrided(a, k) }))
+	}
+}
+
+// loadStrided loads a part for which all lanes are active. It may read what
+// lies between the gang's elements, but nothing before the first or after the last.
+func (w *writer) loadStrided(a access, k int) string {
+	at, last := w.partAddress(a, k), k == w.parts(a.long)-1
+	switch spare := 32 - 8*a.size; {
+	case a.stride == a.size:
+		return fmt.Sprintf("load_%s(%s)", a.kind, at)
+	case a.stride == -a.size:
+		return fmt.Sprintf("reverse_%s(load_%s(%s - %d))", opt.AccessType(a.Instr).Int(), a.kind, at, a.size*int64(w.width()/w.parts(a.long)-1))
+	case a.stride == 2*a.size && a.size >= 4:
+		return fmt.Sprintf("load_alternate_%s(%s)", a.kind, at)
+	case a.stride == 4 && a.size < 4 && w.vectors > 1:
+		word, shifted := fmt.Sprintf("load_i32(%s - %d)", at, 4-a.size), "(vu32)"
+		if a.kind[0] == 'i' {
+			shifted = ""
+		}
+		if !last && a.kind[0] == 'u' {
+			return fmt.Sprintf("(load_i32(%s) & %d)", at, 1<<(8*a.size)-1)
+		} else if !last {
+			word = fmt.Sprintf("(vi32)((vu32)load_i32(%s) << %d)", at, spare)
+		}
+		return fmt.Sprintf("(vi32)(%s%s >> %d)", shifted, word, spare)
+	}
+	return fmt.Sprintf("load_strided_%s(%s, %d)", a.kind, at, a.stride)
+}
+
+// gather loads lane by lane. Idle lanes repeat the load of an active one.
+func (w *writer) gather(a access, v variable, indexValue *ir.Value, typed func(func(int) string) func(int) string) {
+	if a.index == nil {
+		a.index, a.scale, a.stride = &variable{name: "0", t: ir.I32, shape: opt.Shape{Stride: 1}}, a.stride, 0
+	}
+	index := *a.index
+	if w.mask != nil {
+		// In private memory any lane's offset is good for all.
+		safe := w.atLane(index, w.endLane(0))
+		blended := w.newVariable("", index.t, opt.Shape{Varying: true})
+		w.declare(blended, func(k int) string {
+			return fmt.Sprintf("blend_%s(%s, %s, splat_%[1]s(%[4]s))", index.t, w.active(index.long, k), w.vector(index, index.long, k), safe)
+		})
+		index = blended
+	}
+	lanesPerPart := w.width() / w.parts(a.long)
+	each := func() func(int) string {
+		array := w.array(index)
+		return typed(func(k int) string {
+			return fmt.Sprintf("GATHER_%s(%s, %s, %d, %s + %d, %d)",
+				opt.AccessType(a.Instr).Int(), a.kind, w.partAddress(a, k), a.stride, array, k*lanesPerPart, a.scale)
+		})
+	}
+	if index.t != ir.I32 || !index.shape.Varying || a.scale != a.size || a.stride != 0 || !w.nearlyConsecutive(indexValue, 0) {
+		w.declare(v, each())
+		return
+	}
+	w.declare(v, func(int) string { return "{0}" })
+	var apart []string
+	for k := range w.vectors {
+		apart = append(apart, fmt.Sprintf("(%s != %s[0] + iota_i32 + %d)", index.part(k), index.part(0), k*w.lanes))
+	}
+	w.open("if (%s[0] < 1 << 30 && !any((vi32)(%s)))", index.part(0), strings.Join(apart, " | "))
+	w.assign(v, typed(func(k int) string {
+		return fmt.Sprintf("load_%s(%s + (%s[0] + (i64)%d) * %d)", a.kind, a.base, index.part(0), k*lanesPerPart, a.size)
+	}))
+	w.close()
+	w.open("else")
+	w.assign(v, each())
+	w.close()
+}
+
+// nearlyConsecutive reports whether an index is a consecutive one that has been
+// clamped or wrapped, so that it is worth testing at run time.
+func (w *writer) nearlyConsecutive(v *ir.Value, depth int) bool {
+	switch op := v.Op(); {
+	case !w.Of(v).Varying:
+		return w.Of(v).Stride == 1
+	case depth > 6:
+	case op == ir.Select:
+		return w.nearlyConsecutive(v.Arg(1), depth+1) || w.nearlyConsecutive(v.Arg(2), depth+1)
+	case op == ir.Add, op == ir.MinS, op == ir.MaxS:
+		return w.nearlyConsecutive(v.Arg(0), depth+1) || w.nearlyConsecutive(v.Arg(1), depth+1)
+	case op == ir.Sub, op == ir.RemS, op == ir.RemU, op == ir.Wrap, op == ir.SExt:
+		return w.nearlyConsecutive(v.Arg(0), depth+1)
+	}
+	return false
+}
+
+func (w *writer) store(a access) {
+	v := w.get(a.Args[1])
+	part := func(k int) string {
+		if v.t == ir.Bool {
+			return "-" + w.maskPart(v, false, k)
+		}
+		return fmt.Sprintf("(v%s)%s", v.t.Int(), w.vector(v, a.long, k))
+	}
+	switch {
+	case a.index == nil && a.stride == 0:
+		// The threads race, unless they agree. Any of them may win.
+		value := w.atLane(v, w.endLane(1))
+		w.printf("*(%s *)(%s) = %s;", a.scalarType(), a.base, value)
+	case a.index == nil && a.stride == a.size:
+		for k := range w.parts(a.long) {
+			switch at := w.partAddress(a, k); {
+			case w.mask == nil:
+				w.printf("store_%s(%s, %s);", a.kind, at, part(k))
+			case a.Root.Space == ir.Private:
+				w.printf("store_%s(%s, blend_%s(%s, %s, load_%[1]s(%[2]s)));", a.kind, at, v.t.Int(), w.active(a.long, k), part(k))
+			default:
+				w.printf("store_masked_%s(%s, %s, %s);", a.kind, at, part(k), w.active(a.long, k))
+			}
+		}
+	default:
+		at, value := w.laneAddress(a), w.atLane(v, "j")
+		w.eachLane()
+		w.printf("*(%s *)(%s) = %s;", a.scalarType(), at, value)
+		w.close()
+	}
+}
+
+var atomicBuiltins = map[ir.Op]string{
+	ir.AtomicLoad: "__atomic_load_n", ir.AtomicSwap: "__atomic_exchange_n", ir.AtomicCAS: "ATOMIC_CAS",
+	ir.AtomicAdd: "__atomic_fetch_add", ir.AtomicAnd: "__atomic_fetch_and", ir.AtomicOr: "__atomic_fetch_or",
+}
+
+func (w *writer) atomic(a access) {
+	args := []string{fmt.Sprintf("(%s *)(%s)", a.kind, w.laneAddress(a))}
+	for _, v := range a.Args[1:] {
+		args = append(args, w.atLane(w.get(v), "j"))
+	}
+	call := func() string {
+		return fmt.Sprintf("%s(%s, __ATOMIC_RELAXED);", atomicBuiltins[a.Op], strings.Join(args, ", "))
+	}
+	old := w.name("a", "")
+	switch {
+	case w.needed[a.Result()]:
+		w.printf("%s %s[%d] = {0};", a.kind, old, w.width())
+		w.eachLane()
+		w.printf("%s[j] = %s", old, call())
+		w.close()
+		w.declare(w.result(a.Result()), func(k int) string {
+			return fmt.Sprintf("load_%s((char *)(%s + %d))", a.kind, old, k*w.width()/w.parts(a.long))
+		})
+	case a.Op == ir.AtomicAdd && a.index == nil && a.stride == 0:
+		// One addition serves the gang.
+		w.printf("%s %s = 0;", a.kind, old)
+		w.eachLane()
+		w.printf("%s += %s;", old, args[1])
+		w.close()
+		args[1] = old
+		w.printf("%s", call())
+	default:
+		w.eachLane()
+		w.printf("%s", call())
+		w.close()
+	}
+}

@@ -1,0 +1,282 @@
+package simd
+
+// One version of a kernel as a C function, and how its values are held.
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/opt"
+)
+
+// A variable is a value in C. One that is uniform is a scalar, and one that is
+// affine the scalar of its first lane. One that varies is vectors, called
+// name_0, name_1 and so on; if it is a bool their lanes are 0 or -1.
+type variable struct {
+	name  string
+	t     ir.Type
+	shape opt.Shape
+	long  bool // its lanes have 64 bits
+}
+
+type writer struct {
+	*opt.Uniformity
+	f              *ir.Func
+	code           *Code
+	lanes, vectors int
+	offsets        map[*ir.Root]int64 // of private roots, for one thread
+
+	text      strings.Builder
+	indent    int
+	line      string // the last Go line marked
+	names     int
+	variables map[*ir.Value]variable
+	needed    map[*ir.Value]bool
+
+	longMasks bool
+	mask      *variable // the threads that are here, never none; nil if all
+	frames    []*frame
+}
+
+func newWriter(f *ir.Func, code *Code, lanes, vectors int, offsets map[*ir.Root]int64) *writer {
+	w := &writer{
+		Uniformity: opt.FindUniformity(f), f: f, code: code, lanes: lanes, vectors: vectors, offsets: offsets,
+		variables: map[*ir.Value]variable{}, needed: map[*ir.Value]bool{},
+	}
+	balance := 0
+	for _, in := range slices.Backward(slices.Collect(ir.All(f.Body))) {
+		if in.Removable() && !w.needed[in.Result()] {
+			continue
+		}
+		for i, a := range in.Args {
+			if i > 0 || !in.Op.IsAccess() {
+				w.needed[a] = true
+			} else {
+				for _, v := range w.addressOf(in).operands() {
+					w.needed[v] = true
+				}
+			}
+		}
+		if in.Op.IsCompare() && w.Of(in.Result()).Varying {
+			balance += int(in.Args[0].Type.Size()) - 6
+		}
+	}
+	w.longMasks = balance > 0
+	return w
+}
+
+// function returns a C function that runs the threads of a row from x up to end.
+// That returns the first that it has not run, or -1 after a failure.
+func (w *writer) function(name string) string {
+	w.open("static NOINLINE i64 %s(struct launch *launch, char *locals, i64 x, i64 end, i64 y, i64 z)", name)
+	for i, p := range w.f.Params {
+		v := w.newVariable(p.Name, p.Type, opt.Shape{})
+		w.variables[p] = v
+		w.printf("const %s %s = word_%s(launch->args[%d]);", p.Type, v.name, p.Type, i)
+	}
+	for i, root := range w.f.Roots {
+		if root.Space == ir.Private {
+			w.printf("char *const %s = locals + %d;", w.rootName(root), w.offsets[root]*int64(w.width()))
+		} else {
+			w.printf("char *const %s = (char *)launch->args[%d];", w.rootName(root), len(w.f.Params)+i)
+		}
+	}
+	if name == "wide" {
+		w.open("for (; x <= end - %d; x += %[1]d)", w.width())
+	} else {
+		w.open("for (; x < end; x += %d)", w.width())
+		first := w.defineMask(false, func(int) string { return "first_lanes(end - x)" })
+		w.mask = w.defineMask(w.longMasks, func(k int) string { return w.maskPart(*first, w.longMasks, k) })
+	}
+	w.region(w.f.Body)
+	w.close()
+	w.printf("return x;")
+	w.close()
+	return w.text.String() + "\n"
+}
+
+func (w *writer) printf(format string, args ...any) {
+	const maxIndent = 24
+	w.text.WriteString(strings.Repeat("\t", min(w.indent, maxIndent)))
+	fmt.Fprintf(&w.text, format, args...)
+	w.text.WriteByte('\n')
+}
+
+func (w *writer) open(format string, args ...any) {
+	w.printf("%s", strings.TrimSpace(fmt.Sprintf(format, args...)+" {"))
+	w.indent++
+}
+
+func (w *writer) close() {
+	w.indent--
+	w.printf("}")
+}
+
+func (w *writer) mark(pos *ir.Pos) {
+	if pos == nil || pos.Line == 0 {
+		return
+	}
+	if line := fmt.Sprintf("%+q:%d", filepath.Base(pos.File), pos.Line); line != w.line {
+		w.line = line
+		w.printf("// %s", line)
+	}
+}
+
+// width is the number of threads in the gang.
+func (w *writer) width() int { return w.lanes * w.vectors }
+
+// parts is the number of vectors that hold a value for the whole gang.
+func (w *writer) parts(long bool) int {
+	if long {
+		return 2 * w.vectors
+	}
+	return w.vectors
+}
+
+// name returns a new identifier. Its prefix keeps it clear of C's own.
+func (w *writer) name(prefix, hint string) string {
+	w.names++
+	if hint == "" {
+		return fmt.Sprint(prefix, w.names)
+	}
+	return fmt.Sprintf("%s%d_%s", prefix, w.names, ir.Identifier(hint))
+}
+
+func (w *writer) rootName(root *ir.Root) string {
+	return fmt.Sprintf("r%d_%s", slices.Index(w.f.Roots, root), ir.Identifier(root.Name))
+}
+
+func (w *writer) newVariable(hint string, t ir.Type, shape opt.Shape) variable {
+	return variable{w.name("v", hint), t, shape, t.Size() == 8 || t == ir.Bool && w.longMasks}
+}
+
+func (w *writer) get(v *ir.Value) variable {
+	if v.IsConst {
+		return variable{name: literal(v), t: v.Type, long: v.Type.Size() == 8}
+	}
+	return w.variables[v]
+}
+
+func literal(c *ir.Value) string {
+	switch {
+	case c.Type.IsFloat() && (math.IsNaN(c.Float()) || math.IsInf(c.Float(), 0)):
+		return fmt.Sprintf("word_%s(%#xull)", c.Type, uint64(c.Bits))
+	case c.Type == ir.F32:
+		return fmt.Sprintf("(%xf)", c.Float())
+	case c.Type == ir.F64:
+		return fmt.Sprintf("(%x)", c.Float())
+	case c.Type == ir.I64 && c.Bits == math.MinInt64:
+		return "((i64)1 << 63)"
+	case c.Type == ir.I64 || c.Bits < 0:
+		return fmt.Sprintf("(%s)%d", c.Type, c.Bits)
+	}
+	return fmt.Sprint(c.Bits)
+}
+
+// laneType is the type of a variable's lanes.
+func (v variable) laneType() ir.Type {
+	switch {
+	case v.t != ir.Bool:
+		return v.t
+	case v.long:
+		return ir.I64
+	}
+	return ir.I32
+}
+
+func (v variable) part(k int) string { return fmt.Sprintf("%s_%d", v.name, k) }
+
+// vector returns part k of a variable of any shape, with lanes like those of to.
+func (w *writer) vector(v variable, long bool, k int) string {
+	switch {
+	case v.t == ir.Bool:
+		return w.maskPart(v, long, k)
+	case v.shape.Varying:
+		return v.part(k)
+	case v.shape.Uniform():
+		return fmt.Sprintf("splat_%s(%s)", v.t, v.name)
+	}
+	first := int64(k * w.width() / w.parts(v.long))
+	return fmt.Sprintf("(splat_%s(%s) + (iota_%[1]s + %[3]d) * %[4]d)", v.t, v.name, first, v.shape.Stride)
+}
+
+// maskPart returns part k of a bool, in lanes of 64 bits if long.
+func (w *writer) maskPart(v variable, long bool, k int) string {
+	switch {
+	case !v.shape.Varying && long:
+		return fmt.Sprintf("splat_i64(-(i64)%s)", v.name)
+	case !v.shape.Varying:
+		return fmt.Sprintf("splat_i32(-(i32)%s)", v.name)
+	case v.long == long:
+		return v.part(k)
+	case long:
+		return fmt.Sprintf("sext(half(%s, %d))", v.part(k/2), k%2)
+	}
+	return fmt.Sprintf("wrap(%s, %s)", v.part(2*k), v.part(2*k+1))
+}
+
+// declare declares a variable, given each part or, with k = 0, its scalar.
+func (w *writer) declare(v variable, value func(k int) string) {
+	if !v.shape.Varying {
+		w.printf("%s %s = %s;", v.t, v.name, value(0))
+		return
+	}
+	for k := range w.parts(v.long) {
+		w.printf("v%s %s = %s;", v.laneType(), v.part(k), value(k))
+	}
+}
+
+// assign is declare for a variable that exists.
+func (w *writer) assign(v variable, value func(k int) string) {
+	if !v.shape.Varying {
+		w.printf("%s = %s;", v.name, value(0))
+		return
+	}
+	for k := range w.parts(v.long) {
+		w.printf("%s = %s;", v.part(k), value(k))
+	}
+}
+
+// like returns from in the form of to, for declare and assign.
+func (w *writer) like(to, from variable) func(k int) string {
+	return func(k int) string {
+		if !to.shape.Varying {
+			return from.name
+		}
+		return w.vector(from, to.long, k)
+	}
+}
+
+// result makes the variable of a value, without declaring it.
+func (w *writer) result(v *ir.Value) variable {
+	w.variables[v] = w.newVariable(v.Name, v.Type, w.Of(v))
+	return w.variables[v]
+}
+
+// atLane returns a variable's value in the lane that the C expression j numbers.
+// It may first have to put the variable in an array.
+func (w *writer) atLane(v variable, j string) string {
+	switch {
+	case v.shape.Uniform():
+		return v.name
+	case v.shape.Affine():
+		return fmt.Sprintf("(%s + (%s)%s * %d)", v.name, v.t, j, v.shape.Stride)
+	case v.t == ir.Bool:
+		return fmt.Sprintf("(%s[%s] & 1)", w.array(v), j)
+	}
+	return fmt.Sprintf("%s[%s]", w.array(v), j)
+}
+
+// array stores the lanes of a variable in a new array, and returns that.
+func (w *writer) array(v variable) string {
+	name := w.name("a", "")
+	w.printf("%s %s[%d];", v.laneType(), name, w.width())
+	for k := range w.parts(v.long) {
+		w.printf("SPILL(%s + %d, %s);", name, k*w.width()/w.parts(v.long), w.vector(v, v.long, k))
+	}
+	return name
+}

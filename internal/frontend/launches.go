@@ -1,0 +1,151 @@
+package frontend
+
+// Linking, at build time, each launch whose body can be pinned down.
+
+import (
+	"errors"
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/throng/throng/internal/emit/simd"
+	"github.com/throng/throng/internal/frontend/lower"
+	"github.com/throng/throng/internal/linker"
+)
+
+// launchIndices gives linker.Request.Indices for each method that launches.
+var launchIndices = map[string]int{"Launch": 0, "For": 1, "For2": 2, "For3": 3}
+
+// maxWrappers is how many functions a launch is followed out through, to the
+// caller that supplies its body.
+const maxWrappers = 5
+
+type launchChecker struct {
+	*program
+	compiler *lower.Compiler
+	uses     map[*ssa.Global][]ssa.Instruction
+	build    *Build
+	refusals linker.Refusals
+	seen     map[string]bool
+}
+
+func checkLaunches(p *program, c *lower.Compiler, build *Build) {
+	lc := &launchChecker{program: p, compiler: c, build: build, uses: map[*ssa.Global][]ssa.Instruction{}, seen: map[string]bool{}}
+	var launches []ssa.CallInstruction
+	for _, fn := range p.functions {
+		pkg := lower.Package(fn)
+		if p.IsStandard(pkg) || pkg.Path() == lower.Module {
+			continue
+		}
+		for _, b := range fn.Blocks {
+			for _, in := range b.Instrs {
+				for _, operand := range in.Operands(nil) {
+					if g, ok := (*operand).(*ssa.Global); ok {
+						lc.uses[g] = append(lc.uses[g], in)
+					}
+				}
+				if call, ok := in.(ssa.CallInstruction); ok && launchMethod(call) != nil {
+					launches = append(launches, call)
+				}
+			}
+		}
+	}
+	for _, call := range launches {
+		lc.check(call, call.Parent(), nil)
+	}
+	for _, r := range lc.refusals.Tidy() {
+		build.Refusals = append(build.Refusals, r.Error())
+	}
+}
+
+// launchMethod returns the method of package throng by which a call launches, or nil.
+func launchMethod(call ssa.CallInstruction) *types.Func {
+	method := call.Common().Method
+	if callee := call.Common().StaticCallee(); callee != nil {
+		method, _ = callee.Object().(*types.Func)
+	}
+	if method == nil || method.Pkg() == nil || method.Pkg().Path() != lower.Module {
+		return nil
+	}
+	if _, ok := launchIndices[method.Name()]; !ok {
+		return nil
+	}
+	return method
+}
+
+// check links a launch, given the callers of some functions; outermost is the
+// last of those callers, or the function that launches.
+func (lc *launchChecker) check(call ssa.CallInstruction, outermost *ssa.Function, callers map[*ssa.Function]ssa.CallInstruction) {
+	link := func(guess bool) (*foresight, *linker.Kernel, error) {
+		args := call.Common().Args
+		host := &foresight{launchChecker: lc, body: args[len(args)-1], callers: callers, guess: guess}
+		k, err := linker.Link(linker.Request{Program: lc.compiler.Program, Host: host, Indices: launchIndices[launchMethod(call).Name()]})
+		return host, k, err
+	}
+	host, kernel, err := link(false)
+	if wrapper := host.wanted; wrapper != nil && len(callers) < maxWrappers && lc.calls.Nodes[wrapper] != nil {
+		var sites []ssa.CallInstruction
+		for _, edge := range lc.calls.Nodes[wrapper].In {
+			if edge.Site != nil && edge.Site.Common().StaticCallee() == wrapper {
+				sites = append(sites, edge.Site)
+			}
+		}
+		slices.SortFunc(sites, func(a, b ssa.CallInstruction) int {
+			x, y := lc.Position(a.Pos()), lc.Position(b.Pos())
+			return strings.Compare(fmt.Sprintf("%s %9d %s", x.Filename, x.Offset, a.Parent()), fmt.Sprintf("%s %9d %s", y.Filename, y.Offset, b.Parent()))
+		})
+		for _, site := range sites {
+			more := map[*ssa.Function]ssa.CallInstruction{wrapper: site}
+			maps.Copy(more, callers)
+			lc.check(call, site.Parent(), more)
+		}
+		if len(sites) > 0 {
+			return
+		}
+	}
+	if !lc.mayRun(outermost) || len(host.bodies) == 0 {
+		return
+	}
+	refusals, _ := errors.AsType[linker.Refusals](err)
+	refusals = slices.DeleteFunc(refusals, func(r *linker.Refusal) bool { return r.Unforeseen })
+	key := strings.Join(host.bodies, "\n")
+	if lc.refusals = append(lc.refusals, refusals...); len(refusals) > 0 || lc.seen[key] {
+		return
+	}
+	lc.seen[key] = true
+	origin := host.origin(kernel)
+	lc.build.Kernels = append(lc.build.Kernels, Kernel{
+		Name: origin.Name, Position: linker.Position(origin.Pos),
+		Emit: func(target string) (string, error) {
+			if kernel != nil {
+				return emit(kernel, target)
+			}
+			_, guessed, err := link(true)
+			if err != nil {
+				return "", err
+			}
+			text, err := emit(guessed, target)
+			return "// This kernel calls values that only a launch can know. Here it is for one choice of them.\n" + text, err
+		},
+	})
+}
+
+// mayRun is false for a dependency's function that nothing calls.
+func (lc *launchChecker) mayRun(fn *ssa.Function) bool {
+	node := lc.calls.Nodes[fn]
+	return lc.isOwn(lower.Package(fn)) || fn.Parent() != nil || node != nil && len(node.In) > 0
+}
+
+func emit(k *linker.Kernel, target string) (string, error) {
+	switch target {
+	case "ir":
+		return k.Func.String(), nil
+	case "cpu":
+		return simd.Emit(k.Func, k.TypicalFacts(), simd.Native()).Source, nil
+	}
+	return "", fmt.Errorf("unknown target %q", target)
+}

@@ -1,0 +1,220 @@
+package lower
+
+// Variables, and moving values to and from memory. Copies go scalar by scalar,
+// so that each byte is only ever accessed with one type.
+
+import (
+	"reflect"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/layout"
+)
+
+func (f *function) alloc(t *layout.Type, name string) *ir.Value {
+	return f.Value(ir.Alloc, ir.Ptr, ir.Attrs{Imm: t.Size, Sym: name})
+}
+
+func (f *function) variable(v *ssa.Alloc) *ir.Value {
+	if f.isParameterCopy(v) {
+		return f.scalar(f.copiedParameter(v))
+	}
+	t, p := f.Layout(v.Type()).Elem, f.locals[v]
+	if p == nil {
+		p = f.alloc(t, v.Comment)
+	}
+	f.copy(t, p, nil)
+	return p
+}
+
+// copy copies a value between addresses. A nil source is the zero value.
+func (f *function) copy(t *layout.Type, to, from *ir.Value) {
+	at := func(p *ir.Value, step func(*ir.Value) *ir.Value) *ir.Value {
+		if p == nil {
+			return nil
+		}
+		return step(p)
+	}
+	switch {
+	case !isBig(t) && from == nil:
+		for _, l := range leavesOf(t) {
+			f.Store(l.narrow, f.Offset(to, l.offset), f.Const(l.t, 0))
+		}
+	case !isBig(t):
+		f.store(t, to, f.load(t, from))
+	case t.Kind == reflect.Array:
+		f.Times(f.Int(t.Len), func(i *ir.Value) {
+			step := func(p *ir.Value) *ir.Value { return f.Index(p, i, t.Elem.Size) }
+			f.copy(t.Elem, step(to), at(from, step))
+		})
+	default:
+		for _, field := range t.Fields {
+			step := func(p *ir.Value) *ir.Value { return f.Offset(p, field.Offset) }
+			f.copy(field.Type, step(to), at(from, step))
+		}
+	}
+}
+
+// load returns the value that is at p now.
+func (f *function) load(t *layout.Type, p *ir.Value) value {
+	if isBig(t) {
+		snapshot := f.alloc(t, "")
+		f.copy(t, snapshot, p)
+		return value{snapshot}
+	}
+	var v value
+	for _, l := range leavesOf(t) {
+		v = append(v, f.Load(l.t, l.narrow, f.Offset(p, l.offset)))
+	}
+	return v
+}
+
+// view is load for memory that will not change while the value is in use.
+func (f *function) view(t *layout.Type, p *ir.Value) value {
+	if isBig(t) {
+		return value{p}
+	}
+	return f.load(t, p)
+}
+
+func (f *function) store(t *layout.Type, p *ir.Value, v value) {
+	if isBig(t) {
+		f.copy(t, p, v[0])
+		return
+	}
+	for i, l := range leavesOf(t) {
+		f.Store(l.narrow, f.Offset(p, l.offset), v[i])
+	}
+}
+
+// spill returns the address of memory that holds v, and must not be written.
+func (f *function) spill(t *layout.Type, v value) *ir.Value {
+	if isBig(t) {
+		return v[0]
+	}
+	return f.box(t, v)
+}
+
+// box returns the address of a new copy of v.
+func (f *function) box(t *layout.Type, v value) *ir.Value {
+	p := f.alloc(t, "")
+	f.store(t, p, v)
+	return p
+}
+
+// dereference returns a pointer, checked for nil.
+func (f *function) dereference(v ssa.Value) *ir.Value {
+	p := f.scalar(v)
+	switch v.(type) {
+	case *ssa.Alloc, *ssa.Global, *ssa.FieldAddr, *ssa.IndexAddr:
+	case *ssa.FreeVar:
+		if IsBound(f.fn) {
+			f.checkNil(p)
+		}
+	default:
+		f.checkNil(p)
+	}
+	return p
+}
+
+func (f *function) checkNil(p *ir.Value) { f.Check(f.OpConst(ir.Ne, p, 0), ir.FaultNil) }
+
+func (f *function) indirect(v *ssa.UnOp) value {
+	t := f.Layout(v.Type())
+	if runtimeError(v) != "" {
+		return f.Zeros(f.irTypes(v.Type()))
+	}
+	root := v.X
+	for field, ok := root.(*ssa.FieldAddr); ok; field, ok = root.(*ssa.FieldAddr) {
+		root = field.X
+	}
+	if local, ok := root.(*ssa.Alloc); isBig(t) && (ok && f.isParameterCopy(local) || usedAtOnce(v, consumes)) {
+		return f.view(t, f.dereference(v.X))
+	}
+	return f.load(t, f.dereference(v.X))
+}
+
+// consumes reports whether an instruction is done with a big operand by its end.
+func consumes(in ssa.Instruction) bool {
+	switch in := in.(type) {
+	case *ssa.Store, *ssa.BinOp, *ssa.MakeInterface:
+		return true
+	case *ssa.Index:
+		return sizes.Sizeof(in.Type()) <= maxLeaves
+	}
+	return false
+}
+
+// usedAtOnce reports whether all that uses v is acceptable, and comes before
+// anything else can write memory.
+func usedAtOnce(v interface {
+	ssa.Value
+	ssa.Instruction
+}, acceptable func(ssa.Instruction) bool,
+) bool {
+	users := Users(v)
+	instrs := v.Block().Instrs
+	for _, in := range instrs[slices.Index(instrs, ssa.Instruction(v))+1:] {
+		if acceptable(in) {
+			users = slices.DeleteFunc(users, func(user ssa.Instruction) bool { return user == in })
+		}
+		switch in.(type) {
+		case *ssa.Store, *ssa.Call:
+			return len(users) == 0
+		}
+	}
+	return len(users) == 0
+}
+
+// Users returns the instructions that use v.
+func Users(v ssa.Value) []ssa.Instruction {
+	if v.Referrers() == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(*v.Referrers()), func(in ssa.Instruction) bool {
+		_, debug := in.(*ssa.DebugRef)
+		return debug
+	})
+}
+
+// isParameterCopy reports whether v is the variable of a big parameter that is
+// only read. The argument's own memory can serve for that.
+func (c *Compiler) isParameterCopy(v *ssa.Alloc) bool { return c.copiedParameter(v) != nil }
+
+func (c *Compiler) copiedParameter(v *ssa.Alloc) *ssa.Parameter {
+	var param *ssa.Parameter
+	var onlyRead func(p ssa.Value) bool
+	onlyRead = func(p ssa.Value) bool {
+		return !slices.ContainsFunc(Users(p), func(user ssa.Instruction) bool {
+			switch user := user.(type) {
+			case *ssa.UnOp:
+				return false
+			case *ssa.FieldAddr, *ssa.IndexAddr:
+				return !onlyRead(user.(ssa.Value))
+			case *ssa.Store:
+				if from, ok := user.Val.(*ssa.Parameter); ok && p == v && from.Pos() == v.Pos() && param == nil {
+					param = from
+					return false
+				}
+			}
+			return true
+		})
+	}
+	if v.Heap || !isBig(c.Layout(v.Type()).Elem) || !onlyRead(v) {
+		return nil
+	}
+	return param
+}
+
+func (f *function) field(v *ssa.Field) value {
+	t, whole := f.Layout(v.X.Type()), f.get(v.X)
+	if isBig(t) {
+		return f.view(t.Fields[v.Field].Type, f.Offset(whole[0], t.Fields[v.Field].Offset))
+	}
+	for _, before := range t.Fields[:v.Field] {
+		whole = whole[len(leavesOf(before.Type)):]
+	}
+	return whole[:len(leavesOf(t.Fields[v.Field].Type))]
+}

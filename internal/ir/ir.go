@@ -1,0 +1,248 @@
+// Package ir is throng's intermediate representation: scalar SSA with
+// structured control flow, which both lane masks and Metal need.
+//
+// A region is a list of instructions whose last, and only that, is a
+// terminator. Three instructions hold regions:
+//
+//   - block runs its body, and is left by a br that names it and gives its results.
+//   - if runs its body when its condition holds. The body ends in a
+//     terminator, so what follows the if is its else.
+//   - loop is a terminator. It repeats its body when that ends in continue,
+//     which may stand nowhere else, and is left by a br to an enclosing block.
+//
+// A value is visible from its definition to the end of its region, so all that
+// leaves a loop passes through a block's results.
+//
+// Integers have no sign; operations do. Go's 8- and 16-bit integers are held
+// in i32, extended by their own sign.
+package ir
+
+import (
+	"fmt"
+	"iter"
+	"math"
+)
+
+// A Type is the type of a Value.
+type Type uint8
+
+// The types. Ptr is gone once a kernel is linked.
+const (
+	Void Type = iota
+	Bool
+	I32
+	I64
+	F32
+	F64
+	Ptr
+)
+
+var typeNames = [...]string{"void", "bool", "i32", "i64", "f32", "f64", "ptr"}
+
+func (t Type) String() string { return typeNames[t] }
+
+// IsInt reports whether t is I32 or I64.
+func (t Type) IsInt() bool { return t == I32 || t == I64 }
+
+// IsFloat reports whether t is F32 or F64.
+func (t Type) IsFloat() bool { return t == F32 || t == F64 }
+
+// Size is the number of bytes that t takes in memory.
+func (t Type) Size() int64 { return [...]int64{0, 1, 4, 8, 4, 8, 8}[t] }
+
+// Bits is Size in bits.
+func (t Type) Bits() int64 { return 8 * t.Size() }
+
+// Int is the integer type as wide as t.
+func (t Type) Int() Type {
+	if t.Size() == 8 {
+		return I64
+	}
+	return I32
+}
+
+// A Narrow says that an i32 takes less than four bytes in memory.
+type Narrow uint8
+
+// The ways of storing an i32.
+const (
+	Whole Narrow = iota
+	U8
+	S8
+	U16
+	S16
+)
+
+var narrowNames = [...]string{"", "u8", "s8", "u16", "s16"}
+
+// Size is the number of bytes that a value of type t takes, stored this way.
+func (n Narrow) Size(t Type) int64 { return [...]int64{t.Size(), 1, 1, 2, 2}[n] }
+
+// Extend returns the value that has these low bits.
+func (n Narrow) Extend(bits int64) int64 {
+	return [...]int64{bits, int64(uint8(bits)), int64(int8(bits)), int64(uint16(bits)), int64(int16(bits))}[n]
+}
+
+// A Value is a constant, a parameter or the result of an instruction.
+type Value struct {
+	Type    Type
+	IsConst bool
+	Bits    int64  // of a constant; 32-bit types are sign-extended
+	Def     *Instr // nil for constants and a function's parameters
+	Name    string // a hint for readers of emitted code
+	serial  int    // order of creation
+}
+
+// Is reports whether v is the constant with these bits.
+func (v *Value) Is(bits int64) bool { return v.IsConst && v.Bits == bits }
+
+// Float returns the value of a float constant.
+func (v *Value) Float() float64 {
+	if v.Type == F32 {
+		return float64(math.Float32frombits(uint32(v.Bits)))
+	}
+	return math.Float64frombits(uint64(v.Bits))
+}
+
+// Op returns the operation that defines v, or Invalid.
+func (v *Value) Op() Op {
+	if v.Def == nil {
+		return Invalid
+	}
+	return v.Def.Op
+}
+
+// Arg returns an operand of the instruction that defines v.
+func (v *Value) Arg(i int) *Value { return v.Def.Args[i] }
+
+// Attrs are an instruction's operands that are not values.
+type Attrs struct {
+	Imm    int64
+	Sym    string
+	Root   *Root
+	Narrow Narrow
+	Fast   bool // under //throng:fast
+}
+
+// An Instr is an instruction. The table of operations says what its fields mean.
+type Instr struct {
+	Op Op
+	Attrs
+	Args    []*Value
+	Results []*Value // for a loop, its parameters
+	Body    []*Instr
+	Target  *Instr // of a br or continue
+	Pos     *Pos
+}
+
+// Result returns the only result.
+func (in *Instr) Result() *Value { return in.Results[0] }
+
+// Last returns the terminator of the instruction's body.
+func (in *Instr) Last() *Instr { return in.Body[len(in.Body)-1] }
+
+// A Pos is a place in Go source, with the calls that were inlined to reach it.
+type Pos struct {
+	File      string
+	Line, Col int
+	Func      *Origin
+	Caller    *Pos
+}
+
+func (p *Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Col) }
+
+// An Origin is the Go function that code came from.
+type Origin struct {
+	Name  string // as a Go stack trace has it
+	Flags Flags
+	Pos   *Pos
+}
+
+// Flags are facts about a Go function.
+type Flags uint8
+
+// The flags.
+const (
+	Closure  Flags = 1 << iota // the first parameter points to a pointer for each capture
+	Library                    // not the user's own code
+	Wrapper                    // has no source, and is left out of stacks
+	Fast                       // //throng:fast
+	Unsafe                     // //throng:unsafe
+	Reenters                   // calls itself, but never more than once deep
+)
+
+// A Space is a kind of memory.
+type Space uint8
+
+// The spaces.
+const (
+	Global  Space = iota // one copy for the launch
+	Private              // one copy for each thread
+)
+
+// A Root is an object in memory. Every pointer is a root and an offset.
+type Root struct {
+	Name     string
+	Space    Space
+	Size     int64 // of a private root
+	Written  bool
+	Stable   bool // nothing changes it during the launch
+	MaybeNil bool // its address may be nil, or that of another root
+}
+
+// A Func is a function. A linked kernel is one without calls, pointers or
+// results, whose parameters are the same for all threads.
+type Func struct {
+	Name    string
+	Origin  *Origin
+	Params  []*Value
+	Results []Type
+	Roots   []*Root
+	Body    []*Instr
+}
+
+// All iterates over the instructions of a region, each before its own body.
+func All(region []*Instr) iter.Seq[*Instr] {
+	return func(yield func(*Instr) bool) { walk(region, yield) }
+}
+
+func walk(region []*Instr, yield func(*Instr) bool) bool {
+	for _, in := range region {
+		if !yield(in) || in.Body != nil && !walk(in.Body, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Count returns the number of instructions in a region, or limit if there are more.
+func Count(region []*Instr, limit int) int {
+	n := 0
+	for range All(region) {
+		if n++; n >= limit {
+			break
+		}
+	}
+	return n
+}
+
+// Contains reports whether a region holds any of the operations.
+func Contains(region []*Instr, ops ...Op) bool {
+	for in := range All(region) {
+		for _, op := range ops {
+			if in.Op == op {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Types returns the types of values.
+func Types(values []*Value) []Type {
+	types := make([]Type, len(values))
+	for i, v := range values {
+		types[i] = v.Type
+	}
+	return types
+}

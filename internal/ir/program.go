@@ -1,0 +1,58 @@
+package ir
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/throng/throng/internal/layout"
+)
+
+// A Program is all that a build has compiled: what a binary carries, as JSON,
+// and what launches are linked from.
+type Program struct {
+	Funcs     map[string]string    // text, by name
+	Types     map[string]*TypeInfo // the dynamic types of interfaces, and type arguments, by name
+	Sites     map[int][]Instance   // what each call of link.Bind may wrap
+	Constants map[string]*Constant // the standard library's variables, by name
+	Layouts   *layout.Table
+
+	parsed sync.Map
+}
+
+// TypeInfo describes a type that kernels tell from others at run time.
+type TypeInfo struct {
+	Layout int
+	Key    string // the layout's
+	// Spelling is the layout's, or empty if reflect's cannot be foretold.
+	Spelling string
+	// Essence is equal for types whose methods do the same.
+	Essence    string
+	Methods    map[string]string `json:",omitempty"` // functions that take the interface's data word first
+	Implements []string          `json:",omitempty"` // of the interface types that kernels assert
+}
+
+// An Instance is a function for certain type arguments.
+type Instance struct {
+	Func     string
+	Captures []string `json:",omitempty"` // the names of the variables
+	TypeArgs []string `json:",omitempty"`
+}
+
+// A Constant is read-only memory.
+type Constant struct {
+	Data     []byte
+	Pointers map[int64]string `json:",omitempty"` // the constants that its words point to, by offset
+}
+
+// Func returns a function, which callers must not change.
+func (p *Program) Func(name string) *Func {
+	if f, ok := p.parsed.Load(name); ok {
+		return f.(*Func)
+	}
+	f, err := Parse(p.Funcs[name])
+	if err != nil {
+		panic(fmt.Sprintf("function %s: %v", name, err))
+	}
+	p.parsed.Store(name, f)
+	return f
+}

@@ -1,0 +1,150 @@
+package ir
+
+// A Rewriter copies instructions into a Builder. Passes are hooks on that copy,
+// so that each of them also folds and merges whatever it has exposed.
+type Rewriter struct {
+	*Builder
+	// Visit may replace an instruction, given with those that follow it in
+	// its region, and returns how many it has dealt with. Those are not copied.
+	Visit func(rest []*Instr) int
+	// Relocate, if set, changes positions.
+	Relocate func(*Pos) *Pos
+
+	values map[*Value]*Value
+	labels map[*Instr]func(results []*Value)
+}
+
+// NewRewriter returns a Rewriter that appends to b.
+func NewRewriter(b *Builder) *Rewriter {
+	return &Rewriter{Builder: b, values: map[*Value]*Value{}, labels: map[*Instr]func([]*Value){}}
+}
+
+// Rewrite copies f with a hook that is as Rewriter.Visit.
+func Rewrite(f *Func, visit func(r *Rewriter, rest []*Instr) int) *Func {
+	r := NewRewriter(NewBuilder(f.Name, f.Origin, f.Results))
+	r.Func.Roots = f.Roots
+	for _, p := range f.Params {
+		r.Set(p, r.Param(p.Type, p.Name))
+	}
+	r.Visit = func(rest []*Instr) int { return visit(r, rest) }
+	r.Region(f.Body)
+	return r.Finish()
+}
+
+// Replace is Rewrite for a hook that takes one instruction at a time, and
+// reports whether it has replaced it.
+func Replace(f *Func, replace func(r *Rewriter, in *Instr) bool) *Func {
+	return Rewrite(f, func(r *Rewriter, rest []*Instr) int {
+		if replace(r, rest[0]) {
+			return 1
+		}
+		return 0
+	})
+}
+
+// Get returns the copy of a value.
+func (r *Rewriter) Get(old *Value) *Value {
+	if old.IsConst {
+		return r.Const(old.Type, old.Bits)
+	}
+	v := r.values[old]
+	if v == nil {
+		if !r.dead {
+			panic("ir: use of a value that is not in scope")
+		}
+		return r.Const(old.Type, 0)
+	}
+	return r.Known(v)
+}
+
+// GetAll returns the copies of values.
+func (r *Rewriter) GetAll(old []*Value) []*Value {
+	values := make([]*Value, len(old))
+	for i, v := range old {
+		values[i] = r.Get(v)
+	}
+	return values
+}
+
+// Set makes v the copy of old.
+func (r *Rewriter) Set(old, v *Value) {
+	if v.Name == "" && v.Def != nil {
+		v.Name = old.Name
+	}
+	r.values[old] = v
+}
+
+// SetAll is Set for each of old.
+func (r *Rewriter) SetAll(old, values []*Value) {
+	for i, v := range old {
+		r.Set(v, values[i])
+	}
+}
+
+// OnBr says what a branch to an old block becomes.
+func (r *Rewriter) OnBr(old *Instr, branch func(results []*Value)) { r.labels[old] = branch }
+
+// Jump copies a branch to an old block, with new results.
+func (r *Rewriter) Jump(old *Instr, results []*Value) { r.labels[old](results) }
+
+// Region copies instructions until one cannot be reached.
+func (r *Rewriter) Region(region []*Instr) {
+	for len(region) > 0 && !r.dead {
+		r.Locate(region[0])
+		n := 0
+		if r.Visit != nil {
+			n = r.Visit(region)
+		}
+		if n == 0 {
+			r.Copy(region[0])
+		}
+		region = region[max(n, 1):]
+	}
+}
+
+// Locate gives new instructions the position of an old one.
+func (r *Rewriter) Locate(in *Instr) {
+	if r.Pos = in.Pos; r.Relocate != nil {
+		r.Pos = r.Relocate(in.Pos)
+	}
+}
+
+// Copy copies one instruction. Its body goes through Visit.
+func (r *Rewriter) Copy(in *Instr) {
+	args := r.GetAll(in.Args)
+	switch in.Op {
+	case Block:
+		r.SetAll(in.Results, r.Block(Types(in.Results), func(label *Instr) {
+			r.OnBr(in, func(results []*Value) { r.Br(label, results...) })
+			r.Region(in.Body)
+		}))
+	case If:
+		r.If(args[0], func() { r.Region(in.Body) })
+	case Loop:
+		r.Loop(args, func(params []*Value) []*Value {
+			r.SetAll(in.Results, params)
+			return r.Iteration(in)
+		})
+	case Br:
+		r.Jump(in.Target, args)
+	case Return:
+		r.Return(args...)
+	case Unreachable:
+		r.Unreachable()
+	default:
+		attrs := in.Attrs
+		attrs.Fast = attrs.Fast || r.Fast && in.Op >= FAdd && in.Op <= FDiv
+		r.SetAll(in.Results, r.Emit(in.Op, Types(in.Results), attrs, args...))
+	}
+}
+
+// Iteration copies the body of a loop whose parameters are Set, and returns
+// their next values.
+func (r *Rewriter) Iteration(loop *Instr) []*Value {
+	if last := loop.Last(); last.Op == Continue {
+		r.Region(loop.Body[:len(loop.Body)-1])
+		return r.GetAll(last.Args)
+	}
+	r.Region(loop.Body)
+	return r.Zeros(Types(loop.Results))
+}

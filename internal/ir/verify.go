@@ -1,0 +1,132 @@
+package ir
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+type verifier struct {
+	f       *Func
+	visible map[*Value]bool
+	blocks  map[*Instr]bool
+}
+
+// Verify checks the invariants that the package's comment and the table of
+// operations state.
+func Verify(f *Func) error {
+	v := &verifier{f, map[*Value]bool{}, map[*Instr]bool{}}
+	if err := v.region(f.Body, nil, f.Params); err != nil {
+		return fmt.Errorf("ir: %s: %w", f.Name, err)
+	}
+	return nil
+}
+
+func (v *verifier) region(region []*Instr, parent *Instr, params []*Value) error {
+	if len(region) == 0 {
+		return errors.New("empty region")
+	}
+	defined := slices.Clone(params)
+	for _, p := range params {
+		v.visible[p] = true
+	}
+	for i, in := range region {
+		if in.Op.IsTerminator() != (i == len(region)-1) {
+			return fmt.Errorf("%s: a region must end at its first terminator", in.Op)
+		}
+		if err := v.instr(in, parent); err != nil {
+			return fmt.Errorf("%s: %w", in.Op, err)
+		}
+		if in.Op.HasBody() {
+			var params []*Value
+			if in.Op == Loop {
+				params = in.Results
+			}
+			v.blocks[in] = in.Op == Block
+			if err := v.region(in.Body, in, params); err != nil {
+				return err
+			}
+			delete(v.blocks, in)
+		}
+		for _, r := range in.Results {
+			v.visible[r] = true
+		}
+		defined = append(defined, in.Results...)
+	}
+	for _, d := range defined {
+		delete(v.visible, d)
+	}
+	return nil
+}
+
+func (v *verifier) instr(in, parent *Instr) error {
+	for i, a := range in.Args {
+		if !a.IsConst && !v.visible[a] {
+			return fmt.Errorf("operand %d is not in scope", i)
+		}
+	}
+	for _, r := range in.Results {
+		if r.Def != in {
+			return errors.New("a result does not know its definition")
+		}
+	}
+	operands, results, _ := strings.Cut(ops[in.Op].sig, ">")
+	bound := map[byte]Type{'a': Ptr}
+	if in.Root != nil {
+		bound['a'] = I64
+	}
+	if !matches(operands, in.Args, bound) || !matches(results, in.Results, bound) {
+		return fmt.Errorf("wrong types %v -> %v", Types(in.Args), Types(in.Results))
+	}
+	want := Types(in.Args)
+	switch in.Op {
+	case Br:
+		if !v.blocks[in.Target] {
+			return errors.New("its block does not enclose it")
+		}
+		want = Types(in.Target.Results)
+	case Continue:
+		if parent == nil || parent.Op != Loop || in.Target != parent {
+			return errors.New("not at the end of its loop")
+		}
+		want = Types(parent.Results)
+	case Loop:
+		want = Types(in.Results)
+	case Return:
+		want = v.f.Results
+	case Bitcast:
+		if from, to := in.Args[0].Type, in.Result().Type; from.Size() != to.Size() || from.IsFloat() == to.IsFloat() {
+			return fmt.Errorf("from %s to %s", from, to)
+		}
+	}
+	if got := Types(in.Args); !slices.Equal(got, want) {
+		return fmt.Errorf("passes %v for %v", got, want)
+	}
+	return nil
+}
+
+func matches(sig string, values []*Value, bound map[byte]Type) bool {
+	sig, variadic := strings.CutSuffix(sig, "*")
+	if len(values) < len(sig) || len(values) > len(sig) && !variadic {
+		return false
+	}
+	for i, letter := range []byte(sig) {
+		t := values[i].Type
+		if want, ok := bound[letter]; ok && t != want {
+			return false
+		}
+		if letter >= 'A' && letter <= 'Z' {
+			bound[letter] = t
+		}
+		fixed := strings.IndexByte(" bwlsdp", letter)
+		switch {
+		case fixed > 0 && t != Type(fixed),
+			(letter == 'I' || letter == 'i') && !t.IsInt(),
+			(letter == 'F' || letter == 'f') && !t.IsFloat(),
+			letter == 'L' && !t.IsInt() && t != Bool:
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,31 @@
+package linker
+
+import (
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/opt"
+)
+
+// TypicalFacts returns what holds for most launches of the kernel: sizes up to
+// 2^24, and other integers up to 2^15. A launch that does not fit widens them.
+func (k *Kernel) TypicalFacts() opt.Facts {
+	small, large := opt.Interval{Hi: opt.Magnitudes[0]}, opt.Interval{Hi: opt.Magnitudes[1]}
+	facts := opt.Facts{Size: [3]int64{large.Hi, small.Hi, small.Hi}}
+	for in := range ir.All(k.Func.Body) {
+		if in.Op == ir.ThreadID && in.Imm > 0 {
+			facts.Size[0] = small.Hi
+		}
+	}
+	for _, p := range k.Params {
+		switch {
+		case p.Kind == Address, p.Type != ir.I64:
+			facts.Params = append(facts.Params, opt.Stored(p.Type, p.Narrow))
+		case p.Kind == Extent:
+			facts.Params = append(facts.Params, opt.Interval{Hi: opt.Magnitudes[4]})
+		case p.Header:
+			facts.Params = append(facts.Params, large)
+		default:
+			facts.Params = append(facts.Params, small)
+		}
+	}
+	return facts
+}

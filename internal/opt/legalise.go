@@ -1,0 +1,67 @@
+package opt
+
+import (
+	"math"
+
+	"github.com/throng/throng/internal/ir"
+)
+
+// Legalise spells out the operations that no target has as Go defines them.
+func Legalise(f *ir.Func) *ir.Func {
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		var v *ir.Value
+		switch in.Op {
+		case ir.Round:
+			// Adding a full half would round 0.49999999999999994 up.
+			x := r.Get(in.Args[0])
+			almostHalf := r.Const(x.Type, r.Float(x.Type, 0.5).Bits-1)
+			v = r.Op(ir.Trunc, r.Op(ir.FAdd, x, r.Op(ir.Copysign, almostHalf, x)))
+		case ir.FMin, ir.FMax:
+			v = clamp(r.Builder, in.Op, r.Get(in.Args[0]), r.Get(in.Args[1]))
+		}
+		if v != nil {
+			r.Set(in.Result(), v)
+		}
+		return v != nil
+	})
+}
+
+// clamp is min or max against a constant, which needs no care for its NaN or sign.
+func clamp(b *ir.Builder, op ir.Op, x, bound *ir.Value) *ir.Value {
+	if !bound.IsConst || math.IsNaN(bound.Float()) {
+		return nil
+	}
+	// A zero bound wins a tie if it is the zero that op prefers.
+	test := ir.FLt
+	if c := bound.Float(); c == 0 && math.Signbit(c) == (op == ir.FMin) {
+		test = ir.FLe
+	}
+	if op == ir.FMin {
+		return b.Op(ir.Select, b.Op(test, bound, x), bound, x)
+	}
+	return b.Op(ir.Select, b.Op(test, x, bound), bound, x)
+}
+
+// Fuse makes fused multiply-adds where //throng:fast allows them.
+func Fuse(f *ir.Func) *ir.Func {
+	product := func(v *ir.Value) bool { return v.Op() == ir.FMul && v.Def.Fast }
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		if !in.Fast || in.Op != ir.FAdd && in.Op != ir.FSub {
+			return false
+		}
+		side := 0
+		if product(in.Args[1]) {
+			side = 1
+		} else if !product(in.Args[0]) {
+			return false
+		}
+		factors, addend := r.GetAll(in.Args[side].Def.Args), r.Get(in.Args[1-side])
+		if in.Op == ir.FSub && side == 0 {
+			addend = r.Op(ir.FNeg, addend)
+		} else if in.Op == ir.FSub {
+			factors[0] = r.Op(ir.FNeg, factors[0])
+		}
+		r.Set(in.Result(), r.Op(ir.FMA, factors[0], factors[1], addend))
+		return true
+	})
+}

@@ -1,0 +1,151 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/ir"
+)
+
+// Promote turns memory into values: each word of an allocation that is only
+// ever loaded and stored at constant offsets. A word that a block or loop
+// changes becomes one more of its results or parameters.
+func Promote(f *ir.Func) *ir.Func {
+	p := &promoter{cells: promotable(f), changes: map[*ir.Instr][]*cell{}}
+	if len(p.cells) == 0 {
+		return f
+	}
+	p.findChanges(f.Body)
+	return ir.Replace(f, p.replace)
+}
+
+// A cell is one promoted word.
+type cell struct {
+	alloc *ir.Instr
+	t     ir.Type
+	value *ir.Value // at the place being copied; nil before the first store
+}
+
+type promoter struct {
+	cells   map[*ir.Instr]*cell // of each load and store
+	changes map[*ir.Instr][]*cell
+}
+
+func promotable(f *ir.Func) map[*ir.Instr]*cell {
+	type word struct {
+		alloc  *ir.Instr
+		offset int64
+	}
+	words := map[word]*cell{}
+	cells := map[*ir.Instr]*cell{}
+	escapes := map[*ir.Instr]bool{}
+	for in := range ir.All(f.Body) {
+		for i, a := range in.Args {
+			base, offset := ir.Split(a)
+			switch {
+			case base.Op() != ir.Alloc && base.Op() != ir.Enclose:
+			case in.Op == ir.Offset && a == base:
+			case i == 0 && (in.Op == ir.Load || in.Op == ir.Store):
+				t := AccessType(in)
+				c := words[word{base.Def, offset}]
+				if c == nil {
+					c = &cell{alloc: base.Def, t: t}
+					words[word{base.Def, offset}] = c
+				}
+				cells[in] = c
+				escapes[base.Def] = escapes[base.Def] || c.t != t
+			default:
+				escapes[base.Def] = true
+			}
+		}
+	}
+	for in, c := range cells {
+		if escapes[c.alloc] {
+			delete(cells, in)
+		}
+	}
+	return cells
+}
+
+// AccessType is the type of what a memory operation reads or writes.
+func AccessType(in *ir.Instr) ir.Type {
+	if in.Op == ir.Store {
+		return in.Args[1].Type
+	}
+	return in.Result().Type
+}
+
+// findChanges returns the cells that a region stores to and does not allocate.
+func (p *promoter) findChanges(region []*ir.Instr) []*cell {
+	var changed []*cell
+	seen := map[*cell]bool{}
+	local := map[*ir.Instr]bool{}
+	add := func(cells ...*cell) {
+		for _, c := range cells {
+			if c != nil && !seen[c] && !local[c.alloc] {
+				seen[c] = true
+				changed = append(changed, c)
+			}
+		}
+	}
+	for _, in := range region {
+		switch {
+		case in.Op == ir.Alloc || in.Op == ir.Enclose:
+			local[in] = true
+		case in.Op == ir.Store:
+			add(p.cells[in])
+		case in.Op.HasBody():
+			p.changes[in] = p.findChanges(in.Body)
+			add(p.changes[in]...)
+		}
+	}
+	return changed
+}
+
+func (c *cell) read(r *ir.Rewriter) *ir.Value {
+	if c.value == nil {
+		return r.Const(c.t, 0)
+	}
+	return c.value
+}
+
+func (p *promoter) replace(r *ir.Rewriter, in *ir.Instr) bool {
+	changed := p.changes[in]
+	withCells := func(values []*ir.Value) []*ir.Value {
+		values = slices.Clone(values)
+		for _, c := range changed {
+			values = append(values, c.read(r))
+		}
+		return values
+	}
+	bind := func(values []*ir.Value) {
+		r.SetAll(in.Results, values)
+		for i, c := range changed {
+			if c.value = values[len(in.Results)+i]; c.value.Name == "" && c.value.Def != nil {
+				c.value.Name = c.alloc.Sym
+			}
+		}
+	}
+	switch c := p.cells[in]; {
+	case c != nil && in.Op == ir.Load:
+		r.Set(in.Result(), c.read(r))
+	case c != nil:
+		c.value = r.Get(in.Args[1])
+	case len(changed) == 0:
+		return false
+	case in.Op == ir.If:
+		before := withCells(nil)
+		r.Copy(in)
+		bind(before)
+	case in.Op == ir.Block:
+		bind(r.Block(ir.Types(withCells(in.Results)), func(label *ir.Instr) {
+			r.OnBr(in, func(results []*ir.Value) { r.Br(label, withCells(results)...) })
+			r.Region(in.Body)
+		}))
+	default:
+		r.Loop(withCells(r.GetAll(in.Args)), func(params []*ir.Value) []*ir.Value {
+			bind(params)
+			return withCells(r.Iteration(in))
+		})
+	}
+	return true
+}

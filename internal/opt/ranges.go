@@ -1,0 +1,287 @@
+package opt
+
+// Range analysis: abstract interpretation over intervals, with widening by
+// thresholds (Blanchet et al., "A static analyzer for large safety-critical
+// software", 2003).
+
+import (
+	"math"
+
+	"github.com/throng/throng/internal/ir"
+)
+
+// Facts are what a launch guarantees to one variant of a kernel.
+type Facts struct {
+	Params []Interval // by position; those of floats mean nothing
+	Size   [3]int64   // upper bounds of the grid
+}
+
+// NoFacts holds for every launch of f.
+func NoFacts(f *ir.Func) Facts {
+	facts := Facts{Size: [3]int64{math.MaxInt64, math.MaxInt64, math.MaxInt64}}
+	for _, p := range f.Params {
+		facts.Params = append(facts.Params, Full(p.Type))
+	}
+	return facts
+}
+
+// Ranges bounds the integers of a linked kernel, for the threads that compute them.
+type Ranges struct {
+	facts    Facts
+	values   map[*ir.Value]Interval
+	operands map[*ir.Instr][2]Interval
+
+	local   map[*ir.Value]Interval // sharper ranges that hold at the current place
+	undo    []sharpened
+	carried map[*ir.Value]Interval // of loop parameters, from all passes so far
+	pass    int
+	changed bool
+}
+
+type sharpened struct {
+	v   *ir.Value
+	was Interval
+	had bool
+}
+
+// Passes in which loop parameters grow exactly, and then by steps; after both they are given up.
+const exactPasses, widenedPasses = 1, 24
+
+// FindRanges analyses f.
+func FindRanges(f *ir.Func, facts Facts) *Ranges {
+	a := &Ranges{
+		facts: facts, values: map[*ir.Value]Interval{}, operands: map[*ir.Instr][2]Interval{},
+		local: map[*ir.Value]Interval{}, carried: map[*ir.Value]Interval{},
+	}
+	for i, p := range f.Params {
+		a.values[p] = facts.Params[i]
+	}
+	for a.changed = true; a.changed; a.pass++ {
+		a.changed = false
+		a.region(f.Body)
+	}
+	return a
+}
+
+// Of returns the range of a value where it is defined.
+func (a *Ranges) Of(v *ir.Value) Interval {
+	if v.IsConst {
+		return Interval{v.Bits, v.Bits}
+	}
+	if r, ok := a.values[v]; ok {
+		return r
+	}
+	return Full(v.Type)
+}
+
+// Operands returns the ranges of an arithmetic instruction's first and last
+// operands, as it sees them.
+func (a *Ranges) Operands(in *ir.Instr) (first, last Interval) {
+	r := a.operands[in]
+	return r[0], r[1]
+}
+
+func (a *Ranges) here(v *ir.Value) Interval {
+	if r, ok := a.local[v]; ok {
+		return r
+	}
+	return a.Of(v)
+}
+
+func (a *Ranges) region(region []*ir.Instr) {
+	defer a.forget(len(a.undo))
+	for _, in := range region {
+		switch in.Op {
+		case ir.If:
+			mark := len(a.undo)
+			a.assume(in.Args[0], true)
+			a.region(in.Body)
+			a.forget(mark)
+			a.assume(in.Args[0], false)
+		case ir.Check, ir.Guard:
+			a.assume(in.Args[0], true)
+		case ir.Block:
+			for _, r := range in.Results {
+				delete(a.values, r)
+			}
+			a.region(in.Body)
+		case ir.Br:
+			for i, result := range in.Target.Results {
+				r := a.here(in.Args[i])
+				if other, ok := a.values[result]; ok {
+					r = r.Union(other)
+				}
+				a.values[result] = r
+			}
+		case ir.Loop:
+			a.carry(in, in.Args, false)
+			for _, p := range in.Results {
+				a.values[p] = a.carried[p]
+			}
+			a.region(in.Body)
+		case ir.Continue:
+			a.carry(in.Target, in.Args, true)
+		default:
+			if len(in.Args) > 0 {
+				a.operands[in] = [2]Interval{a.here(in.Args[0]), a.here(in.Args[len(in.Args)-1])}
+			}
+			if len(in.Results) == 1 && !in.Result().Type.IsFloat() {
+				a.values[in.Result()] = a.transfer(in, 0)
+			}
+		}
+	}
+}
+
+// carry makes a loop's parameters cover args.
+func (a *Ranges) carry(loop *ir.Instr, args []*ir.Value, back bool) {
+	for i, p := range loop.Results {
+		r := a.here(args[i])
+		old, seen := a.carried[p]
+		switch {
+		case p.Type.IsFloat():
+			r = Full(p.Type)
+		case !seen:
+		case r.In(old):
+			continue
+		case a.pass >= exactPasses+widenedPasses:
+			r = Full(p.Type)
+		case a.pass >= exactPasses && back:
+			wide := r.Widen().meet(Full(p.Type))
+			if r.Lo < old.Lo {
+				r.Lo = wide.Lo
+			}
+			if r.Hi > old.Hi {
+				r.Hi = wide.Hi
+			}
+			fallthrough
+		default:
+			r = r.Union(old)
+		}
+		a.carried[p] = r
+		a.changed = a.changed || back && !p.Type.IsFloat()
+	}
+}
+
+// maxRevisited is how deep a select's operands are looked at again, knowing its condition.
+const maxRevisited = 2
+
+// transfer returns the range of an instruction's result.
+func (a *Ranges) transfer(in *ir.Instr, depth int) Interval {
+	t := in.Result().Type
+	switch op := in.Op; {
+	case op >= ir.Add && op <= ir.MaxU:
+		return arithmetic(op, t, a.here(in.Args[0]), a.here(in.Args[1]))
+	case op >= ir.Eq && op <= ir.LeU:
+		return compare(op, a.here(in.Args[0]), a.here(in.Args[1]))
+	}
+	switch in.Op {
+	case ir.Clz, ir.Ctz, ir.Popcount:
+		return Interval{0, t.Bits()}
+	case ir.SExt, ir.Lane:
+		return a.here(in.Args[0])
+	case ir.ZExt:
+		if x := a.here(in.Args[0]); x.Lo >= 0 {
+			return x
+		}
+		return Interval{0, math.MaxUint32}
+	case ir.Wrap:
+		if x := a.here(in.Args[0]); x.Fits32() {
+			return x
+		}
+	case ir.Select:
+		return a.chosen(in, true, depth).Union(a.chosen(in, false, depth))
+	case ir.ThreadID:
+		return Interval{0, a.facts.Size[in.Imm] - 1}
+	case ir.GridSize:
+		return Interval{1, a.facts.Size[in.Imm]}
+	case ir.Load:
+		return Stored(t, in.Narrow)
+	}
+	return Full(t)
+}
+
+func (a *Ranges) chosen(sel *ir.Instr, truth bool, depth int) Interval {
+	defer a.forget(len(a.undo))
+	a.assume(sel.Args[0], truth)
+	v := sel.Args[2]
+	if truth {
+		v = sel.Args[1]
+	}
+	if v.Def != nil && v.Def.Speculable() && depth < maxRevisited {
+		return a.here(v).meet(a.transfer(v.Def, depth+1))
+	}
+	return a.here(v)
+}
+
+// assume sharpens ranges with the knowledge that c is truth.
+func (a *Ranges) assume(c *ir.Value, truth bool) {
+	budget := 16 // conditions share operands, so they can be exponentially large as trees
+	var visit func(c *ir.Value, truth bool)
+	visit = func(c *ir.Value, truth bool) {
+		switch op := c.Op(); {
+		case budget == 0:
+		case op == ir.Not:
+			visit(c.Arg(0), !truth)
+		case op == ir.And && truth, op == ir.Or && !truth:
+			budget--
+			visit(c.Arg(0), truth)
+			visit(c.Arg(1), truth)
+		case op >= ir.Eq && op <= ir.LeU && c.Arg(0).Type.IsInt():
+			a.assumeCompare(op, c.Arg(0), c.Arg(1), truth)
+		}
+	}
+	visit(c, truth)
+}
+
+func (a *Ranges) assumeCompare(op ir.Op, x, y *ir.Value, truth bool) {
+	if !truth {
+		op, x, y = [...]ir.Op{ir.Ne, ir.Eq, ir.LeS, ir.LtS, ir.LeU, ir.LtU}[op-ir.Eq], y, x
+	}
+	rx, ry := a.here(x), a.here(y)
+	var gap int64
+	if op == ir.LtS || op == ir.LtU {
+		gap = 1
+	}
+	switch {
+	case op == ir.Eq:
+		a.sharpen(x, ry)
+		a.sharpen(y, rx)
+	case op == ir.Ne:
+		if rx.Lo == rx.Hi {
+			x, rx, ry = y, ry, rx
+		}
+		if ry.Lo == ry.Hi && rx.Lo == ry.Lo && rx.Lo < rx.Hi {
+			a.sharpen(x, Interval{rx.Lo + 1, rx.Hi})
+		}
+	case ry.Hi == math.MinInt64 || rx.Lo == math.MaxInt64:
+	case op == ir.LtS || op == ir.LeS:
+		a.sharpen(x, Interval{math.MinInt64, ry.Hi - gap})
+		a.sharpen(y, Interval{rx.Lo + gap, math.MaxInt64})
+	case ry.Lo >= 0 && ry.Hi >= gap:
+		a.sharpen(x, Interval{0, ry.Hi - gap})
+	}
+}
+
+func (a *Ranges) sharpen(v *ir.Value, r Interval) {
+	if v.IsConst {
+		return
+	}
+	r = a.here(v).meet(r)
+	was, had := a.local[v]
+	a.undo = append(a.undo, sharpened{v, was, had})
+	a.local[v] = r
+	if v.Op() == ir.SExt || v.Op() == ir.ZExt && r.Fits32() {
+		a.sharpen(v.Arg(0), r)
+	}
+}
+
+func (a *Ranges) forget(mark int) {
+	for i := len(a.undo) - 1; i >= mark; i-- {
+		if s := a.undo[i]; s.had {
+			a.local[s.v] = s.was
+		} else {
+			delete(a.local, s.v)
+		}
+	}
+	a.undo = a.undo[:mark]
+}

@@ -1,0 +1,144 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/ir"
+)
+
+// Simplify makes control flow plainer. Under lane masks a branch costs more
+// than a few instructions, so it trades branches for selects where it can.
+func Simplify(f *ir.Func) *ir.Func {
+	s := &simplifier{exits: findExits(f)}
+	return ir.Rewrite(f, func(r *ir.Rewriter, rest []*ir.Instr) int {
+		switch in := rest[0]; in.Op {
+		case ir.Block:
+			return s.block(r, in, rest[1:])
+		case ir.If:
+			if n := ifsToSelects(r, rest); n > 0 {
+				return n
+			}
+			return mergeIfs(r, rest)
+		case ir.Loop:
+			if !unroll(r, in) {
+				pruneLoop(r, in)
+			}
+			return 1
+		}
+		return 0
+	})
+}
+
+type simplifier struct{ exits map[*ir.Instr]*exits }
+
+// exits describes the branches to a block.
+type exits struct {
+	count  int
+	first  int  // index in the block's body of what holds the first
+	inLoop bool // one is in a loop of that body
+}
+
+func findExits(f *ir.Func) map[*ir.Instr]*exits {
+	type progress struct{ index, loops int }
+	all := map[*ir.Instr]*exits{}
+	open := map[*ir.Instr]*progress{}
+	var walk func(parent *ir.Instr, region []*ir.Instr, loops int)
+	walk = func(parent *ir.Instr, region []*ir.Instr, loops int) {
+		at := &progress{loops: loops}
+		open[parent] = at
+		for i, in := range region {
+			at.index = i
+			switch in.Op {
+			case ir.Br:
+				e := all[in.Target]
+				if e.count++; e.count == 1 {
+					e.first = open[in.Target].index
+				}
+				e.inLoop = e.inLoop || loops > open[in.Target].loops
+			case ir.Loop:
+				walk(in, in.Body, loops+1)
+			case ir.Block, ir.If:
+				all[in] = &exits{}
+				walk(in, in.Body, loops)
+			}
+		}
+	}
+	walk(nil, f.Body, 0)
+	return all
+}
+
+// maxSunk bounds the code that is moved to a block's only branch, since that
+// nests it deeper.
+const maxSunk = 40
+
+func (s *simplifier) block(r *ir.Rewriter, in *ir.Instr, after []*ir.Instr) int {
+	e := s.exits[in]
+	if endsInBr(after) && (len(after) == 1 || e.count == 1 && !e.inLoop && ir.Count(after, maxSunk) < maxSunk) {
+		r.OnBr(in, func(results []*ir.Value) {
+			r.SetAll(in.Results, results)
+			r.Region(after)
+		})
+		r.Region(in.Body)
+		return 1 + len(after)
+	}
+	// What comes before the first branch stays in scope after the block.
+	r.Region(in.Body[:e.first])
+	r.Locate(in)
+	r.SetAll(in.Results, r.Block(ir.Types(in.Results), func(label *ir.Instr) {
+		r.OnBr(in, func(results []*ir.Value) {
+			if slices.ContainsFunc(results, func(v *ir.Value) bool { return v.IsConst }) {
+				r.SetAll(in.Results, results)
+				thread(r, after)
+			}
+			r.Br(label, results...)
+		})
+		r.Region(in.Body[e.first:])
+	}))
+	return 1
+}
+
+func endsInBr(region []*ir.Instr) bool {
+	return len(region) > 0 && region[len(region)-1].Op == ir.Br
+}
+
+// thread takes a short cut for a branch whose results settle what follows its
+// block, as those of "v, ok := f(); if !ok { return }" do.
+func thread(r *ir.Rewriter, after []*ir.Instr) {
+	const maxThreaded = 8
+	for _, in := range after[:min(len(after), maxThreaded)] {
+		switch {
+		case in.Speculable():
+			r.Copy(in)
+		case in.Op != ir.If || !r.Get(in.Args[0]).IsConst:
+			return
+		case r.Get(in.Args[0]).Is(1):
+			if len(in.Body) <= maxThreaded && allSpeculable(in.Body[:len(in.Body)-1]) && endsInBr(in.Body) {
+				r.Region(in.Body)
+			}
+			return
+		}
+	}
+}
+
+func allSpeculable(region []*ir.Instr) bool {
+	return !slices.ContainsFunc(region, func(in *ir.Instr) bool { return !in.Speculable() })
+}
+
+// pruneLoop copies a loop without the parameters that never change.
+func pruneLoop(r *ir.Rewriter, loop *ir.Instr) {
+	initial, last := r.GetAll(loop.Args), loop.Last()
+	if last.Op != ir.Continue {
+		r.SetAll(loop.Results, initial)
+		r.Region(loop.Body)
+		return
+	}
+	r.Loop(initial, func(params []*ir.Value) []*ir.Value {
+		for i, next := range last.Args {
+			if next == loop.Results[i] || next == loop.Args[i] || next.IsConst && initial[i].Is(next.Bits) {
+				params[i] = initial[i]
+			}
+		}
+		r.SetAll(loop.Results, params)
+		return r.Iteration(loop)
+	})
+}

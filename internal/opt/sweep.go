@@ -1,0 +1,83 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/ir"
+)
+
+// Sweep removes, in place, the instructions, block results and loop parameters
+// on which nothing with an effect depends.
+func Sweep(f *ir.Func) *ir.Func {
+	live := liveValues(f)
+	// keep filters the values that go with the results of a block or loop.
+	keep := func(values, results []*ir.Value) []*ir.Value {
+		var kept []*ir.Value
+		for i, r := range results {
+			if live[r] {
+				kept = append(kept, values[i])
+			}
+		}
+		return kept
+	}
+	var sweep func(region []*ir.Instr) []*ir.Instr
+	sweep = func(region []*ir.Instr) []*ir.Instr {
+		return slices.DeleteFunc(region, func(in *ir.Instr) bool {
+			in.Body = sweep(in.Body)
+			switch in.Op {
+			case ir.Br, ir.Continue:
+				in.Args = keep(in.Args, in.Target.Results)
+			case ir.Loop:
+				in.Args = keep(in.Args, in.Results)
+				fallthrough
+			case ir.Block:
+				in.Results = keep(in.Results, in.Results)
+			}
+			return in.Removable() && !live[in.Result()]
+		})
+	}
+	f.Body = sweep(f.Body)
+	return f
+}
+
+func liveValues(f *ir.Func) map[*ir.Value]bool {
+	sources := Sources(f)
+	live := map[*ir.Value]bool{}
+	var work []*ir.Value
+	for in := range ir.All(f.Body) {
+		if !in.Removable() && in.Target == nil && in.Op != ir.Loop {
+			work = append(work, in.Args...)
+		}
+	}
+	for len(work) > 0 {
+		v := work[len(work)-1]
+		work = work[:len(work)-1]
+		if v.IsConst || live[v] {
+			continue
+		}
+		live[v] = true
+		if v.Def != nil && v.Def.Removable() {
+			work = append(work, v.Def.Args...)
+		} else {
+			work = append(work, sources[v]...)
+		}
+	}
+	return live
+}
+
+// Sources returns the values that flow into each block result and loop parameter.
+func Sources(f *ir.Func) map[*ir.Value][]*ir.Value {
+	sources := map[*ir.Value][]*ir.Value{}
+	for in := range ir.All(f.Body) {
+		target := in.Target
+		if in.Op == ir.Loop {
+			target = in
+		}
+		if target != nil {
+			for i, r := range target.Results {
+				sources[r] = append(sources[r], in.Args[i])
+			}
+		}
+	}
+	return sources
+}

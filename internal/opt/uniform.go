@@ -1,0 +1,195 @@
+package opt
+
+// Uniformity and stride analysis, after Karrenberg and Hack, "Whole-function
+// vectorization" (2011), for gangs of threads that are neighbours along x and
+// run in lockstep.
+
+import "github.com/throng/throng/internal/ir"
+
+// A Shape tells how a value differs between the threads that compute it together.
+// Unless it is Varying, each has its left neighbour's value plus Stride, wrapped.
+type Shape struct {
+	Varying bool
+	Stride  int64
+}
+
+// Uniform reports whether all threads have one value.
+func (s Shape) Uniform() bool { return s == Shape{} }
+
+// Affine reports whether the value steps by a constant that is not zero.
+func (s Shape) Affine() bool { return s.Stride != 0 }
+
+var varying = Shape{Varying: true}
+
+// maxStride keeps the span of a gang far from overflow.
+const maxStride = 1 << 20
+
+// Uniformity is the result of the analysis.
+type Uniformity struct {
+	shapes map[*ir.Value]Shape
+	// Partial holds the branches that leave behind some of the threads that
+	// entered their block, and the loops that threads leave at different times.
+	Partial map[*ir.Instr]bool
+	// Split gives, for a partial branch, how many of the blocks and loops around
+	// it, from the outermost, may have threads that are elsewhere.
+	Split map[*ir.Instr]int
+	// Rejoins holds the blocks that have a partial branch.
+	Rejoins map[*ir.Instr]bool
+	// Leaks holds the blocks from which some threads branch further out, while others do not.
+	Leaks map[*ir.Instr]bool
+
+	exits   map[*ir.Instr]*exits
+	open    []*ir.Instr // enclosing blocks and loops
+	depth   map[*ir.Instr]int
+	changed bool
+}
+
+// FindUniformity analyses a linked kernel.
+func FindUniformity(f *ir.Func) *Uniformity {
+	u := &Uniformity{
+		shapes: map[*ir.Value]Shape{}, exits: findExits(f), depth: map[*ir.Instr]int{},
+		Split: map[*ir.Instr]int{}, Partial: map[*ir.Instr]bool{}, Rejoins: map[*ir.Instr]bool{}, Leaks: map[*ir.Instr]bool{},
+	}
+	for u.changed = true; u.changed; {
+		u.changed = false
+		u.region(f.Body, 0)
+	}
+	return u
+}
+
+// Of returns a value's shape.
+func (u *Uniformity) Of(v *ir.Value) Shape { return u.shapes[v] }
+
+// Splits reports whether some threads may take an if while others go on after it.
+func (u *Uniformity) Splits(in *ir.Instr) bool { return !u.Of(in.Args[0]).Uniform() }
+
+func (u *Uniformity) join(v *ir.Value, s Shape) {
+	old, seen := u.shapes[v]
+	if seen && old != s {
+		s = varying
+		u.changed = u.changed || old != s
+	}
+	u.shapes[v] = s
+}
+
+func (u *Uniformity) mark(set map[*ir.Instr]bool, in *ir.Instr) {
+	u.changed = u.changed || !set[in]
+	set[in] = true
+}
+
+// region analyses code that only some of the threads reach that entered the
+// outermost split of the open blocks and loops.
+func (u *Uniformity) region(region []*ir.Instr, split int) {
+	for _, in := range region {
+		switch in.Op {
+		case ir.If:
+			if !u.Splits(in) {
+				u.region(in.Body, split)
+				continue
+			}
+			u.region(in.Body, len(u.open))
+			if ir.Contains(in.Body, ir.Br) {
+				split = len(u.open)
+			}
+		case ir.Block:
+			u.nest(in, split)
+			if u.Leaks[in] {
+				split = len(u.open)
+			}
+		case ir.Loop:
+			for i, p := range in.Results {
+				u.join(p, u.Of(in.Args[i]))
+			}
+			if u.Partial[in] {
+				split = len(u.open)
+			}
+			u.nest(in, split)
+		case ir.Continue:
+			for i, p := range in.Target.Results {
+				u.join(p, u.Of(in.Args[i]))
+			}
+		case ir.Br:
+			u.branch(in, split)
+		default:
+			for _, r := range in.Results {
+				u.join(r, u.transfer(in))
+			}
+		}
+	}
+}
+
+func (u *Uniformity) nest(in *ir.Instr, split int) {
+	u.depth[in] = len(u.open)
+	u.open = append(u.open, in)
+	u.region(in.Body, split)
+	u.open = u.open[:len(u.open)-1]
+}
+
+func (u *Uniformity) branch(br *ir.Instr, split int) {
+	block := br.Target
+	partial := split > u.depth[block]
+	if partial {
+		u.Split[br] = split
+		u.mark(u.Partial, br)
+		u.mark(u.Rejoins, block)
+		for _, left := range u.open[u.depth[block]+1 : split] {
+			if left.Op == ir.Loop {
+				u.mark(u.Partial, left)
+			} else {
+				u.mark(u.Leaks, left)
+			}
+		}
+	}
+	e := u.exits[block]
+	for i, r := range block.Results {
+		if partial && (e.count > 1 || e.inLoop) {
+			u.join(r, varying)
+		} else {
+			u.join(r, u.Of(br.Args[i]))
+		}
+	}
+}
+
+func (u *Uniformity) transfer(in *ir.Instr) Shape {
+	switch {
+	case in.Op == ir.ThreadID && in.Imm == 0:
+		return Shape{Stride: 1}
+	case in.Op == ir.Lane:
+		return Shape{}
+	case in.Op.IsAtomic(), in.Op == ir.Load && in.Root.Space == ir.Private:
+		return varying
+	}
+	uniform := true
+	for _, a := range in.Args {
+		if u.Of(a).Varying {
+			return varying
+		}
+		uniform = uniform && u.Of(a).Uniform()
+	}
+	if uniform {
+		return Shape{}
+	}
+	last := in.Args[len(in.Args)-1]
+	x, y := u.Of(in.Args[0]).Stride, u.Of(last).Stride
+	var stride int64
+	switch {
+	case in.Op == ir.Add:
+		stride = x + y
+	case in.Op == ir.Sub:
+		stride = x - y
+	case in.Op == ir.Wrap:
+		stride = x
+	case in.Op == ir.Mul && last.IsConst && last.Bits >= -maxStride && last.Bits <= maxStride:
+		stride = x * last.Bits
+	case in.Op == ir.Shl && last.IsConst && last.Unsigned() <= 20:
+		stride = x << last.Bits
+	case in.Op == ir.Select && u.Of(in.Args[1]).Stride == y:
+		stride = y
+	default:
+		return varying
+	}
+	if stride < -maxStride || stride > maxStride {
+		return varying
+	}
+	return Shape{Stride: stride}
+}

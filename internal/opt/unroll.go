@@ -1,0 +1,80 @@
+package opt
+
+import "github.com/throng/throng/internal/ir"
+
+// Limits on a loop's unrolled size. It may grow more when that turns a private
+// array into values, and more again when that shows what a call reaches or
+// gives each iteration's variables memory of their own.
+const (
+	maxTrips        = 32
+	plainUnrolled   = 160
+	arrayUnrolled   = 500
+	dynamicUnrolled = 2000
+)
+
+// unroll replaces a short loop of constant length with its iterations.
+func unroll(r *ir.Rewriter, loop *ir.Instr) bool {
+	values := r.GetAll(loop.Args)
+	trips := tripCount(loop, values)
+	if trips < 0 {
+		return false
+	}
+	limit := plainUnrolled
+	for in := range ir.All(loop.Body) {
+		switch {
+		case in.Op == ir.Invoke || in.Op == ir.Enclose:
+			limit = dynamicUnrolled
+		case in.Op == ir.Index && ir.Base(in.Args[0]).Op() == ir.Alloc:
+			limit = max(limit, arrayUnrolled)
+		case in.Op == ir.Call:
+			return false // its size is not known yet
+		}
+	}
+	if trips*ir.Count(loop.Body, limit+1) > limit {
+		return false
+	}
+	for !r.Dead() {
+		r.SetAll(loop.Results, values)
+		values = r.Iteration(loop)
+	}
+	return true
+}
+
+// tripCount runs the constant part of a loop, and returns how often it can
+// continue, or -1.
+func tripCount(loop *ir.Instr, values []*ir.Value) int {
+	known := map[*ir.Value]*ir.Value{}
+	lookup := func(args []*ir.Value) []*ir.Value {
+		found := make([]*ir.Value, len(args))
+		for i, a := range args {
+			if found[i] = known[a]; found[i] == nil {
+				found[i] = a
+			}
+		}
+		return found
+	}
+	for trips := 0; trips <= maxTrips && loop.Last().Op == ir.Continue; trips++ {
+		clear(known)
+		for i, v := range values {
+			if v.IsConst {
+				known[loop.Results[i]] = v
+			}
+		}
+		if len(known) == 0 {
+			break
+		}
+		for _, in := range loop.Body {
+			if in.Op == ir.If && lookup(in.Args)[0].Is(1) {
+				return trips
+			}
+			if len(in.Results) == 1 {
+				t := in.Result().Type
+				if bits, ok := ir.Eval(in.Op, t, lookup(in.Args)); ok {
+					known[in.Result()] = &ir.Value{Type: t, IsConst: true, Bits: bits}
+				}
+			}
+		}
+		values = lookup(loop.Last().Args)
+	}
+	return -1
+}
