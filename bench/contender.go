@@ -8,6 +8,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/bench/kernels"
+	"github.com/throng/throng/internal/bound"
 )
 
 // A contender is one way of running the kernels.
@@ -63,8 +64,9 @@ func (plainGo) variants(_ string, p kernels.Problem) ([]variant, error) {
 	return []variant{{run: func() error { runPlain(p); return nil }}}, nil
 }
 
+// runPlain calls the closures as a plain build would, without the throng command's wrappers.
 func runPlain(p kernels.Problem) {
-	width, for1, for2 := p.Width, p.For, p.For2
+	width, for1, for2 := p.Width, bound.Unwrap(p.For), bound.Unwrap(p.For2)
 	inChunks(p, func(lo, hi int) {
 		if for1 != nil {
 			for i := lo; i < hi; i++ {

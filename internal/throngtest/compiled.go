@@ -2,5 +2,9 @@
 
 package throngtest
 
+import "github.com/throng/throng/internal/opt"
+
+func init() { opt.Strict = true }
+
 // Compiled reports whether the throng command built this test.
 const Compiled = true

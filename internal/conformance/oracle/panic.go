@@ -60,10 +60,16 @@ func comparePanic(err error, plain *launch) error {
 	case want == nil:
 		return fmt.Errorf("that thread does not panic in plain Go: %v\nthe first that does: %v", got, firstPanic(plain))
 	case got.Message != want.Message,
-		plain.wantPanic && !slices.EqualFunc(got.Stack, want.Stack, sameLine):
+		plain.wantPanic && !slices.EqualFunc(withoutIntrinsics(got.Stack), withoutIntrinsics(want.Stack), sameLine):
 		return fmt.Errorf("got %v\nwant %v", got, want)
 	}
 	return nil
+}
+
+// withoutIntrinsics drops math/bits, which has frames in plain Go on some
+// architectures and is single instructions on others.
+func withoutIntrinsics(stack []throng.Frame) []throng.Frame {
+	return slices.DeleteFunc(slices.Clone(stack), func(f throng.Frame) bool { return strings.HasPrefix(f.Function, "math/bits.") })
 }
 
 // sameLine ignores directories, which depend on -trimpath, and the names of

@@ -14,7 +14,10 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/conformance/oracle"
+	"github.com/throng/throng/internal/opt"
 )
+
+func init() { opt.Strict = true }
 
 // A Kernel makes its data and launches n = w*h threads, in one or two dimensions.
 type Kernel func(e *Env, w, h, n int)
