@@ -1,0 +1,153 @@
+package throng_test
+
+import (
+	"bytes"
+	"fmt"
+	"log/slog"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/internal/throngtest"
+)
+
+func TestCompiled(t *testing.T) {
+	if throngtest.Compiled {
+		t.Run("Recompiles", testRecompiles)
+		t.Run("PrintOverflow", testPrintOverflow)
+		t.Run("Unsafe", testUnsafe)
+		t.Run("Fast", testFast)
+		t.Run("Float32Math", testFloat32Math)
+	}
+	throngtest.Rerun(t)
+}
+
+func testRecompiles(t *testing.T) {
+	t.Setenv("THRONG_CACHE", filepath.Join(t.TempDir(), "cache")) // Stats leaves out what is cached
+	dev := open(t, "cpu")
+	run := func(n, scale, bias int, factor float64) {
+		out := make([]float64, n)
+		err := dev.For(n, func(i int) { out[i] = factor * float64(i*scale+bias) })
+		if want := factor * float64((n-1)*scale+bias); err != nil || out[n-1] != want {
+			t.Fatalf("%v * (%d*%d + %d) = %v with error %v, want %v", factor, n-1, scale, bias, out[n-1], err, want)
+		}
+	}
+	for i, n := range []int{1, 2, 33, 1000, 100_000, 7} {
+		run(n, i*i*1000, 99-i, math.Pow(-1e20, float64(i)))
+	}
+	if got := dev.Stats().Compiles; got != 1 {
+		t.Errorf("modest changes took %d compiles, want 1", got)
+	}
+	for shift := range 64 {
+		run(40, 1<<shift, 1, 1)
+		run(40, -1<<shift, 1, 1)
+		run(40, 1, 1<<shift, 1)
+		run(40, 1, -1<<shift, 1)
+	}
+	if got := dev.Stats().Compiles; got > 6 {
+		t.Errorf("all magnitudes took %d compiles, want at most 6", got)
+	}
+}
+
+func testPrintOverflow(t *testing.T) {
+	var output, log bytes.Buffer
+	dev := open(t, "cpu", throng.WithOutput(&output), throng.WithLogger(slog.New(slog.NewTextHandler(&log, nil))))
+	const threads, n = 10, 4_000_000
+	err := dev.For(threads, func(int) {
+		for range n / threads {
+			fmt.Printf("%c\n", 'x')
+		}
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	printed, report, _ := strings.Cut(output.String(), "throng: ")
+	kept := strings.Count(printed, "x\n")
+	if kept == 0 || len(printed) != kept*len("x\n") {
+		t.Errorf("%d bytes hold %d whole prints", len(printed), kept)
+	}
+	if want := fmt.Sprintf("%d of this launch's %d prints were dropped", n-kept, n); !strings.HasPrefix(report, want) {
+		t.Errorf("the report is %q, want %q", report, want)
+	}
+	if want := fmt.Sprint("dropped=", n-kept); !strings.Contains(log.String(), want) {
+		t.Errorf("the log is %q, want %s", &log, want)
+	}
+
+	output.Reset()
+	if err := dev.For(2, func(i int) { fmt.Println(i) }); err != nil || output.String() != "0\n1\n" {
+		t.Errorf("the next launch printed %q with error %v", &output, err)
+	}
+}
+
+// kernelFunctions finds the functions of a dump that are not the same for all kernels.
+var kernelFunctions = regexp.MustCompile(`(?ms)^static [^\n]* (wide|general)\(.*?^}`)
+
+// emitted runs threads 0 to 3 of a kernel, and returns the C that it became.
+func emitted(t *testing.T, body func(i int)) string {
+	t.Helper()
+	dev, dir := open(t, "cpu"), t.TempDir()
+	t.Setenv("THRONG_DUMP", dir)
+	if err := dev.For(4, body); err != nil {
+		t.Fatal(err)
+	}
+	files, err := os.ReadDir(dir)
+	if err != nil || len(files) != 1 {
+		t.Fatalf("dumped %v with error %v, want one file", files, err)
+	}
+	source, err := os.ReadFile(filepath.Join(dir, files[0].Name()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	functions := kernelFunctions.FindAllString(string(source), -1)
+	if len(functions) == 0 {
+		t.Fatalf("found no kernel in\n%s", source)
+	}
+	return strings.Join(functions, "\n")
+}
+
+func gather(table, indices []int32, i int) { indices[i] = table[indices[i]] }
+
+func testUnsafe(t *testing.T) {
+	table, indices := []int32{1, 0}, make([]int32, 4)
+	checked := emitted(t, func(i int) { gather(table, indices, i) })
+	//throng:unsafe
+	unchecked := emitted(t, func(i int) { gather(table, indices, i) })
+	if !strings.Contains(checked, "fail(") || strings.Contains(unchecked, "fail(") {
+		t.Errorf("want checks in the first only:\n%s\n%s", checked, unchecked)
+	}
+}
+
+func squareLessOne(x float32) float32 { return x*x - 1 }
+
+func testFast(t *testing.T) {
+	const x = 1 + 0x1p-12
+	in, exact, fast := []float32{x, x, x, x}, make([]float32, 4), make([]float32, 4)
+	exactSource := emitted(t, func(i int) { exact[i] = squareLessOne(in[i]) })
+	//throng:fast
+	fastSource := emitted(t, func(i int) { fast[i] = squareLessOne(in[i]) })
+	if exact[0] != 0x1p-11 {
+		t.Errorf("got %x, want a rounded product from\n%s", exact[0], exactSource)
+	}
+	if fast[0] != 0x1p-11+0x1p-24 {
+		t.Errorf("got %x, want a fused product from\n%s", fast[0], fastSource)
+	}
+}
+
+func testFloat32Math(t *testing.T) {
+	in, out, bins := []float32{0.5, 1, 2, 3}, make([]float32, 4), make([]int32, 4)
+	single := emitted(t, func(i int) {
+		x := float64(in[i])
+		out[i] = float32(math.Exp(x)) + float32(math.Log(x)) + float32(math.Sqrt(x)) + float32(math.Max(math.Floor(x), 1))
+		if math.Abs(x) > 0.1 {
+			bins[i] = int32(math.Round(x))
+		}
+	})
+	double := emitted(t, func(i int) { out[i] = float32(math.Sqrt(float64(in[i])) * 0.1) })
+	if strings.Contains(single, "f64") || !strings.Contains(double, "f64") {
+		t.Errorf("want f64 in the second only:\n%s\n%s", single, double)
+	}
+}

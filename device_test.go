@@ -1,0 +1,61 @@
+package throng_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/internal/throngtest"
+)
+
+// open opens a device for the length of a test, whatever the environment asks for.
+func open(t *testing.T, selector string, opts ...throng.Option) *throng.Device {
+	t.Helper()
+	t.Setenv("THRONG_OFFLOAD", "")
+	if selector != "host" {
+		throngtest.NeedCompiler(t)
+	}
+	dev, err := throng.Open(selector, opts...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := dev.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return dev
+}
+
+// onEachDevice runs subtests on host and on cpu, each with a device of its own.
+func onEachDevice(t *testing.T, tests map[string]func(*testing.T, *throng.Device)) {
+	selector := "host"
+	if throngtest.Compiled {
+		selector = "cpu"
+	}
+	for name, test := range tests {
+		t.Run(selector+"/"+name, func(t *testing.T) { test(t, open(t, selector)) })
+	}
+	throngtest.Rerun(t)
+}
+
+func TestDevices(t *testing.T) {
+	devices, gpu := throng.Devices(), false
+	for _, info := range devices {
+		gpu = gpu || info.GPU && info.Unusable == nil
+		if info.Unusable == nil {
+			if got := open(t, info.ID).Info(); got != info {
+				t.Errorf("opened %+v, want %+v", got, info)
+			}
+		}
+		if !throngtest.Compiled && errors.Is(info.Unusable, throng.ErrNotCompiled) == (info.ID == "host") {
+			t.Errorf("in a plain build, %s has Unusable = %v", info.ID, info.Unusable)
+		}
+	}
+	if last := devices[len(devices)-1]; last.ID != "host" || last.Unusable != nil {
+		t.Errorf("the last resort is %+v, want host", last)
+	}
+	if throng.HasAccelerator() != gpu {
+		t.Errorf("HasAccelerator() = %t with %+v", !gpu, devices)
+	}
+}

@@ -1,0 +1,190 @@
+package opt
+
+// Passes that lean on ranges must not change what random programs compute.
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/throng/throng/internal/ir"
+)
+
+// A generator writes integer code with branches, loops and checks.
+type generator struct {
+	*ir.Builder
+	rng   *rand.Rand
+	edges []int64
+}
+
+func (g generator) operand(pool []*ir.Value) *ir.Value {
+	switch g.rng.IntN(6) {
+	case 0:
+		return g.Int(g.edges[g.rng.IntN(len(g.edges))])
+	case 1:
+		return g.Int(g.rng.Int64N(12) - 3)
+	}
+	return pool[len(pool)-1-g.rng.IntN(min(len(pool), 5))]
+}
+
+func (g generator) condition(pool []*ir.Value) *ir.Value {
+	x, y := g.operand(pool), g.operand(pool)
+	switch g.rng.IntN(6) {
+	case 0:
+		return g.Op(ir.And+ir.Op(g.rng.IntN(2)), g.condition(pool), g.condition(pool))
+	case 1:
+		x, y = g.Convert(ir.Wrap, ir.I32, x), g.Convert(ir.Wrap, ir.I32, y)
+	}
+	return g.Op(ir.Eq+ir.Op(g.rng.IntN(int(ir.LeU-ir.Eq)+1)), x, y)
+}
+
+func (g generator) arithmetic(x, y *ir.Value) *ir.Value {
+	op := ir.Add + ir.Op(g.rng.IntN(int(ir.Popcount-ir.Add)+1))
+	if op >= ir.Clz {
+		return g.Op(op, x)
+	}
+	if op >= ir.DivS && op <= ir.RemU {
+		g.Check(g.OpConst(ir.Ne, y, 0), ir.FaultDivide)
+	}
+	return g.Op(op, x, y)
+}
+
+// values returns pool with n more.
+func (g generator) values(pool []*ir.Value, n int) []*ir.Value {
+	pool = slices.Clone(pool)
+	for range n {
+		x, y := g.operand(pool), g.operand(pool)
+		switch g.rng.IntN(10) {
+		case 0, 1:
+			narrow := g.arithmetic(g.Convert(ir.Wrap, ir.I32, x), g.Convert(ir.Wrap, ir.I32, y))
+			pool = append(pool, g.Convert(ir.SExt+ir.Op(g.rng.IntN(2)), ir.I64, narrow))
+		case 2:
+			pool = append(pool, g.Op(ir.Select, g.condition(pool), x, y))
+		case 3:
+			pool = append(pool, g.Block([]ir.Type{ir.I64}, func(done *ir.Instr) {
+				g.If(g.condition(pool), func() { g.Br(done, g.operand(g.values(pool, n/2))) })
+				g.Br(done, g.operand(g.values(pool, n/2)))
+			})...)
+		case 4:
+			pool = append(pool, g.Block([]ir.Type{ir.I64}, func(done *ir.Instr) {
+				g.Loop([]*ir.Value{g.Int(0), x, y}, func(p []*ir.Value) []*ir.Value {
+					inner := slices.Concat(pool, p)
+					g.If(g.Op(ir.LeS, g.OpConst(ir.And, x, 7), p[0]), func() { g.Br(done, g.operand(inner)) })
+					g.If(g.condition(inner), func() { g.Br(done, g.operand(inner)) })
+					inner = g.values(inner, n/2)
+					return []*ir.Value{g.OpConst(ir.Add, p[0], 1), g.operand(inner), g.operand(inner)}
+				})
+			})...)
+		default:
+			pool = append(pool, g.arithmetic(x, y))
+		}
+	}
+	return pool
+}
+
+// A machine interprets what a generator writes.
+type machine map[*ir.Value]*ir.Value
+
+func (m machine) get(values []*ir.Value) []*ir.Value {
+	values = slices.Clone(values)
+	for i, v := range values {
+		if !v.IsConst {
+			values[i] = m[v]
+		}
+	}
+	return values
+}
+
+func (m machine) set(names, values []*ir.Value) {
+	for i, v := range names {
+		m[v] = values[i]
+	}
+}
+
+// run returns the instruction that ended a region, and its operands.
+func (m machine) run(region []*ir.Instr) (*ir.Instr, []*ir.Value) {
+	for _, in := range region {
+		switch args := m.get(in.Args); in.Op {
+		case ir.Block:
+			end, results := m.run(in.Body)
+			if end.Target != in {
+				return end, results
+			}
+			m.set(in.Results, results)
+		case ir.Loop:
+			for end := in; ; {
+				m.set(in.Results, args)
+				if end, args = m.run(in.Body); end.Target != in {
+					return end, args
+				}
+			}
+		case ir.If:
+			if args[0].Is(1) {
+				return m.run(in.Body)
+			}
+		case ir.Check:
+			if args[0].Is(0) {
+				return in, nil
+			}
+		default:
+			if in.Op.IsTerminator() {
+				return in, args
+			}
+			bits, ok := ir.Eval(in.Op, in.Result().Type, args)
+			if !ok {
+				return in, nil
+			}
+			m[in.Result()] = constant(in.Result().Type, bits)
+		}
+	}
+	panic("a region has no terminator")
+}
+
+// outcome returns the operation that ended f, and then its results.
+func outcome(f *ir.Func, params []*ir.Value) []int64 {
+	m := machine{}
+	m.set(f.Params, params)
+	end, results := m.run(f.Body)
+	words := []int64{int64(end.Op)}
+	for _, r := range results {
+		words = append(words, r.Bits)
+	}
+	return words
+}
+
+func TestPassesKeepResults(t *testing.T) {
+	const params, results = 3, 8
+	edges := edges(ir.I64)
+	for seed := range uint64(400) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		g := generator{ir.NewBuilder("f", nil, slices.Repeat([]ir.Type{ir.I64}, results)), rng, edges}
+		var facts Facts
+		var samples [][]int64
+		for range params {
+			bounds, values := sample(rng, edges)
+			facts.Params, samples = append(facts.Params, bounds), append(samples, values)
+			g.Param(ir.I64, "")
+		}
+		g.Return(g.values(g.Func.Params, results)[params:]...)
+		text := g.Finish().String()
+		f := mustParse(t, text)
+		narrow := func(f *ir.Func) *ir.Func { return Narrow(f, facts, func(*ir.Value) bool { return true }) }
+		for _, passes := range [][]Pass{{narrow}, {Tighten(facts)}, {Tighten(facts), Clean, Tighten(facts), Clean, narrow, Sweep}} {
+			changed := Run(mustParse(t, text), passes...)
+			if err := ir.Verify(changed); err != nil {
+				t.Fatalf("seed %d: %v\n%s", seed, err, changed)
+			}
+			for range 8 {
+				var args []*ir.Value
+				var shown []int64
+				for _, values := range samples {
+					n := values[rng.IntN(len(values))]
+					args, shown = append(args, constant(ir.I64, n)), append(shown, n)
+				}
+				if got, want := outcome(changed, args), outcome(f, args); !slices.Equal(got, want) {
+					t.Fatalf("seed %d: for %v in %v got %v, want %v\n%s%s", seed, shown, facts.Params, got, want, f, changed)
+				}
+			}
+		}
+	}
+}
