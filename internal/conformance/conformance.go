@@ -28,7 +28,7 @@ func Cases() []Case {
 	return slices.Concat(
 		deviceCases(), gridCases(), accessCases(), edgeOfMemoryCases(), captureCases(),
 		integerCases(), floatCases(), controlCases(), valueCases(),
-		stringCases(), funcCases(), interfaceCases(), genericCases(), libraryCases(), atomicCases(),
+		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), libraryCases(), atomicCases(),
 		checkCases(), panicCases(), printCases(),
 		bitsCases(), math64Cases(), math32Cases(), cmplxCases(),
 	)

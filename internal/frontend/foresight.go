@@ -313,71 +313,9 @@ func (h *foresight) read(o object, offset int64) object {
 	case *ssa.FieldAddr:
 		return h.read(object{v.X, address.in, true}, offset+h.compiler.Layout(v.X.Type()).Elem.Fields[v.Field].Offset)
 	case *ssa.Alloc, *ssa.Global:
-		if stores, ok := h.storesTo(v, offset); ok && len(stores) == 1 && isUnconditional(stores[0].Store, v) {
-			return h.read(object{value: stores[0].Val, in: address.in}, stores[0].offset)
+		if store, ok := h.assignments.onlyStore(v, offset); ok {
+			return h.read(object{value: store.Val, in: address.in}, store.offset)
 		}
 	}
 	return object{}
-}
-
-func isUnconditional(store *ssa.Store, variable ssa.Value) bool {
-	if local, ok := variable.(*ssa.Alloc); ok {
-		return store.Block() == local.Block()
-	}
-	return store.Parent().Synthetic != "" // the package's initialiser
-}
-
-type storeAt struct {
-	*ssa.Store
-	offset int64 // in the stored value
-}
-
-// storesTo finds what assigns to an offset of the memory at p. It fails if p is
-// handed to a function, or indexed by a variable and written.
-func (h *foresight) storesTo(p ssa.Value, offset int64) (stores []storeAt, ok bool) {
-	t := h.compiler.Layout(p.Type()).Elem
-	if offset < 0 || offset >= t.Size {
-		return nil, true
-	}
-	users := lower.Users(p)
-	if g, global := p.(*ssa.Global); global {
-		users = h.uses[g]
-	}
-	for _, user := range users {
-		var inner ssa.Value
-		at := offset
-		switch user := user.(type) {
-		case *ssa.Store:
-			if user.Addr == p {
-				stores = append(stores, storeAt{user, offset})
-			}
-		case *ssa.FieldAddr:
-			inner, at = user, offset-t.Fields[user.Field].Offset
-		case *ssa.IndexAddr:
-			if inner, at = user, offset%t.Elem.Size; isConst(user.Index) {
-				at = offset - user.Index.(*ssa.Const).Int64()*t.Elem.Size
-			}
-		case *ssa.MakeClosure:
-			inner = user.Fn.(*ssa.Function).FreeVars[slices.Index(user.Bindings, p)]
-		case ssa.CallInstruction:
-			callee := user.Common().StaticCallee()
-			if h.steps++; callee == nil || len(callee.Blocks) == 0 || h.steps > maxSteps/10 {
-				return nil, false
-			}
-			inner = callee.Params[slices.Index(user.Common().Args, p)]
-		}
-		if inner != nil {
-			more, ok := h.storesTo(inner, at)
-			if !ok {
-				return nil, false
-			}
-			stores = append(stores, more...)
-		}
-	}
-	return stores, true
-}
-
-func isConst(v ssa.Value) bool {
-	_, ok := v.(*ssa.Const)
-	return ok
 }

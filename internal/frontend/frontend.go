@@ -65,6 +65,7 @@ func Compile(cfg Config) (*Build, error) {
 
 	rw := newRewriter(p, c)
 	rw.bindFuncs()
+	c.Finish() // method values may have asked for wrappers
 	rw.registerVars()
 	build := &Build{Refusals: p.directiveErrors}
 	if build.Files, err = rw.files(); err != nil {

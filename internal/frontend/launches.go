@@ -26,15 +26,15 @@ const maxWrappers = 5
 
 type launchChecker struct {
 	*program
-	compiler *lower.Compiler
-	uses     map[*ssa.Global][]ssa.Instruction
-	build    *Build
-	refusals linker.Refusals
-	seen     map[string]bool
+	compiler    *lower.Compiler
+	assignments *assignments
+	build       *Build
+	refusals    linker.Refusals
+	seen        map[string]bool
 }
 
 func checkLaunches(p *program, c *lower.Compiler, build *Build) {
-	lc := &launchChecker{program: p, compiler: c, build: build, uses: map[*ssa.Global][]ssa.Instruction{}, seen: map[string]bool{}}
+	lc := &launchChecker{program: p, compiler: c, build: build, assignments: findAssignments(p, c), seen: map[string]bool{}}
 	var launches []ssa.CallInstruction
 	for _, fn := range p.functions {
 		pkg := lower.Package(fn)
@@ -43,11 +43,6 @@ func checkLaunches(p *program, c *lower.Compiler, build *Build) {
 		}
 		for _, b := range fn.Blocks {
 			for _, in := range b.Instrs {
-				for _, operand := range in.Operands(nil) {
-					if g, ok := (*operand).(*ssa.Global); ok {
-						lc.uses[g] = append(lc.uses[g], in)
-					}
-				}
 				if call, ok := in.(ssa.CallInstruction); ok && launchMethod(call) != nil {
 					launches = append(launches, call)
 				}

@@ -56,8 +56,10 @@ func (rw *rewriter) bind(in *ssa.Function, ref *ssa.DebugRef) {
 	for _, t := range in.TypeArgs() {
 		instance.TypeArgs = append(instance.TypeArgs, rw.compiler.Type(t))
 	}
-	if lower.IsBound(made) && !s.keepsReceiver(in, made) {
-		return
+	if lower.IsBound(made) {
+		if instance.Func = s.methodValue(rw.compiler, in, made); instance.Func == "" {
+			return
+		}
 	}
 	id, seen := rw.sites[s.expr]
 	if !seen {
@@ -154,12 +156,8 @@ func namesFunc(info *types.Info, x ast.Expr) bool {
 
 // rewrite wraps the site, and reports whether that was possible.
 func (s *site) rewrite(id int, made *ssa.Function) bool {
-	typeParams, blanks, ok := s.typeParams()
-	if !ok || !s.spellTypeArgs() {
+	if !s.spellTypeArgs() {
 		return false
-	}
-	for _, blank := range blanks {
-		s.insert(blank.End(), blankSuffix(blank, typeParams))
 	}
 	args := []string{fmt.Sprint(id)}
 	if lower.IsBound(made) {
@@ -169,170 +167,9 @@ func (s *site) rewrite(id int, made *ssa.Function) bool {
 			args = append(args, "&"+v.Name())
 		}
 	}
-	for _, param := range typeParams {
-		name := param.Name
-		if name == "_" {
-			name += blankSuffix(param, typeParams)
-		}
-		args = append(args, fmt.Sprintf("(*%s)(nil)", name))
+	for _, pointer := range s.typeParamPointers() {
+		args = append(args, pointer+"(nil)")
 	}
 	s.wrap(s.expr, linkName+".Bind(", ", "+strings.Join(args, ", ")+")")
 	return true
-}
-
-func blankSuffix(blank *ast.Ident, params []*ast.Ident) string {
-	return fmt.Sprint("throngT", slices.Index(params, blank))
-}
-
-// typeParams returns the type parameters of the function that the site is in,
-// and those of them that have no name. It fails if one is shadowed.
-func (s *site) typeParams() (params, blanks []*ast.Ident, ok bool) {
-	decl, isFunc := s.path[len(s.path)-2].(*ast.FuncDecl)
-	if !isFunc {
-		return nil, nil, true
-	}
-	for n := range ast.Preorder(decl) {
-		if n == decl.Body {
-			break
-		}
-		id, _ := n.(*ast.Ident)
-		obj, isType := s.pkg.TypesInfo.Defs[id].(*types.TypeName)
-		switch {
-		case !isType:
-			continue
-		case id.Name == "_":
-			blanks = append(blanks, id)
-		case !s.sees(obj):
-			return nil, nil, false
-		}
-		params = append(params, id)
-	}
-	return params, blanks, true
-}
-
-// sees reports whether an object's name means that object at the site.
-func (s *site) sees(obj types.Object) bool {
-	_, found := s.pkg.Types.Scope().Innermost(s.expr.Pos()).LookupParent(obj.Name(), s.expr.Pos())
-	return found == obj
-}
-
-// spellTypeArgs writes out the type arguments that were inferred from the
-// site's context, which it is about to lose.
-func (s *site) spellTypeArgs() bool {
-	name, given := nameIn(s.expr)
-	inferred := s.pkg.TypesInfo.Instances[name].TypeArgs
-	if inferred.Len() <= given {
-		return true
-	}
-	var spelled []string
-	for _, t := range slices.Collect(inferred.Types())[given:] {
-		if !s.canName(t) {
-			return false
-		}
-	}
-	for _, t := range slices.Collect(inferred.Types())[given:] {
-		spelled = append(spelled, types.TypeString(t, func(pkg *types.Package) string {
-			if pkg == s.pkg.Types {
-				return ""
-			}
-			return s.importName(pkg.Path())
-		}))
-	}
-	if list := strings.Join(spelled, ", "); given == 0 {
-		s.insert(s.expr.End(), "["+list+"]")
-	} else {
-		s.insert(s.expr.End()-1, ", "+list)
-	}
-	return true
-}
-
-func (s *site) canName(t types.Type) bool {
-	visible := func(obj *types.TypeName, args *types.TypeList) bool {
-		if slices.ContainsFunc(slices.Collect(args.Types()), func(t types.Type) bool { return !s.canName(t) }) {
-			return false
-		}
-		if obj.Pkg() == nil || obj.Pkg() == s.pkg.Types {
-			return s.sees(obj)
-		}
-		return obj.Exported() && (s.pkg.Imports[obj.Pkg().Path()] != nil || !strings.Contains(obj.Pkg().Path(), "internal"))
-	}
-	switch t := t.(type) {
-	case *types.Basic:
-		obj := types.Universe.Lookup(t.Name())
-		return obj != nil && s.sees(obj)
-	case *types.Named:
-		return visible(t.Obj(), t.TypeArgs())
-	case *types.Alias:
-		return visible(t.Obj(), t.TypeArgs())
-	case *types.TypeParam:
-		return s.sees(t.Obj())
-	case *types.Pointer, *types.Slice, *types.Array:
-		return s.canName(t.(interface{ Elem() types.Type }).Elem())
-	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool {
-			return !f.Exported() && f.Pkg() != s.pkg.Types || !s.canName(f.Type())
-		})
-	}
-	return false
-}
-
-// receiver works out the receiver of a method value: its type, and the text
-// that goes round the selector's operand to give it.
-func (s *site) receiver() (t types.Type, before, after string, ok bool) {
-	selection := s.pkg.TypesInfo.Selections[s.expr.(*ast.SelectorExpr)]
-	t, path := selection.Recv(), selection.Index()
-	for _, i := range path[:len(path)-1] {
-		if p, isPointer := t.Underlying().(*types.Pointer); isPointer {
-			t = p.Elem()
-		}
-		field := t.Underlying().(*types.Struct).Field(i)
-		if !field.Exported() && field.Pkg() != s.pkg.Types {
-			return nil, "", "", false
-		}
-		t, after = field.Type(), after+"."+field.Name()
-	}
-	_, wantsPointer := types.Unalias(selection.Obj().(*types.Func).Signature().Recv().Type()).(*types.Pointer)
-	if _, isPointer := t.Underlying().(*types.Pointer); wantsPointer && !isPointer {
-		before = "&"
-	} else if isPointer && !wantsPointer {
-		before = "*"
-	}
-	return t, before, after, true
-}
-
-// keepsReceiver reports whether keepReceiver would keep what a method value
-// made in this instance of a function is bound to.
-func (s *site) keepsReceiver(in, made *ssa.Function) bool {
-	t, _, _, ok := s.receiver()
-	if param, isParam := types.Unalias(t).(*types.TypeParam); isParam {
-		return types.Identical(in.TypeArgs()[param.Index()], made.FreeVars[0].Type())
-	}
-	return ok
-}
-
-// keepReceiver routes a method value's receiver through a link.Slot, and
-// returns the expression that takes it out again.
-func (s *site) keepReceiver(id int) string {
-	slot := fmt.Sprint(linkName, "Slot", id)
-	declaration := fmt.Sprintf("var %s %s.Slot", slot, linkName)
-	if body := s.enclosingBody(); body != nil {
-		s.insert(body.Lbrace+1, declaration+"; ")
-	} else {
-		s.declare(declaration)
-	}
-	_, before, after, _ := s.receiver()
-	s.wrap(s.expr.(*ast.SelectorExpr).X, fmt.Sprintf("%s.Keep(&%s, %s(", linkName, slot, before), ")"+after+")")
-	return fmt.Sprintf("%s.Kept(&%s)", linkName, slot)
-}
-
-func (s *site) enclosingBody() *ast.BlockStmt {
-	for _, outer := range s.path[1:] {
-		switch outer := outer.(type) {
-		case *ast.FuncLit:
-			return outer.Body
-		case *ast.FuncDecl:
-			return outer.Body
-		}
-	}
-	return nil
 }

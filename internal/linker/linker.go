@@ -208,7 +208,7 @@ func (l *linker) symbol(op ir.Op, name string) *referent {
 		n := &Node{Kind: Var, Name: name, Type: l.Host.Var(name)}
 		if ref = l.addNode(n).referent; n.Type == nil {
 			n.Kind, n.Type = Constant, &layout.Type{}
-			ref.problem = &Problem{Cause: fmt.Sprintf("read %s before its package has initialised it", shortName(name)), Remedy: "launch later, or capture its value"}
+			ref.problem = &Problem{Cause: fmt.Sprintf("read %s before its package has initialised it", unqualified(name)), Remedy: "launch later, or capture its value"}
 		}
 	}
 	l.symbols[symbol{op, name}] = ref

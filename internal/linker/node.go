@@ -117,7 +117,12 @@ func (n *Node) nameAt(p layout.Place) string {
 	case Captures:
 		return strings.TrimPrefix(p.Path, ".")
 	case Var:
-		return shortName(n.Name) + p.Path
+		return unqualified(n.Name) + p.Path
+	case Pointee:
+		// A capture is itself a pointer, but stands for its variable.
+		if p.Path == "" && n.From.Node.Kind != Captures && !n.Type.HasPointers() {
+			return "*" + n.Name
+		}
 	}
 	return n.Name + p.Path
 }
@@ -255,8 +260,5 @@ func (n *Node) repeatsType() bool {
 	return false
 }
 
-// shortName drops the import path from a qualified name.
-func shortName(name string) string {
-	head, _, _ := strings.Cut(name, "[")
-	return name[strings.LastIndexByte(head, '/')+1:]
-}
+// unqualified returns the identifier in a package variable's name.
+func unqualified(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }

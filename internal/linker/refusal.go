@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ type Problem struct {
 	// Unforeseen says that only the launch can tell, so the build lets it pass.
 	Unforeseen  bool
 	notCompiled bool
+	ofCode      bool // the remedy is to change the code at fault, and not the data
 }
 
 const remedyRecursion = "use a loop, with a fixed-size array if it needs a stack"
@@ -28,14 +30,14 @@ const remedyRecursion = "use a loop, with a fixed-size array if it needs a stack
 // NotCompiled is the problem of a function that the build did not see reach a launch.
 func NotCompiled(function string) *Problem {
 	return &Problem{
-		Cause:       fmt.Sprintf("call %s: the build did not see it reach a launch", shortName(function)),
+		Cause:       fmt.Sprintf("call %s: the build did not see it reach a launch", PlainName(function)),
 		Remedy:      "wrap it in a function literal, and pass that without reflect or unsafe",
 		notCompiled: true,
 	}
 }
 
 func recursion(f *ir.Func) *Problem {
-	return &Problem{Cause: fmt.Sprintf("recurse: %s calls itself", displayName(f.Origin)), Remedy: remedyRecursion}
+	return &Problem{Cause: fmt.Sprintf("recurse: %s calls itself", displayName(f.Origin)), Remedy: remedyRecursion, ofCode: true}
 }
 
 // A Refusal is a Problem at a line of the user's code.
@@ -89,7 +91,7 @@ func (l *linker) problemOf(refuse *ir.Instr) *Problem {
 		return l.problems[refuse.Imm-1]
 	}
 	cause, remedy, _ := strings.Cut(refuse.Sym, "\n")
-	return &Problem{Cause: cause, Remedy: remedy}
+	return &Problem{Cause: cause, Remedy: remedy, ofCode: true}
 }
 
 // refuseSize refuses a kernel that has grown too large, by pos if that is not nil.
@@ -133,8 +135,13 @@ func (l *linker) refuse(pos *ir.Pos, p *Problem) {
 	}
 
 	lines := []string{fmt.Sprintf("%s: kernel cannot %s", Position(own[0]), p.Cause)}
+	remedy := p.Remedy
 	if i := slices.Index(stack, own[0]); i > 0 && !driver.IsPlumbing(stack[i-1].Func.Name) {
-		lines = append(lines, fmt.Sprintf("inside %s, at %s:%d", shortName(stack[i-1].Func.Name), filepath.Base(stack[0].File), stack[0].Line))
+		library := PlainName(stack[i-1].Func.Name)
+		lines = append(lines, fmt.Sprintf("inside %s, at %s:%d", library, filepath.Base(stack[0].File), stack[0].Line))
+		if p.ofCode {
+			remedy = fmt.Sprintf("call %s before or after the launch, or write your own", library)
+		}
 	}
 	var chain []string
 	for i, at := range own[1:] {
@@ -150,15 +157,18 @@ func (l *linker) refuse(pos *ir.Pos, p *Problem) {
 	} else {
 		chain[len(chain)-1] += " from " + kernel
 	}
-	text := strings.Join(slices.Concat(lines, chain, []string{p.Remedy}), "\n\t")
+	text := strings.Join(slices.Concat(lines, chain, []string{remedy}), "\n\t")
 	l.refusals = append(l.refusals, &Refusal{*p, own[0], text})
 }
 
 // displayName is a function's name without its package.
 func displayName(o *ir.Origin) string {
-	_, name, _ := strings.Cut(shortName(o.Name), ".")
-	return strings.ReplaceAll(name, "[...]", "")
+	_, name, _ := strings.Cut(PlainName(o.Name), ".")
+	return name
 }
+
+// PlainName is a function's name as source would qualify it.
+func PlainName(function string) string { return strings.ReplaceAll(shortName(function), "[...]", "") }
 
 // Position spells a position as the Go compiler does: from the working directory, if it is inside.
 func Position(p *ir.Pos) string {
@@ -169,4 +179,16 @@ func Position(p *ir.Pos) string {
 		}
 	}
 	return short.String()
+}
+
+// shortName drops the import path from a qualified name. What is left of
+// math/rand/v2 is rand.
+func shortName(name string) string {
+	head, _, _ := strings.Cut(name, "[")
+	slash := strings.LastIndexByte(head, '/')
+	last, rest, _ := strings.Cut(name[slash+1:], ".")
+	if version, ok := strings.CutPrefix(last, "v"); ok && slash > 0 && version != "" && strings.Trim(version, "0123456789") == "" {
+		return path.Base(name[:slash]) + "." + rest
+	}
+	return name[slash+1:]
 }

@@ -4,7 +4,9 @@ package lower
 
 import (
 	"go/token"
+	"go/types"
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -49,6 +51,24 @@ func (f *function) closure(v *ssa.MakeClosure) *ir.Value {
 		f.Store(ir.Whole, f.Offset(captures, int64(i)*layout.Word), captured[0])
 	}
 	return captures
+}
+
+// MethodValue adds the closure of a method of type recv, which captures the
+// receiver as it is, and returns its name.
+func (c *Compiler) MethodValue(recv types.Type, m *types.Func) string {
+	method := c.ssa.LookupMethod(recv, m.Pkg(), m.Name())
+	name := c.Func(method) + " as a value"
+	origin := &ir.Origin{Name: traceName(method), Flags: ir.Library | ir.Wrapper | ir.Closure}
+	f := c.newFunction(name, origin, method.Pos(), method.Signature.Results())
+	f.forwardTo(method, f.view(c.Layout(recv), f.Load(ir.Ptr, ir.Whole, f.Param(ir.Ptr, "captures"))))
+	return name
+}
+
+// forwardTo finishes a wrapper, which passes its remaining parameters to a method.
+func (f *function) forwardTo(method *ssa.Function, receiver value) {
+	sig := types.NewSignatureType(nil, nil, nil, method.Signature.Params(), nil, false)
+	f.Return(f.callFunc(method, slices.Concat(receiver, slices.Concat(f.params(sig)...))...)...)
+	f.add(f.Builder.Finish())
 }
 
 func (f *function) builtin(v *ssa.Call, name string, args []ssa.Value) value {

@@ -5,6 +5,7 @@ package lower
 import (
 	"fmt"
 	"go/constant"
+	"go/types"
 	"math"
 	"reflect"
 
@@ -107,7 +108,8 @@ func (f *function) convert(v *ssa.Convert) value {
 	case from.Kind == reflect.String && to.Elem.Size == 1 && x[1].IsConst:
 		return value{f.newArray(to.Elem, x[1].Bits, x[0]), x[1], x[1]}
 	}
-	return f.refuse(v, fmt.Sprintf("allocate: converting %s to %s makes a copy", from.Name, to.Name), "index it as it is, or convert it outside the kernel")
+	written := func(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
+	return f.refuse(v, fmt.Sprintf("allocate: converting %s to %s makes a copy", written(v.X.Type()), written(v.Type())), "index it as it is, or convert it outside the kernel")
 }
 
 func isBinOp(in ssa.Instruction) bool {

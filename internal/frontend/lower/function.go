@@ -66,11 +66,8 @@ func (c *Compiler) lower(fn *ssa.Function) *ir.Func {
 	for i, p := range fn.Params {
 		f.values[p] = params[i]
 	}
-	var irreducible *ssa.BasicBlock
-	if f.graph, irreducible = newGraph(fn); irreducible != nil {
-		for _, in := range slices.Backward(irreducible.Instrs) {
-			f.locate(in)
-		}
+	if f.graph = newGraph(fn); f.graph == nil {
+		f.Pos = f.position(gotoPastLabel(fn), origin)
 		f.Return(f.Refuse("jump into the middle of a loop: this goto makes control flow irreducible", "give the loop one entry", f.Builder.Func.Results...)...)
 		return f.Builder.Finish()
 	}
@@ -109,7 +106,7 @@ func (f *function) reserve() {
 			}
 			if local, ok := v.(*ssa.Alloc); ok && !local.Heap && !f.isParameterCopy(local) {
 				f.locate(local)
-				f.locals[local] = f.alloc(f.Layout(local.Type()).Elem, local.Comment)
+				f.locals[local] = f.alloc(f.Layout(local.Type()).Elem, variableName(local))
 			} else if n.loop != nil && slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
 				u := f.graph.of[user.Block()]
 				return u != nil && !u.within(n.loop)

@@ -21,9 +21,12 @@ import (
 
 func (f *function) global(g *ssa.Global) *ir.Value {
 	name := g.Pkg.Pkg.Path() + "." + g.Name()
-	if !f.source.IsStandard(g.Pkg.Pkg) {
+	switch {
+	case !f.source.IsStandard(g.Pkg.Pkg):
 		f.Vars[g] = name
-	} else if f.Program.Constants[name] == nil && !f.evaluate(g, name) {
+	case name == "os.Stdin", name == "os.Stdout", name == "os.Stderr":
+		return f.Refuse("do I/O: it uses "+name, remedyIO, ir.Ptr)[0]
+	case f.Program.Constants[name] == nil && !f.evaluate(g, name):
 		cause := fmt.Sprintf("use %s.%s: it is computed when the program runs", g.Pkg.Pkg.Name(), g.Name())
 		return f.Refuse(cause, "copy its value to a variable of your own", ir.Ptr)[0]
 	}

@@ -5,7 +5,11 @@ package lower
 // placed after it, so that its threads rejoin before they run them.
 
 import (
+	"cmp"
+	"go/ast"
 	"go/constant"
+	"go/token"
+	"maps"
 	"slices"
 	"strings"
 
@@ -60,10 +64,36 @@ func callsAssembly(b *ssa.BasicBlock) bool {
 	return callee != nil && packagePath(callee) == "math" && strings.HasPrefix(callee.Name(), "arch")
 }
 
-// newGraph analyses fn. If it is irreducible, it returns a block that is
-// entered in the middle of a loop.
-func newGraph(fn *ssa.Function) (g *graph, irreducible *ssa.BasicBlock) {
-	g = &graph{of: map[*ssa.BasicBlock]*node{}}
+// gotoPastLabel finds the likely cause of irreducible control flow: only a goto
+// that skips a label can enter a loop in the middle.
+func gotoPastLabel(fn *ssa.Function) token.Pos {
+	pending := map[string]token.Pos{} // the first goto to each label that is yet to come
+	var skipping []token.Pos
+	passed := map[string]bool{}
+	ast.Inspect(fn.Syntax(), func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			return n == fn.Syntax()
+		case *ast.BranchStmt:
+			if n.Tok == token.GOTO && !passed[n.Label.Name] {
+				pending[n.Label.Name] = cmp.Or(pending[n.Label.Name], n.Pos())
+			}
+		case *ast.LabeledStmt:
+			passed[n.Label.Name] = true
+			delete(pending, n.Label.Name)
+			skipping = slices.AppendSeq(skipping, maps.Values(pending))
+		}
+		return true
+	})
+	if len(skipping) == 0 {
+		return fn.Pos()
+	}
+	return slices.Min(skipping)
+}
+
+// newGraph analyses fn. It returns nil if that is irreducible.
+func newGraph(fn *ssa.Function) *graph {
+	g := &graph{of: map[*ssa.BasicBlock]*node{}}
 	g.visit(fn.Blocks[0])
 	slices.Reverse(g.nodes)
 	for i, n := range g.nodes {
@@ -80,7 +110,7 @@ func newGraph(fn *ssa.Function) (g *graph, irreducible *ssa.BasicBlock) {
 				continue
 			}
 			if commonDominator(header, latch) != header {
-				return nil, header.block
+				return nil
 			}
 			header.loop = header
 			header.enclose(latch)
@@ -89,7 +119,7 @@ func newGraph(fn *ssa.Function) (g *graph, irreducible *ssa.BasicBlock) {
 	for _, n := range g.nodes[1:] {
 		n.place()
 	}
-	return g, nil
+	return g
 }
 
 func (g *graph) visit(b *ssa.BasicBlock) *node {

@@ -48,10 +48,7 @@ func (c *Compiler) addMethod(method *ssa.Function, id string) {
 	}
 	info.Methods[id] = name
 	f := c.newFunction(name, &ir.Origin{Name: traceName(method), Flags: ir.Library | ir.Wrapper}, method.Pos(), method.Signature.Results())
-	args := f.unbox(recv, f.Param(ir.Ptr, "data"))
-	sig := types.NewSignatureType(nil, nil, nil, method.Signature.Params(), nil, false)
-	f.Return(f.callFunc(method, slices.Concat(args, slices.Concat(f.params(sig)...))...)...)
-	c.add(f.Builder.Finish())
+	f.forwardTo(method, f.unbox(recv, f.Param(ir.Ptr, "data")))
 }
 
 func (f *function) typeRef(t types.Type) *ir.Value {

@@ -3,7 +3,6 @@ package lower
 // Library functions that are not compiled from their source.
 
 import (
-	"fmt"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -101,47 +100,4 @@ func atomicOperation(name string) substitute {
 			return value{old}
 		}
 	}
-}
-
-// Opaque reports whether no function of a standard package can run in a
-// kernel or hand a func value on, so that its bodies need not be looked at.
-func Opaque(path string) bool {
-	top, _, _ := strings.Cut(path, "/")
-	switch top {
-	case "os", "net", "syscall", "runtime", "reflect", "log", "crypto", "vendor", "plugin", "embed", "database":
-		return true
-	}
-	return path == "internal/reflectlite" || path == "internal/poll" || strings.HasPrefix(path, "internal/runtime/")
-}
-
-// objection says why a kernel cannot call fn, before its body is looked at.
-func objection(fn *ssa.Function) (cause, remedy string) {
-	const outside = "do that before or after the launch"
-	path, name, method := packagePath(fn), plainName(fn), fn.Signature.Recv() != nil
-	called := traceName(fn)
-	called = called[strings.LastIndexByte(called, '/')+1:]
-	top, _, _ := strings.Cut(path, "/")
-	_, formats := formatters[name]
-	switch {
-	case strings.HasPrefix(name, "_Cfunc_"):
-		return "call C." + strings.TrimPrefix(name, "_Cfunc_"), "write it in Go"
-	case path == "fmt" && formats:
-		return fmt.Sprintf("allocate: %s makes a new string", called), "print with fmt.Printf, or pass it straight to panic"
-	case top == "reflect", path == "internal/reflectlite":
-		return "use reflection: it calls " + called, "use generics, an interface or a type switch"
-	case top == "os", top == "net", top == "io", top == "log", path == "fmt", path == "bufio", path == "syscall", path == "testing":
-		return "do I/O: it calls " + called, "print with fmt.Printf, or " + outside
-	case path == "sync":
-		return "wait for other threads: it calls " + called, "give each thread its own data, or use sync/atomic"
-	case (path == "math/rand" || path == "math/rand/v2") && !method && fn.Object() != nil && fn.Object().Exported() && !strings.HasPrefix(name, "New"):
-		return fmt.Sprintf("call %s: all threads would share its state", called), "give each thread a PCG of math/rand/v2"
-	case path == "time" && !method && (name == "Now" || name == "Since" || name == "Until" || name == "Sleep"),
-		path == Module && name != "Assert" && name != "Convert" && name != "isFloat" && name != "Run":
-		return "call " + called, outside
-	case len(fn.Blocks) == 0 && Opaque(path):
-		return "call " + called, outside
-	case len(fn.Blocks) == 0:
-		return fmt.Sprintf("call %s: it is not written in Go", called), "write it in Go, or " + outside
-	}
-	return "", ""
 }

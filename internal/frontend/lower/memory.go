@@ -23,10 +23,19 @@ func (f *function) variable(v *ssa.Alloc) *ir.Value {
 	}
 	t, p := f.Layout(v.Type()).Elem, f.locals[v]
 	if p == nil {
-		p = f.alloc(t, v.Comment)
+		p = f.alloc(t, variableName(v))
 	}
 	f.copy(t, p, nil)
 	return p
+}
+
+// variableName is empty for the temporaries that go/ssa names by their purpose.
+func variableName(v *ssa.Alloc) string {
+	switch v.Comment {
+	case "complit", "slicelit", "makeslice", "new", "varargs":
+		return ""
+	}
+	return v.Comment
 }
 
 // copy copies a value between addresses. A nil source is the zero value.

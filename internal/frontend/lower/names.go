@@ -80,7 +80,7 @@ func traceName(fn *ssa.Function) string {
 		}
 		return fmt.Sprintf(format, traceName(parent), n)
 	}
-	name, generic := strings.TrimRight(plainName(fn), "#"), ""
+	name, generic := strings.TrimSuffix(strings.TrimRight(plainName(fn), "#"), "$bound"), ""
 	if len(fn.TypeArgs()) > 0 {
 		generic = "[...]"
 	}

@@ -1,0 +1,2 @@
+TEXT ·Pause(SB), $0-0
+	RET

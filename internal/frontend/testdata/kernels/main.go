@@ -1,0 +1,47 @@
+// Command kernels makes launches that are refused, and some that only seem to
+// deserve it. It prints the message of each that the cpu device refuses.
+//
+// A comment "want COLUMN: CAUSE" marks a refusal by the build and the launch
+// alike, and "launch COLUMN: CAUSE" one by the launch alone.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/throng/throng"
+)
+
+var (
+	dev *throng.Device
+	out = make([]int, 4)
+	// always is true, but the build cannot know that.
+	always = len(os.Args) > 0
+)
+
+func main() {
+	var err error
+	if dev, err = throng.Open("cpu"); err != nil {
+		log.Fatal(err)
+	}
+	allocation()
+	concurrency()
+	control()
+	data()
+	library()
+	limits()
+	forms()
+	routes()
+	uncertain()
+	accepted()
+}
+
+func try(err error) {
+	if errors.Is(err, throng.ErrUnsupported) {
+		fmt.Println(err)
+	} else if err != nil {
+		log.Print(err)
+	}
+}

@@ -1,0 +1,103 @@
+package main
+
+// Ways in which a faulty function certainly reaches a launch.
+
+import "github.com/throng/throng"
+
+func each(q throng.Queue, body func(int)) error { return q.For(4, body) }
+
+func apply[T any](s []T, f func(T) T) error {
+	return each(dev, func(i int) { s[i] = f(s[i]) })
+}
+
+func grow[T any](s []T) error {
+	return dev.For(4, func(i int) {
+		s[i] = append(s, s[0])[i] // want 16: allocate: append may grow its slice
+	})
+}
+
+type byValue struct{ table map[int]int }
+
+func (k byValue) Run(t throng.Thread) {
+	out[0] = k.table[t.Global().X] // want 18: use a map
+}
+
+type byPointer struct{ runs int }
+
+func (k *byPointer) Run(throng.Thread) {
+	k.runs++ // want 4: write to the captured variable kernel.runs: its threads would race
+}
+
+func (k *byPointer) step(int) {
+	k.runs-- // want 4: write to the captured variable recv.runs: its threads would race
+}
+
+type embedding struct{ throng.Kernel }
+
+type holder struct{ f func(int) int }
+
+func (h holder) Run(t throng.Thread) { out[0] = h.f(t.Global().X) }
+
+func named(int) {
+	go println() // want 2: start a goroutine
+}
+
+var declared = func(int) {
+	go println() // want 2: start a goroutine
+}
+
+func made() func(int) {
+	return func(int) {
+		go println() // want 3: start a goroutine
+	}
+}
+
+func routes() {
+	try(each(dev, func(int) {
+		go println() // want 3: start a goroutine
+	}))
+	try(apply(out, func(x int) int {
+		return len(make([]int, x)) // want 18: allocate: make has a size that is not constant
+	}))
+	try(grow(out))
+	try(grow(make([]float32, 4)))
+	try(dev.Launch(throng.Threads(4), byValue{}))
+	try(dev.Launch(throng.Threads(4), &byPointer{}))
+	try(dev.For(4, new(byPointer).step))
+	try(dev.Launch(throng.Threads(4), embedding{throng.Func(func(throng.Thread) {
+		go println() // want 3: start a goroutine
+	})}))
+	try(dev.Launch(throng.Threads(4), holder{func(x int) int {
+		return len(make([]int, x)) // want 18: allocate: make has a size that is not constant
+	}}))
+	held := &holder{func(x int) int {
+		return len(make([]int, x)) // want 18: allocate: make has a size that is not constant
+	}}
+	try(dev.For(4, func(i int) { out[i] = held.f(i) }))
+	try(dev.For(4, named))
+	try(dev.For(4, declared))
+	try(dev.For(4, made()))
+	try(dev.For2(2, 2, func(int, int) {
+		go println() // want 3: start a goroutine
+	}))
+	try(dev.For3(1, 2, 2, func(int, int, int) {
+		go println() // want 3: start a goroutine
+	}))
+	launch := dev.For
+	try(launch(4, func(int) {
+		go println() // want 3: start a goroutine
+	}))
+	try((*throng.Device).For(dev, 4, func(int) {
+		go println() // want 3: start a goroutine
+	}))
+	try(struct{ *throng.Device }{dev}.For(4, func(int) {
+		go println() // want 3: start a goroutine
+	}))
+	var own interface{ For(int, func(int)) error } = dev
+	try(own.For(4, func(int) {
+		go println() // launch 3: start a goroutine
+	}))
+	func(body func(int)) { try(dev.For(4, body)) }(func(int) {
+		go println() // want 3: start a goroutine
+	})
+}
