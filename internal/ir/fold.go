@@ -3,7 +3,10 @@ package ir
 // Identities of integers, bools and pointers. A commutative operation has its
 // constant last by the time it gets here.
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // fold returns a simpler way to the same value, or nil.
 func (b *Builder) fold(op Op, t Type, attrs Attrs, args []*Value) *Value {
@@ -140,6 +143,17 @@ func (b *Builder) foldWithConst(op Op, x, y *Value) *Value {
 		return b.OpConst(And, x, c-1)
 	case op >= Shl && op <= ShrU && u >= uint64(t.Bits()):
 		return b.OpConst(op, x, c&(t.Bits()-1))
+	case op == And && t != Bool && c&(c+1) == 0 && (x.Op() == Add || x.Op() == Sub || x.Op() == Mul):
+		// Narrow arithmetic need only wrap once, at its end.
+		args := slices.Clone(x.Def.Args)
+		for i, a := range args {
+			if a.Op() == And && a.Arg(1).Is(c) {
+				args[i] = a.Arg(0)
+			}
+		}
+		if !slices.Equal(args, x.Def.Args) {
+			return b.Op(And, b.Op(x.Op(), args...), y)
+		}
 	case x.Op() == op && ops[op].commutative && x.Arg(1).IsConst:
 		return b.Op(op, x.Arg(0), b.Op(op, x.Arg(1), y))
 	}

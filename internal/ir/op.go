@@ -109,8 +109,10 @@ const (
 	Record // appends the other operands to the Channel that the first one names; Imm 1 starts a message
 
 	// For back ends that run neighbouring threads in lockstep, as a gang.
-	Lane  // the operand in the first (Imm 0) or last (1) of the threads that are here
-	Guard // gives the gang up, before it has had any effect, unless the operand holds for all
+	SpanStart // x of the first thread of a row that is to run
+	Span      // what follows runs for at most that many threads from there
+	Lane      // the operand in the first (Imm 0) or last (1) of the threads that are here
+	Guard     // gives the gang up, before it has had any effect, unless the operand holds for all
 
 	Block
 	If
@@ -201,6 +203,7 @@ var ops = [numOps]opInfo{
 	Refuse: {"refuse", ">*", active, false}, Check: {"check", "b*>", active, false},
 	Record: {"record", "w*>", active, false},
 
+	SpanStart: {"spanstart", ">l", pure, false}, Span: {"span", "l>", active, false},
 	Lane: {"lane", "T>T", passive, false}, Guard: {"guard", "b>", active, false},
 
 	Block: {"block", ">*", active, false}, If: {"if", "b>", active, false}, Loop: {"loop", "*>*", terminator, false},

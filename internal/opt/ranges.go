@@ -190,7 +190,7 @@ func (a *Ranges) transfer(in *ir.Instr, depth int) Interval {
 		}
 	case ir.Select:
 		return a.chosen(in, true, depth).Union(a.chosen(in, false, depth))
-	case ir.ThreadID:
+	case ir.ThreadID, ir.SpanStart:
 		return Interval{0, a.facts.Size[in.Imm] - 1}
 	case ir.GridSize:
 		return Interval{1, a.facts.Size[in.Imm]}

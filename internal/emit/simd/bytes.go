@@ -1,10 +1,11 @@
 package simd
 
-// Storing a pixel's four bytes one by one would scatter each. Stored as one
-// word, neighbouring pixels are a plain vector store.
+// One by one, a pixel's four bytes would each be gathered or scattered. As one
+// word, neighbouring pixels are a plain vector.
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"
@@ -37,23 +38,25 @@ func (s *sum) add(v *ir.Value, times int64, depth int) {
 	}
 }
 
-// A word is narrow stores that together cover four bytes.
+// A word is narrow loads, or narrow stores, that together cover four bytes.
 type word struct {
-	stores []*ir.Instr // in program order
+	parts  []*ir.Instr // in program order
 	at     []int64     // their offsets from the first
-	first  sum
+	lowest int64
+	loaded *ir.Value
 }
 
-// mergeByteStores makes each word one store, in the place of its last. A check
-// that fails in between leaves what the launch wrote unspecified anyway.
-func mergeByteStores(f *ir.Func) *ir.Func {
+// mergeBytes makes each word one access: a load in the place of its first, or a
+// store in the place of its last. A check that fails between two stores leaves
+// what the launch wrote unspecified anyway.
+func mergeBytes(f *ir.Func) *ir.Func {
 	words := map[*ir.Instr]*word{}
 	find := func(region []*ir.Instr) {
 		for i, in := range region {
-			if in.Op == ir.Store && in.Narrow != ir.Whole && in.Root.Space == ir.Global && words[in] == nil {
+			if in.Op.IsAccess() && in.Narrow != ir.Whole && in.Root.Space == ir.Global && words[in] == nil {
 				if w := wordFrom(region[i:], words); w != nil {
-					for _, store := range w.stores {
-						words[store] = w
+					for _, part := range w.parts {
+						words[part] = w
 					}
 				}
 			}
@@ -67,51 +70,68 @@ func mergeByteStores(f *ir.Func) *ir.Func {
 		return f
 	}
 	return opt.Sweep(ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
-		w := words[in]
-		if w == nil || in != w.stores[len(w.stores)-1] {
-			return w != nil
+		switch w := words[in]; {
+		case w == nil:
+			return false
+		case in.Op == ir.Load:
+			r.Set(in.Result(), w.load(r, in))
+		case in == w.parts[len(w.parts)-1]:
+			w.store(r)
 		}
-		lowest := 0
-		for i, at := range w.at {
-			if at < w.at[lowest] {
-				lowest = i
-			}
-		}
-		value := r.Const(ir.I32, 0)
-		for i, store := range w.stores {
-			part := r.OpConst(ir.And, r.Get(store.Args[1]), 1<<(8*store.Narrow.Size(ir.I32))-1)
-			value = r.Op(ir.Or, value, r.OpConst(ir.Shl, part, 8*(w.at[i]-w.at[lowest])))
-		}
-		r.Emit(ir.Store, nil, ir.Attrs{Root: in.Root}, r.Get(w.stores[lowest].Args[0]), value)
 		return true
 	}))
+}
+
+func (w *word) offset(r *ir.Rewriter) *ir.Value {
+	return r.OpConst(ir.Add, r.Get(w.parts[0].Args[0]), w.lowest)
+}
+
+func (w *word) load(r *ir.Rewriter, part *ir.Instr) *ir.Value {
+	if part == w.parts[0] {
+		w.loaded = r.Value(ir.Load, ir.I32, ir.Attrs{Root: part.Root}, w.offset(r))
+	}
+	below, bits := 8*(w.at[slices.Index(w.parts, part)]-w.lowest), 8*part.Narrow.Size(ir.I32)
+	switch {
+	case part.Narrow == ir.S8 || part.Narrow == ir.S16:
+		return r.OpConst(ir.ShrS, r.OpConst(ir.Shl, w.loaded, 32-bits-below), 32-bits)
+	case below+bits == 32:
+		return r.OpConst(ir.ShrU, w.loaded, below)
+	}
+	return r.OpConst(ir.And, r.OpConst(ir.ShrU, w.loaded, below), 1<<bits-1)
+}
+
+func (w *word) store(r *ir.Rewriter) {
+	value := r.Const(ir.I32, 0)
+	for i, store := range w.parts {
+		part := r.OpConst(ir.And, r.Get(store.Args[1]), 1<<(8*store.Narrow.Size(ir.I32))-1)
+		value = r.Op(ir.Or, value, r.OpConst(ir.Shl, part, 8*(w.at[i]-w.lowest)))
+	}
+	r.Emit(ir.Store, nil, ir.Attrs{Root: w.parts[0].Root}, w.offset(r), value)
 }
 
 // wordFrom completes the word that a region's first instruction starts, or returns nil.
 func wordFrom(region []*ir.Instr, taken map[*ir.Instr]*word) *word {
 	const maxDistance = 400
-	root := region[0].Root
-	w := &word{first: sumOf(region[0].Args[0])}
-	covered := map[int64]bool{}
-	low, high := int64(0), int64(0)
+	first, start := region[0], sumOf(region[0].Args[0])
+	w, covered, highest := &word{}, map[int64]bool{}, int64(0)
 	for _, in := range region[:min(len(region), maxDistance)] {
-		if in.Op.HasBody() && !isSelfContained(in) || in.Op.IsTerminator() {
+		switch {
+		case first.Op == ir.Load && !in.Removable(), in.Op.IsTerminator(), in.Op.HasBody() && !isSelfContained(in):
 			return nil
-		}
-		if !in.Op.IsAccess() || in.Root.Stable || in.Root.Space == ir.Private {
+		case !in.Op.IsAccess(), in.Root != first.Root && (first.Op == ir.Load || in.Root.Stable || in.Root.Space == ir.Private):
 			continue
 		}
 		s, size := sumOf(in.Args[0]), in.Narrow.Size(opt.AccessType(in))
-		at := s.constant - w.first.constant
-		if in.Root != root || in.Narrow == ir.Whole || !maps.Equal(s.terms, w.first.terms) || covered[at] || covered[at+size-1] || taken[in] != nil {
+		at := s.constant - start.constant
+		if in.Root != first.Root || in.Narrow == ir.Whole || !maps.Equal(s.terms, start.terms) || covered[at] || covered[at+size-1] || taken[in] != nil {
 			return nil
 		}
-		if in.Op == ir.Load {
-			continue
+		if in.Op != first.Op {
+			continue // a load of a byte that is yet to be stored
 		}
 		covered[at], covered[at+size-1] = true, true
-		w.stores, w.at = append(w.stores, in), append(w.at, at)
-		if low, high = min(low, at), max(high, at+size); high-low > 4 {
+		w.parts, w.at = append(w.parts, in), append(w.at, at)
+		if w.lowest, highest = min(w.lowest, at), max(highest, at+size); highest-w.lowest > 4 {
 			return nil
 		} else if len(covered) == 4 {
 			return w

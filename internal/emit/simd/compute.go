@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/opt"
 )
 
 // operators are the operations that C has, alike for scalars and vectors.
@@ -77,6 +78,8 @@ func (w *writer) scalar(in *ir.Instr, args []variable) string {
 	switch in.Op {
 	case ir.ThreadID:
 		return "xyz"[in.Imm : in.Imm+1]
+	case ir.SpanStart:
+		return "x"
 	case ir.GridSize:
 		return fmt.Sprintf("launch->size[%d]", in.Imm)
 	case ir.Lane:
@@ -120,6 +123,10 @@ func (w *writer) vectorPart(in *ir.Instr, v variable, args []variable, k int) st
 		return fmt.Sprintf("(v%s)%s", v.t, parts[0])
 	case ir.Select:
 		return selection(in, v, args[0], parts)
+	case ir.Mul:
+		if helper := w.shortProduct(in); helper != "" {
+			return fmt.Sprintf("%s(%s, %s)", helper, parts[0], parts[1])
+		}
 	}
 	switch {
 	case !isShift(in.Op):
@@ -139,6 +146,20 @@ func (w *writer) vectorPart(in *ir.Instr, v variable, args []variable, k int) st
 		return text
 	}
 	return fmt.Sprintf("v%s_%s(%s)", in.Op, v.t, strings.Join(parts, ", "))
+}
+
+// shortProduct names a multiplication of 16-bit numbers that will do for in, if
+// any. Those take half the time, or less.
+func (w *writer) shortProduct(in *ir.Instr) string {
+	a, b := w.ranges.Operands(in)
+	switch c := in.Args[1]; {
+	case in.Result().Type != ir.I32 || c.IsConst && c.Bits&(c.Bits-1) == 0:
+	case !w.highUsed[in.Result()]:
+		return "mul_low16"
+	case a.Union(b).In(opt.Stored(ir.I32, ir.S16)) && (a.Lo >= 0 || b.Lo >= 0):
+		return "mul_short"
+	}
+	return ""
 }
 
 func selection(in *ir.Instr, v, condition variable, parts []string) string {

@@ -60,6 +60,7 @@ func (w *writer) any(m *variable) string {
 
 // bits returns a mask as an integer with a bit for each thread.
 func (w *writer) bits(m *variable) string {
+	w.flush()
 	if m == nil {
 		return fmt.Sprintf("%#xull", uint64(1)<<w.width()-1)
 	}
@@ -146,6 +147,9 @@ func (w *writer) region(region []*ir.Instr) {
 			}
 		case ir.Continue:
 			w.repeat(in)
+		case ir.Span:
+			w.printf("end = x + mins_i64(end - x, %s);", w.get(in.Args[0]).name)
+			w.open("for (; x <= end - %d; x += %[1]d)", w.width())
 		case ir.Return:
 		case ir.Unreachable:
 			w.printf("__builtin_unreachable();")
@@ -212,14 +216,21 @@ func (w *writer) branchIf(in *ir.Instr) {
 		w.mask = before
 		return
 	}
-	taken, rest := w.where(c, true, w.longMasks), before
+	last := len(in.Body) - 1
+	cheap := in.Last().Op == ir.Br && last <= 2 && !slices.ContainsFunc(in.Body[:last], func(in *ir.Instr) bool { return !in.Speculable() })
+	taken, rest := before, before
+	// Threads that do not branch yet can be given results too, since they will be given others.
+	if !cheap || w.Leaks[in.Last().Target] || before == nil {
+		taken = w.where(c, true, w.longMasks)
+	}
 	returns := ir.Contains(in.Body, ir.Br)
 	if returns {
 		rest = w.where(c, false, w.longMasks)
 	}
-	if w.mask = taken; in.Body[0].Op == ir.Br {
+	if w.mask = taken; cheap {
 		// Blending is cheaper than finding out whether it is needed.
-		w.arrive(in.Body[0])
+		w.region(in.Body[:last])
+		w.arrive(in.Last())
 	} else {
 		fr := &frame{in: in, label: w.name("else", "")}
 		w.open("if (%s)", w.any(taken))

@@ -74,6 +74,8 @@ type access struct {
 	stride int64
 	index  *variable
 	scale  int64
+	// fromZero says that index 0 is in bounds if any is.
+	fromZero bool
 }
 
 func (w *writer) access(in *ir.Instr) {
@@ -91,6 +93,7 @@ func (w *writer) access(in *ir.Instr) {
 			a.terms, acc.stride = append(a.terms, term{a.index, a.scale}), index.shape.Stride*a.scale
 		} else {
 			acc.index, acc.scale = &index, a.scale*spread
+			acc.fromZero = len(a.terms) == 0 || len(a.terms) == 1 && a.terms[0].value.IsConst && a.terms[0].scale == 1 && a.terms[0].value.Unsigned() < uint64(max(a.scale, 0))
 		}
 	}
 	for _, t := range a.terms {
@@ -145,7 +148,7 @@ func (w *writer) load(a access, index *ir.Value) {
 	typed := func(part func(k int) string) func(k int) string {
 		return func(k int) string {
 			if v.t == ir.Bool {
-				return "-" + part(k)
+				return "-(vi32)" + part(k)
 			}
 			return fmt.Sprintf("(v%s)%s", v.t, part(k))
 		}
@@ -174,36 +177,59 @@ func (w *writer) loadStrided(a access, k int) string {
 		return fmt.Sprintf("reverse_%s(load_%s(%s - %d))", opt.AccessType(a.Instr).Int(), a.kind, at, a.size*int64(w.width()/w.parts(a.long)-1))
 	case a.stride == 2*a.size && a.size >= 4:
 		return fmt.Sprintf("load_alternate_%s(%s)", a.kind, at)
-	case a.stride == 4 && a.size < 4 && w.vectors > 1:
-		word, shifted := fmt.Sprintf("load_i32(%s - %d)", at, 4-a.size), "(vu32)"
-		if a.kind[0] == 'i' {
-			shifted = ""
-		}
-		if !last && a.kind[0] == 'u' {
+	case a.stride == 4 && a.size < 4:
+		// Each element is at one end of a word: the low end, unless that would pass the last.
+		words := fmt.Sprintf("load_i32(%s - %d)", at, 4-a.size)
+		switch {
+		case !last && a.kind[0] == 'u':
 			return fmt.Sprintf("(load_i32(%s) & %d)", at, 1<<(8*a.size)-1)
-		} else if !last {
-			word = fmt.Sprintf("(vi32)((vu32)load_i32(%s) << %d)", at, spare)
+		case !last:
+			words = fmt.Sprintf("((vu32)load_i32(%s) << %d)", at, spare)
+		case k == 0:
+			words = fmt.Sprintf("load_high_ends(%s, %d)", at, 4-a.size)
 		}
-		return fmt.Sprintf("(vi32)(%s%s >> %d)", shifted, word, spare)
+		return fmt.Sprintf("((v%c32)%s >> %d)", a.kind[0], words, spare)
 	}
 	return fmt.Sprintf("load_strided_%s(%s, %d)", a.kind, at, a.stride)
 }
 
-// gather loads lane by lane. Idle lanes repeat the load of an active one.
+// harmless returns an index whose idle lanes can be loaded from: they take the
+// first element where that must exist, and otherwise repeat an active lane.
+func (w *writer) harmless(a access) variable {
+	index := *a.index
+	if w.mask == nil {
+		return index
+	}
+	if safe, ok := w.harmlessIndices[maskedIndex{index, w.mask}]; ok && a.fromZero && w.spilled(safe) != "" {
+		return safe
+	}
+	safe, idle := w.newVariable("", index.t, opt.Shape{Varying: true}), ""
+	if a.fromZero {
+		w.harmlessIndices[maskedIndex{index, w.mask}] = safe
+	} else {
+		idle = w.atLane(index, w.endLane(0))
+	}
+	w.declare(safe, func(k int) string {
+		mask, part := w.active(index.long, k), w.vector(index, index.long, k)
+		if a.fromZero {
+			return mask + " & " + part
+		}
+		return fmt.Sprintf("blend_%s(%s, %s, splat_%[1]s(%[4]s))", index.t, mask, part, idle)
+	})
+	return safe
+}
+
+type maskedIndex struct {
+	index variable
+	mask  *variable
+}
+
+// gather loads lane by lane.
 func (w *writer) gather(a access, v variable, indexValue *ir.Value, typed func(func(int) string) func(int) string) {
 	if a.index == nil {
 		a.index, a.scale, a.stride = &variable{name: "0", t: ir.I32, shape: opt.Shape{Stride: 1}}, a.stride, 0
 	}
-	index := *a.index
-	if w.mask != nil {
-		// In private memory any lane's offset is good for all.
-		safe := w.atLane(index, w.endLane(0))
-		blended := w.newVariable("", index.t, opt.Shape{Varying: true})
-		w.declare(blended, func(k int) string {
-			return fmt.Sprintf("blend_%s(%s, %s, splat_%[1]s(%[4]s))", index.t, w.active(index.long, k), w.vector(index, index.long, k), safe)
-		})
-		index = blended
-	}
+	index := w.harmless(a)
 	lanesPerPart := w.width() / w.parts(a.long)
 	each := func() func(int) string {
 		array := w.array(index)

@@ -4,7 +4,7 @@
 // The kernel is emitted twice. The general version is one vector wide, and runs
 // under a mask, so it serves the ends of rows. The wide version interleaves
 // several full vectors, and assumes what holds for nearly all gangs (see
-// speculate); where that fails it hands its threads to the general one.
+// span.go and guard.go); where that fails it hands its threads to the general one.
 package simd
 
 import (
@@ -64,7 +64,7 @@ type Check = *ir.Instr
 
 // Emit vectorises a linked kernel, for launches that keep to facts.
 func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
-	f = opt.Run(f, opt.Tighten(facts), opt.Clean, opt.Tighten(facts), opt.Legalise, opt.Fuse, opt.Clean)
+	f = opt.Run(f, opt.Tighten(facts), opt.Clean, opt.Tighten(facts), opt.Legalise, opt.Fuse, opt.Hoist, opt.Clean)
 	code := &Code{Gang: target.Lanes}
 	if !ir.Contains(f.Body, ir.Loop) {
 		code.Cost = ir.Count(f.Body, 1<<20)
@@ -79,12 +79,12 @@ func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 
 	var functions strings.Builder
 	write := func(name string, f *ir.Func, vectors int) {
-		w := newWriter(f, code, target.Lanes, vectors, offsets)
+		w := newWriter(f, facts, code, target.Lanes, vectors, offsets)
 		functions.WriteString(w.function(name))
 	}
 	wide := 0
 	if ir.Count(f.Body, maxWide) < maxWide {
-		speculated := narrow(speculate(f, facts), facts)
+		speculated := narrow(opt.Run(f, func(f *ir.Func) *ir.Func { return splitRows(f, facts) }, opt.Clean, addGuards, opt.Sweep), facts)
 		vectors := interleaving(speculated, private)
 		code.Gang, wide = vectors*target.Lanes, vectors*target.Lanes
 		write("wide", speculated, vectors)
@@ -100,7 +100,7 @@ func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 
 // narrow moves into 32-bit lanes what fits, of all that is not kept scalar.
 func narrow(f *ir.Func, facts opt.Facts) *ir.Func {
-	f = opt.Run(f, mergeByteStores)
+	f = opt.Run(f, mergeBytes)
 	shapes := opt.FindUniformity(f)
 	// Scaling an index is left to the instruction that loads.
 	scaling := map[*ir.Value]bool{}
@@ -118,29 +118,3 @@ func narrow(f *ir.Func, facts opt.Facts) *ir.Func {
 
 // maxWide is the size of the largest kernel that is worth compiling twice.
 const maxWide = 2000
-
-// interleaving chooses how many vectors the wide version works on at once.
-// More hide the latency of dependent operations and share the scalar work, but
-// take registers and compile time, and idle more when threads diverge.
-func interleaving(f *ir.Func, private int64) int {
-	if k := tuning(); k > 0 {
-		return k
-	}
-	shapes := opt.FindUniformity(f)
-	size := 0
-	for in := range ir.All(f.Body) {
-		switch {
-		case in.Op.IsAccess() && shapes.Of(in.Args[0]).Varying:
-			size += 8
-		case len(in.Results) > 0 && shapes.Of(in.Result()).Varying:
-			size += int(max(in.Result().Type.Size()/4, 1))
-		}
-	}
-	switch {
-	case private > 4<<10 || size > 500:
-		return 1
-	case size > 160:
-		return 2
-	}
-	return 4
-}

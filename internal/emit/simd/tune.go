@@ -5,4 +5,9 @@ import (
 	"strconv"
 )
 
-func tuning() int { k, _ := strconv.Atoi(os.Getenv("TUNE_K")); return k }
+func tuning(name string, d int) int {
+	if k, err := strconv.Atoi(os.Getenv(name)); err == nil {
+		return k
+	}
+	return d
+}

@@ -5,9 +5,7 @@ package simd
 import (
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"
@@ -25,27 +23,30 @@ type variable struct {
 
 type writer struct {
 	*opt.Uniformity
+	text
 	f              *ir.Func
 	code           *Code
 	lanes, vectors int
 	offsets        map[*ir.Root]int64 // of private roots, for one thread
 
-	text      strings.Builder
-	indent    int
-	line      string // the last Go line marked
-	names     int
-	variables map[*ir.Value]variable
-	needed    map[*ir.Value]bool
+	names           int
+	variables       map[*ir.Value]variable
+	needed          map[*ir.Value]bool
+	highUsed        map[*ir.Value]bool // something depends on more than its low 16 bits
+	ranges          *opt.Ranges
+	spills          []spill // in scope
+	harmlessIndices map[maskedIndex]variable
 
 	longMasks bool
 	mask      *variable // the threads that are here, never none; nil if all
 	frames    []*frame
 }
 
-func newWriter(f *ir.Func, code *Code, lanes, vectors int, offsets map[*ir.Root]int64) *writer {
+func newWriter(f *ir.Func, facts opt.Facts, code *Code, lanes, vectors int, offsets map[*ir.Root]int64) *writer {
 	w := &writer{
 		Uniformity: opt.FindUniformity(f), f: f, code: code, lanes: lanes, vectors: vectors, offsets: offsets,
-		variables: map[*ir.Value]variable{}, needed: map[*ir.Value]bool{},
+		variables: map[*ir.Value]variable{}, needed: map[*ir.Value]bool{}, highUsed: map[*ir.Value]bool{}, harmlessIndices: map[maskedIndex]variable{},
+		ranges: opt.FindRanges(f, facts),
 	}
 	balance := 0
 	for _, in := range slices.Backward(slices.Collect(ir.All(f.Body))) {
@@ -53,11 +54,12 @@ func newWriter(f *ir.Func, code *Code, lanes, vectors int, offsets map[*ir.Root]
 			continue
 		}
 		for i, a := range in.Args {
+			w.highUsed[a] = w.highUsed[a] || w.usesHigh(in, i)
 			if i > 0 || !in.Op.IsAccess() {
 				w.needed[a] = true
 			} else {
 				for _, v := range w.addressOf(in).operands() {
-					w.needed[v] = true
+					w.needed[v], w.highUsed[v] = true, true
 				}
 			}
 		}
@@ -67,6 +69,19 @@ func newWriter(f *ir.Func, code *Code, lanes, vectors int, offsets map[*ir.Root]
 	}
 	w.longMasks = balance > 0
 	return w
+}
+
+// usesHigh reports whether more than the low 16 bits of an operand matter.
+func (w *writer) usesHigh(in *ir.Instr, operand int) bool {
+	switch in.Op {
+	case ir.And:
+		return w.highUsed[in.Result()] && !(in.Args[1].IsConst && in.Args[1].Unsigned() < 1<<16)
+	case ir.Add, ir.Sub, ir.Mul, ir.Or, ir.Xor:
+		return w.highUsed[in.Result()]
+	case ir.Store:
+		return operand == 0 || in.Narrow == ir.Whole
+	}
+	return true
 }
 
 // function returns a C function that runs the threads of a row from x up to end.
@@ -85,9 +100,7 @@ func (w *writer) function(name string) string {
 			w.printf("char *const %s = (char *)launch->args[%d];", w.rootName(root), len(w.f.Params)+i)
 		}
 	}
-	if name == "wide" {
-		w.open("for (; x <= end - %d; x += %[1]d)", w.width())
-	} else {
+	if !ir.Contains(w.f.Body, ir.Span) {
 		w.open("for (; x < end; x += %d)", w.width())
 		first := w.defineMask(false, func(int) string { return "first_lanes(end - x)" })
 		w.mask = w.defineMask(w.longMasks, func(k int) string { return w.maskPart(*first, w.longMasks, k) })
@@ -96,34 +109,12 @@ func (w *writer) function(name string) string {
 	w.close()
 	w.printf("return x;")
 	w.close()
-	return w.text.String() + "\n"
-}
-
-func (w *writer) printf(format string, args ...any) {
-	const maxIndent = 24
-	w.text.WriteString(strings.Repeat("\t", min(w.indent, maxIndent)))
-	fmt.Fprintf(&w.text, format, args...)
-	w.text.WriteByte('\n')
-}
-
-func (w *writer) open(format string, args ...any) {
-	w.printf("%s", strings.TrimSpace(fmt.Sprintf(format, args...)+" {"))
-	w.indent++
+	return w.out.String() + "\n"
 }
 
 func (w *writer) close() {
-	w.indent--
-	w.printf("}")
-}
-
-func (w *writer) mark(pos *ir.Pos) {
-	if pos == nil || pos.Line == 0 {
-		return
-	}
-	if line := fmt.Sprintf("%+q:%d", filepath.Base(pos.File), pos.Line); line != w.line {
-		w.line = line
-		w.printf("// %s", line)
-	}
+	w.text.close()
+	w.spills = slices.DeleteFunc(w.spills, func(s spill) bool { return s.indent > w.indent })
 }
 
 // width is the number of threads in the gang.
@@ -222,11 +213,11 @@ func (w *writer) maskPart(v variable, long bool, k int) string {
 // declare declares a variable, given each part or, with k = 0, its scalar.
 func (w *writer) declare(v variable, value func(k int) string) {
 	if !v.shape.Varying {
-		w.printf("%s %s = %s;", v.t, v.name, value(0))
+		w.scalarLine("%s %s = %s;", v.t, v.name, value(0))
 		return
 	}
 	for k := range w.parts(v.long) {
-		w.printf("v%s %s = %s;", v.laneType(), v.part(k), value(k))
+		w.vectorLine(k*w.vectors/w.parts(v.long), "v%s %s = %s;", v.laneType(), v.part(k), value(k))
 	}
 }
 
@@ -237,7 +228,7 @@ func (w *writer) assign(v variable, value func(k int) string) {
 		return
 	}
 	for k := range w.parts(v.long) {
-		w.printf("%s = %s;", v.part(k), value(k))
+		w.vectorLine(k*w.vectors/w.parts(v.long), "%s = %s;", v.part(k), value(k))
 	}
 }
 
@@ -265,18 +256,41 @@ func (w *writer) atLane(v variable, j string) string {
 		return v.name
 	case v.shape.Affine():
 		return fmt.Sprintf("(%s + (%s)%s * %d)", v.name, v.t, j, v.shape.Stride)
-	case v.t == ir.Bool:
+	}
+	defer w.flush()
+	if v.t == ir.Bool {
 		return fmt.Sprintf("(%s[%s] & 1)", w.array(v), j)
 	}
 	return fmt.Sprintf("%s[%s]", w.array(v), j)
 }
 
-// array stores the lanes of a variable in a new array, and returns that.
+// A spill is an array that holds the lanes of a variable.
+type spill struct {
+	of     variable
+	array  string
+	indent int
+}
+
+func (w *writer) spilled(v variable) string {
+	for _, s := range w.spills {
+		if s.of == v {
+			return s.array
+		}
+	}
+	return ""
+}
+
+// array returns an array that holds the lanes of a variable.
 func (w *writer) array(v variable) string {
-	name := w.name("a", "")
-	w.printf("%s %s[%d];", v.laneType(), name, w.width())
+	name := w.spilled(v)
+	if name != "" {
+		return name
+	}
+	name = w.name("a", "")
+	w.spills = append(w.spills, spill{v, name, w.indent})
+	w.scalarLine("%s %s[%d];", v.laneType(), name, w.width())
 	for k := range w.parts(v.long) {
-		w.printf("SPILL(%s + %d, %s);", name, k*w.width()/w.parts(v.long), w.vector(v, v.long, k))
+		w.vectorLine(k*w.vectors/w.parts(v.long), "SPILL(%s + %d, %s);", name, k*w.width()/w.parts(v.long), w.vector(v, v.long, k))
 	}
 	return name
 }

@@ -25,6 +25,14 @@ INLINE vi64 load_alternate_i64(const char *p) {
 	return SHUFFLE(vi64, load_i64(p), load_i64(p + LANES * 4 - 8), EACH_i64(ALTERNATE, LANES / 2));
 }
 
+// Narrow elements that are a word apart, each at the top of its lane.
+INLINE vi32 load_high_ends(const char *p, int spare) {
+	hu32 low, high;
+	__builtin_memcpy(&low, p, sizeof low);
+	__builtin_memcpy(&high, p + sizeof low - spare, sizeof high);
+	return join((hi32)(low << 8 * spare), (hi32)high);
+}
+
 #ifdef AVX2
 #define NARROW(T, LOAD, PACK) \
 	INLINE vi32 load_##T(const char *p) { vi32 v; __asm__(LOAD " %1, %0" : "=x"(v) : "m"(*(const char(*)[LANES * sizeof(T)])p)); return v; } \

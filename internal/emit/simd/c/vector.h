@@ -126,8 +126,12 @@ INLINE vi32 vmins_i32(vi32 a, vi32 b) { return ASM2(vi32, "vpminsd", a, b); }
 INLINE vi32 vmaxs_i32(vi32 a, vi32 b) { return ASM2(vi32, "vpmaxsd", a, b); }
 INLINE vi32 vminu_i32(vi32 a, vi32 b) { return ASM2(vi32, "vpminud", a, b); }
 INLINE vi32 vmaxu_i32(vi32 a, vi32 b) { return ASM2(vi32, "vpmaxud", a, b); }
+INLINE vi32 mul_low16(vi32 a, vi32 b) { return ASM2(vi32, "vpmullw", a, b); }
+INLINE vi32 mul_short(vi32 a, vi32 b) { return ASM2(vi32, "vpmaddwd", a, b); }
 #else
 EXTREMES(i32, u32)
+INLINE vi32 mul_low16(vi32 a, vi32 b) { return a * b; }
+INLINE vi32 mul_short(vi32 a, vi32 b) { return a * b; }
 #endif
 
 // Counting bits in parallel, from Warren's "Hacker's Delight", chapter 5.

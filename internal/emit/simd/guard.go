@@ -1,0 +1,110 @@
+package simd
+
+// Until a gang has had an effect it can be given up and run again by the
+// general version. Up to there the wide one need not report failures, and may
+// assume what nearly always holds, behind guards.
+
+import (
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/opt"
+)
+
+type guarder struct {
+	*opt.Uniformity
+	fresh  map[*ir.Instr]bool // no thread has had an effect before it
+	scaled map[*ir.Value]bool // is multiplied by a variable, as a row number is
+}
+
+func addGuards(f *ir.Func) *ir.Func {
+	g := &guarder{opt.FindUniformity(f), map[*ir.Instr]bool{}, map[*ir.Value]bool{}}
+	g.findFresh(f.Body, true)
+	for in := range ir.All(f.Body) {
+		if in.Op == ir.Mul && !in.Args[1].IsConst {
+			g.markScaled(in.Args[0])
+			g.markScaled(in.Args[1])
+		}
+	}
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		switch {
+		case in.Op == ir.Check:
+			return g.check(r, in)
+		case in.Op == ir.FToS && in.Result().Type == ir.I64 && g.fresh[in] && g.Of(in.Result()).Varying:
+			g.truncate(r, in)
+			return true
+		}
+		return false
+	})
+}
+
+func (g *guarder) markScaled(v *ir.Value) {
+	for g.scaled[v] = true; v.Op() == ir.Add && v.Arg(1).IsConst; v = v.Arg(0) {
+		g.scaled[v.Arg(0)] = true
+	}
+}
+
+func isEffect(in *ir.Instr) bool {
+	return in.Op.IsWrite() && in.Root.Space == ir.Global || in.Op == ir.Record
+}
+
+// hasEffect leaves out the records of panics, since the launch ends with those.
+func hasEffect(region []*ir.Instr) bool {
+	for in := range ir.All(region) {
+		if isEffect(in) && (in.Op != ir.Record || !in.Args[0].Is(int64(ir.Panics))) {
+			return true
+		}
+	}
+	return false
+}
+
+func (g *guarder) findFresh(region []*ir.Instr, fresh bool) {
+	for _, in := range region {
+		if !fresh {
+			return
+		}
+		g.fresh[in] = true
+		g.findFresh(in.Body, in.Op != ir.Loop || !hasEffect(in.Body))
+		// After an if that all take or none, those who go on have not been in it.
+		fresh = !isEffect(in) && (in.Op == ir.If && !g.Splits(in) || !hasEffect(in.Body))
+	}
+}
+
+func guard(r *ir.Rewriter, holds *ir.Value) { r.Emit(ir.Guard, nil, ir.Attrs{}, holds) }
+
+// check tests a consecutive index at its ends only.
+func (g *guarder) check(r *ir.Rewriter, in *ir.Instr) bool {
+	c := in.Args[0]
+	conditions := []*ir.Value{r.Get(c)}
+	// A length is never negative, so nothing between two good ends has wrapped.
+	if in.Fault().IsBounds() && (c.Op() == ir.LtU || c.Op() == ir.LeU) && g.Of(c).Varying && !g.Of(c.Arg(0)).Varying && !g.Of(c.Arg(1)).Varying {
+		conditions = nil
+		for end := range int64(2) {
+			args := r.GetAll(c.Def.Args)
+			for i, a := range c.Def.Args {
+				if g.Of(a).Affine() {
+					args[i] = r.Value(ir.Lane, a.Type, ir.Attrs{Imm: end}, args[i])
+				}
+			}
+			conditions = append(conditions, r.Op(c.Op(), args...))
+		}
+	}
+	for _, holds := range conditions {
+		if g.fresh[in] && in.Fault() != ir.FaultRecorded {
+			guard(r, holds)
+		} else {
+			r.Emit(ir.Check, nil, in.Attrs, append([]*ir.Value{holds}, r.GetAll(in.Args[1:])...)...)
+		}
+	}
+	return true
+}
+
+// truncate expects int(x) to be small enough that an index made from it fits
+// 32 bits. A float that does not fit gives an extreme here, which fails the guard.
+func (g *guarder) truncate(r *ir.Rewriter, in *ir.Instr) {
+	most := opt.Magnitudes[2] - opt.Magnitudes[1]
+	if g.scaled[in.Result()] {
+		most = opt.Magnitudes[0] - 16
+	}
+	n := r.Convert(ir.FToS, ir.I32, r.Get(in.Args[0]))
+	guard(r, r.Op(ir.And, r.Op(ir.LtS, r.Const(ir.I32, -most), n), r.OpConst(ir.LtS, n, most)))
+	r.Set(in.Result(), r.Convert(ir.SExt, ir.I64, n))
+}

@@ -1,0 +1,361 @@
+package simd
+
+// Along a row, most of what a kernel tests changes only at a few places: at a
+// border, at the end of a slice, where i/w steps. So the wide version starts by
+// working out how far from its first thread all such tests keep their outcome,
+// and runs that span without them. Clamped and wrapped indices are then
+// consecutive, and bounds checks cost nothing. This is loop splitting, with
+// symbolic bounds as in Blume and Eigenmann, "Symbolic range propagation" (1995).
+
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/opt"
+)
+
+// minPeriod is the least constant divisor that leaves spans worth having.
+const minPeriod = 256
+
+// A splitter builds the code before the Span, in which values are fixed for the span.
+type splitter struct {
+	*ir.Rewriter
+	*opt.Uniformity
+	ranges *opt.Ranges
+	facts  opt.Facts
+
+	start  *ir.Value // x of the first thread
+	length *ir.Value // of the span, so far
+
+	fixed    map[*ir.Value]*ir.Value // nil for those known not to be
+	same     map[*ir.Value]*ir.Value // a clamp's operand that it gives
+	wrapped  map[*ir.Value]*ir.Value // what a remainder takes from its dividend
+	counters map[*ir.Value]bounds
+	proved   map[*ir.Instr]bool
+	steers   map[*ir.Value]bool // decides a check or a loop's end
+	bits     int                // given to counters and conditions so far
+	budget   int
+}
+
+// A place is what is known about a point of the kernel.
+type place struct {
+	reached    *ir.Value // fixed: if false, no thread gets here
+	doubtful   bool      // other conditions, which bounds do not reflect, also decide that
+	conditions []condition
+	inLoop     map[*ir.Instr]bool // the blocks open in the innermost loop; nil outside loops
+}
+
+// A condition bounds a value by a fixed one.
+type condition struct {
+	value         *ir.Value
+	bound         bounds // has lo or hi
+	bit, counters uint64
+}
+
+func splitRows(f *ir.Func, facts opt.Facts) *ir.Func {
+	s := &splitter{
+		Uniformity: opt.FindUniformity(f), ranges: opt.FindRanges(f, facts), facts: facts,
+		fixed: map[*ir.Value]*ir.Value{}, same: map[*ir.Value]*ir.Value{}, wrapped: map[*ir.Value]*ir.Value{},
+		counters: map[*ir.Value]bounds{}, proved: map[*ir.Instr]bool{}, steers: map[*ir.Value]bool{},
+	}
+	s.findSteering(f.Body, nil)
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		if s.Rewriter == nil {
+			s.Rewriter = r
+			s.start, s.length = r.Value(ir.SpanStart, ir.I64, ir.Attrs{}), r.Int(1<<62)
+			s.region(f.Body, place{reached: r.Bool(true)})
+			r.Emit(ir.Span, nil, ir.Attrs{}, s.length)
+			r.Locate(in)
+		}
+		if len(in.Results) != 1 {
+			return s.proved[in]
+		}
+		switch v := in.Result(); {
+		case s.fixed[v] != nil:
+			r.Set(v, s.fixed[v])
+		case s.same[v] != nil:
+			r.Set(v, r.Get(s.same[v]))
+		case s.wrapped[v] != nil:
+			r.Set(v, r.Op(ir.Sub, r.Get(in.Args[0]), s.wrapped[v]))
+		default:
+			return false
+		}
+		return true
+	})
+}
+
+func leavesLoop(branch *ir.Instr, inLoop map[*ir.Instr]bool) bool {
+	return inLoop != nil && branch.Last().Op == ir.Br && !inLoop[branch.Last().Target]
+}
+
+func (s *splitter) findSteering(region []*ir.Instr, inLoop map[*ir.Instr]bool) {
+	for _, in := range region {
+		switch {
+		case in.Op == ir.Loop:
+			s.findSteering(in.Body, map[*ir.Instr]bool{})
+			continue
+		case in.Op == ir.Block && inLoop != nil:
+			inLoop[in] = true
+		case in.Op == ir.Check, in.Op == ir.If && leavesLoop(in, inLoop):
+			s.steer(in.Args[0])
+		}
+		s.findSteering(in.Body, inLoop)
+	}
+}
+
+func (s *splitter) steer(c *ir.Value) {
+	if op := c.Op(); !s.steers[c] && (op == ir.And || op == ir.Or || op == ir.Not) {
+		for _, a := range c.Def.Args {
+			s.steer(a)
+		}
+	}
+	s.steers[c] = true
+}
+
+func (s *splitter) region(region []*ir.Instr, at place) {
+	for _, in := range region {
+		s.Locate(in)
+		switch in.Op {
+		case ir.If:
+			s.region(in.Body, s.assume(at, in.Args[0], true))
+			if ir.Contains(in.Body, ir.Br) {
+				after := s.assume(at, in.Args[0], false)
+				after.doubtful = after.doubtful && (at.doubtful || !leavesLoop(in, at.inLoop))
+				at = after
+			}
+		case ir.Block:
+			if at.inLoop != nil {
+				at.inLoop[in] = true
+			}
+			s.region(in.Body, at)
+			at.doubtful = at.doubtful || skipsAhead(in, at.inLoop)
+		case ir.Loop:
+			s.findCounters(in)
+			at.inLoop = map[*ir.Instr]bool{}
+			s.region(in.Body, at)
+		case ir.Check:
+			s.proved[in] = !at.doubtful && s.prove(in, at)
+		default:
+			if len(in.Results) == 1 && s.fix(in.Result()) == nil {
+				s.settle(in, at)
+			}
+		}
+	}
+}
+
+// skipsAhead reports whether a block has a branch past its end that does not end the loop around it.
+func skipsAhead(block *ir.Instr, inLoop map[*ir.Instr]bool) bool {
+	inside := map[*ir.Instr]bool{block: true}
+	for in := range ir.All(block.Body) {
+		if inside[in] = true; in.Op == ir.Br && !inside[in.Target] && (inLoop == nil || inLoop[in.Target]) {
+			return true
+		}
+	}
+	return false
+}
+
+// fix returns a value that is the same throughout the span, computed before it, or nil.
+func (s *splitter) fix(v *ir.Value) *ir.Value {
+	if v.Def == nil {
+		return s.Get(v)
+	}
+	fixed, known := s.fixed[v]
+	if known {
+		return fixed
+	}
+	// Scalar division does not trap here.
+	if in := v.Def; (in.Speculable() || in.Op >= ir.DivS && in.Op <= ir.RemU) && (in.Op != ir.ThreadID || in.Imm > 0) {
+		args := make([]*ir.Value, len(in.Args))
+		for i, a := range in.Args {
+			args[i] = s.fix(a)
+		}
+		if !slices.Contains(args, nil) {
+			fixed = s.Value(in.Op, v.Type, in.Attrs, args...)
+		}
+	}
+	s.fixed[v] = fixed
+	return fixed
+}
+
+// assume returns the place at which c is known to be truth.
+func (s *splitter) assume(at place, c *ir.Value, truth bool) place {
+	switch op := c.Op(); {
+	case s.fix(c) != nil:
+		at.reached = s.Op(ir.And, at.reached, s.Op(ir.Eq, s.fix(c), s.Bool(truth)))
+	case op == ir.Not:
+		return s.assume(at, c.Arg(0), !truth)
+	case (op == ir.And && truth || op == ir.Or && !truth) && len(at.conditions) < 32:
+		return s.assume(s.assume(at, c.Arg(0), truth), c.Arg(1), truth)
+	default:
+		cond, ok := s.conditionOf(c, truth, at)
+		if at.doubtful = at.doubtful || !ok; ok {
+			at.conditions = append(slices.Clip(at.conditions), cond)
+		}
+	}
+	return at
+}
+
+// limit shortens the span to n threads, if it applies.
+func (s *splitter) limit(applies, n *ir.Value) {
+	s.length = s.Op(ir.MinS, s.length, s.Op(ir.Select, applies, n, s.Int(1<<62)))
+}
+
+// lasts returns for how many threads from the first d stays at or above zero.
+func (s *splitter) lasts(d bounds) *ir.Value {
+	first := s.Op(ir.Add, d.lo, s.OpConst(ir.Mul, s.start, d.stride))
+	n := s.Int(1 << 62)
+	if d.stride < 0 {
+		n = s.OpConst(ir.Add, s.OpConst(ir.DivU, first, -d.stride), 1)
+	}
+	return s.Op(ir.Select, s.Op(ir.LeS, s.Int(0), first), n, s.Int(0))
+}
+
+// difference bounds y - x - gap.
+func (s *splitter) difference(x, y *ir.Value, gap int64, at place) (bounds, bool) {
+	a, okA := s.boundsOf(x, at)
+	b, okB := s.boundsOf(y, at)
+	if !okA || !okB {
+		return bounds{}, false
+	}
+	d, ok := s.sum(b, s.scaled(a, -1))
+	if y.Op() == ir.Add && y.Arg(0) == x {
+		d, ok = s.boundsOf(y.Arg(1), at) // as in s[i : i+4]
+	}
+	return s.shifted(d, -gap), ok && d.lo != nil && d.hi != nil
+}
+
+// reflects reports whether b has used every condition on the counters that it
+// depends on. If not it is too wide, and a test of it could fail for every span.
+func (at place) reflects(b bounds) bool {
+	return !slices.ContainsFunc(at.conditions, func(c condition) bool { return c.counters&b.used != 0 && c.bit&b.used == 0 })
+}
+
+func gapOf(op ir.Op) int64 {
+	if op == ir.LtS || op == ir.LtU {
+		return 1
+	}
+	return 0
+}
+
+// prove ends the span before a check could fail, and reports whether it could tell.
+func (s *splitter) prove(check *ir.Instr, at place) bool {
+	c := check.Args[0]
+	if holds := s.fix(c); holds != nil {
+		s.limit(s.Op(ir.And, at.reached, s.Op(ir.Not, holds)), s.Int(0))
+		return true
+	}
+	if c.Op() != ir.LtU && c.Op() != ir.LeU {
+		return false
+	}
+	room, ok := s.difference(c.Arg(0), c.Arg(1), gapOf(c.Op()), at)
+	index, _ := s.boundsOf(c.Arg(0), at)
+	if !ok || index.lo == nil || !at.reflects(room) || !at.reflects(index) {
+		return false
+	}
+	s.limit(at.reached, s.lasts(index))
+	s.limit(at.reached, s.lasts(room))
+	return true
+}
+
+// settle makes an operation on x simple for the span, if it can.
+func (s *splitter) settle(in *ir.Instr, at place) {
+	switch op := in.Op; {
+	case op == ir.Select:
+		s.settleSelect(in, at)
+	case len(in.Args) != 2 || !in.Args[0].Type.IsInt():
+	case op >= ir.Eq && op <= ir.LeS && !s.steers[in.Result()], op == ir.MinS, op == ir.MaxS:
+		s.settleOrder(in, at)
+	case op >= ir.DivS && op <= ir.RemU, op == ir.ShrU, op == ir.And:
+		s.settleQuotient(in, at)
+	}
+}
+
+// settleOrder deals with comparisons of something that moves with x against something fixed.
+func (s *splitter) settleOrder(in *ir.Instr, at place) {
+	x, y := in.Args[0], in.Args[1]
+	// A value that a loop sweeps past the threads, as j in j < i, meets them all.
+	d, ok := s.difference(x, y, gapOf(in.Op), at)
+	if !ok || d.stride == 0 || s.fix(x) == nil && s.fix(y) == nil {
+		return
+	}
+	below := s.shifted(s.scaled(d, -1), -1) // at or above zero when d is not
+	switch in.Op {
+	case ir.MinS, ir.MaxS:
+		moving := x
+		if s.fix(x) != nil {
+			moving = y
+		}
+		if (in.Op == ir.MinS) != (moving == x) {
+			d = s.scaled(d, -1)
+		}
+		s.limit(at.reached, s.lasts(d))
+		s.same[in.Result()] = moving
+	case ir.Eq, ir.Ne:
+		s.limit(at.reached, s.Op(ir.MaxS, s.lasts(s.shifted(d, -1)), s.lasts(below)))
+		s.fixed[in.Result()] = s.Bool(in.Op == ir.Ne)
+	default:
+		holds := s.lasts(d)
+		s.limit(at.reached, s.Op(ir.MaxS, holds, s.lasts(below)))
+		s.fixed[in.Result()] = s.Op(ir.LtS, s.Int(0), holds)
+	}
+}
+
+// settleSelect expects a clamp that is written with if to choose the side that moves with x.
+func (s *splitter) settleSelect(in *ir.Instr, at place) {
+	c := s.fix(in.Args[0])
+	if c == nil || s.Of(in.Args[0]).Uniform() || !in.Result().Type.IsInt() {
+		return
+	}
+	x, okX := s.boundsOf(in.Args[1], at)
+	y, okY := s.boundsOf(in.Args[2], at)
+	if !okX || !okY || x.stride == 0 && y.stride == 0 {
+		return
+	}
+	// Of a reflected index and a plain one, expect the plain one.
+	chosen := in.Args[2]
+	if x.stride != 0 && (y.stride == 0 || x.stride > y.stride) {
+		chosen, c = in.Args[1], s.Op(ir.Not, c)
+	} else if x.stride == y.stride {
+		return
+	}
+	s.limit(s.Op(ir.And, at.reached, c), s.Int(0))
+	s.same[in.Result()] = chosen
+}
+
+// settleQuotient ends the span where i/w steps.
+func (s *splitter) settleQuotient(in *ir.Instr, at place) {
+	divisor := s.fix(in.Args[1])
+	n, ok := s.boundsOf(in.Args[0], at)
+	if divisor == nil || !ok || n.stride <= 0 || n.lo == nil || n.hi == nil {
+		return
+	}
+	t, d := divisor.Type, s.long(divisor)
+	switch {
+	case in.Op == ir.ShrU && d.IsConst && d.Unsigned() < 30:
+		d = s.Int(1 << d.Bits)
+	case in.Op == ir.And && d.IsConst && d.Bits&(d.Bits+1) == 0:
+		d = s.Int(d.Bits + 1)
+	case in.Op == ir.ShrU || in.Op == ir.And:
+		return
+	}
+	if d.IsConst && d.Bits < minPeriod*n.stride {
+		return
+	}
+	// A dividend that does not reach a huge divisor has the quotient 0 either way.
+	s.limit(s.Op(ir.And, at.reached, s.OpConst(ir.LeS, d, 0)), s.Int(0))
+	d = s.OpConst(ir.MaxS, s.OpConst(ir.MinS, d, 1<<61), 1)
+	quotient := s.Op(ir.DivU, s.Op(ir.Add, n.lo, s.OpConst(ir.Mul, s.start, n.stride)), d)
+	taken := s.Op(ir.Mul, quotient, d)
+	room := s.scaled(n, -1)
+	room.lo = s.Op(ir.Add, room.lo, s.OpConst(ir.Sub, s.Op(ir.Add, taken, d), 1))
+	s.limit(at.reached, s.lasts(n))
+	s.limit(at.reached, s.lasts(room))
+	if t == ir.I32 {
+		quotient, taken = s.Convert(ir.Wrap, t, quotient), s.Convert(ir.Wrap, t, taken)
+	}
+	if in.Op == ir.RemS || in.Op == ir.RemU || in.Op == ir.And {
+		s.wrapped[in.Result()] = taken
+	} else {
+		s.fixed[in.Result()] = quotient
+	}
+}

@@ -1,0 +1,83 @@
+package simd
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/throng/throng/internal/ir"
+)
+
+// A text is indented C. It holds back a run of vector statements, and writes
+// them out one vector after the other. C compilers keep that order, so only one
+// vector's temporaries need registers, while the processor overlaps them anyway.
+type text struct {
+	out    strings.Builder
+	indent int
+	line   string     // the last Go line marked
+	held   [][]string // by vector
+}
+
+// maxHeld keeps a run short enough for a processor to see into the next.
+var maxHeld = tuning("TUNE_H", 24)
+
+// scalarLine writes a declaration that depends on no vector.
+func (t *text) scalarLine(format string, args ...any) {
+	const maxIndent = 24
+	t.out.WriteString(strings.Repeat("\t", min(t.indent, maxIndent)))
+	fmt.Fprintf(&t.out, format, args...)
+	t.out.WriteByte('\n')
+}
+
+// vectorLine writes a statement that concerns the threads of one vector.
+func (t *text) vectorLine(vector int, format string, args ...any) {
+	if vector == 0 && len(t.held) > 0 && len(t.held[0]) >= maxHeld {
+		t.flush()
+	}
+	for len(t.held) <= vector {
+		t.held = append(t.held, nil)
+	}
+	t.held[vector] = append(t.held[vector], fmt.Sprintf(format, args...))
+}
+
+func (t *text) flush() {
+	for _, lines := range t.held {
+		for _, line := range lines {
+			t.scalarLine("%s", line)
+		}
+	}
+	t.held = nil
+}
+
+// printf writes any other statement.
+func (t *text) printf(format string, args ...any) {
+	t.flush()
+	t.scalarLine(format, args...)
+}
+
+func (t *text) open(format string, args ...any) {
+	t.printf("%s", strings.TrimSpace(fmt.Sprintf(format, args...)+" {"))
+	t.indent++
+}
+
+func (t *text) close() {
+	t.flush()
+	t.indent--
+	t.printf("}")
+}
+
+// mark says which line of Go follows.
+func (t *text) mark(pos *ir.Pos) {
+	if pos == nil || pos.Line == 0 {
+		return
+	}
+	line := fmt.Sprintf("// %+q:%d", filepath.Base(pos.File), pos.Line)
+	switch {
+	case line == t.line:
+	case len(t.held) > 0:
+		t.held[0] = append(t.held[0], line)
+	default:
+		t.scalarLine("%s", line)
+	}
+	t.line = line
+}
