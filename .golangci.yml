@@ -12,6 +12,9 @@ linters:
     errcheck:
       # Nothing can be done about a failure to print.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    errorlint:
+      # A report of the wrong error quotes it, and must not match it.
+      errorf: false
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -14,13 +14,13 @@ const (
 // integer type. It panics if v is NaN or outside the range of To, where Go
 // would wrap or leave the result open. Infinities convert to floats only.
 func Convert[To, From Number](v From) To {
-	Assert(v == v, convertNaN) //nolint:staticcheck // NaN is the value that differs from itself
+	Assert(v == v, convertNaN) // NaN is the value that differs from itself
 	r := To(v)
 	switch {
 	case isFloat[To]():
 		// Only narrowing can overflow, and x-x is NaN for infinite x.
 		if isFloat[From]() && unsafe.Sizeof(r) < unsafe.Sizeof(v) {
-			Assert(r-r == 0 || v-v != 0, convertRange) //nolint:staticcheck // see above
+			Assert(r-r == 0 || v-v != 0, convertRange)
 		}
 	case isFloat[From]():
 		// Both bounds are powers of two, so exact in either float type.

@@ -58,11 +58,11 @@ func ExampleConvert() {
 	quantise := func(i int) { pixels[i] = throng.Convert[uint8](levels[i]) }
 
 	err = dev.For(2, quantise)
-	fmt.Println(pixels[:2], err)
+	fmt.Println(pixels[0], pixels[1], err)
 	if p, ok := errors.AsType[*throng.PanicError](dev.For(3, quantise)); ok {
 		fmt.Println(p.Index.X, p.Message)
 	}
 	// Output:
-	// [0 255] <nil>
+	// 0 255 <nil>
 	// 2 throng.Convert: value out of range
 }

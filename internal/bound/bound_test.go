@@ -21,7 +21,7 @@ func TestArgumentsAndResultsPassThrough(t *testing.T) {
 	// There are more of each kind than any architecture passes in registers.
 	type four[T any] struct{ A, B, C, D T }
 	prefix := t.Name()
-	f := func(a, b, c, d, e four[int], p, q, r, s, u four[float64], text string, rest ...byte) (string, [3]int, float64) {
+	f := func(a, b, c, d, e four[int], p, q, r, s, u four[float64], text string, rest ...int) (string, [3]int, float64) {
 		return fmt.Sprint(prefix, a, b, c, d, e, p, q, r, s, u, text, rest), [3]int{a.A, c.B, e.D}, u.D
 	}
 	ints := func(n int) four[int] { return four[int]{n, n + 1, n + 2, n + 3} }

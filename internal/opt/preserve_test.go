@@ -1,6 +1,6 @@
 package opt
 
-// Passes that lean on ranges must not change what random programs compute.
+// Ranges, and the passes that lean on them, against an interpreter on random programs.
 
 import (
 	"math/rand/v2"
@@ -152,37 +152,55 @@ func outcome(f *ir.Func, params []*ir.Value) []int64 {
 	return words
 }
 
-func TestPassesKeepResults(t *testing.T) {
+// randomProgram returns a function, facts about it, and arguments that keep to those.
+func randomProgram(seed uint64) (f *ir.Func, facts Facts, calls [][]*ir.Value) {
 	const params, results = 3, 8
-	edges := edges(ir.I64)
-	for seed := range uint64(400) {
-		rng := rand.New(rand.NewPCG(seed, 0))
-		g := generator{ir.NewBuilder("f", nil, slices.Repeat([]ir.Type{ir.I64}, results)), rng, edges}
-		var facts Facts
-		var samples [][]int64
-		for range params {
-			bounds, values := sample(rng, edges)
-			facts.Params, samples = append(facts.Params, bounds), append(samples, values)
-			g.Param(ir.I64, "")
+	g := generator{ir.NewBuilder("f", nil, slices.Repeat([]ir.Type{ir.I64}, results)), rand.New(rand.NewPCG(seed, 0)), edges(ir.I64)}
+	if seed%2 == 0 {
+		g.edges = []int64{-4, -3, -2, -1, 0, 1, 2, 3, 4, 5} // so that comparisons often tie
+	}
+	calls = make([][]*ir.Value, 8)
+	for range params {
+		bounds, values := sample(g.rng, g.edges)
+		facts.Params = append(facts.Params, bounds)
+		for i := range calls {
+			calls[i] = append(calls[i], constant(ir.I64, values[g.rng.IntN(len(values))]))
 		}
-		g.Return(g.values(g.Func.Params, results)[params:]...)
-		text := g.Finish().String()
-		f := mustParse(t, text)
+		g.Param(ir.I64, "")
+	}
+	g.Return(g.values(g.Func.Params, results)[params:]...)
+	return g.Finish(), facts, calls
+}
+
+func TestRangesHoldEveryValue(t *testing.T) {
+	for seed := range uint64(2000) {
+		f, facts, calls := randomProgram(seed)
+		ranges := FindRanges(f, facts)
+		for _, args := range calls {
+			m := machine{}
+			m.set(f.Params, args)
+			m.run(f.Body)
+			for v, got := range m {
+				if !ranges.Of(v).Has(got.Bits) {
+					t.Fatalf("seed %d: %s gave %d, which is not in %v\n%s", seed, v.Op(), got.Bits, ranges.Of(v), f)
+				}
+			}
+		}
+	}
+}
+
+func TestPassesKeepResults(t *testing.T) {
+	for seed := range uint64(400) {
+		f, facts, calls := randomProgram(seed)
 		narrow := func(f *ir.Func) *ir.Func { return Narrow(f, facts, func(*ir.Value) bool { return true }) }
 		for _, passes := range [][]Pass{{narrow}, {Tighten(facts)}, {Tighten(facts), Clean, Tighten(facts), Clean, narrow, Sweep}} {
-			changed := Run(mustParse(t, text), passes...)
+			changed := Run(mustParse(t, f.String()), passes...)
 			if err := ir.Verify(changed); err != nil {
 				t.Fatalf("seed %d: %v\n%s", seed, err, changed)
 			}
-			for range 8 {
-				var args []*ir.Value
-				var shown []int64
-				for _, values := range samples {
-					n := values[rng.IntN(len(values))]
-					args, shown = append(args, constant(ir.I64, n)), append(shown, n)
-				}
+			for _, args := range calls {
 				if got, want := outcome(changed, args), outcome(f, args); !slices.Equal(got, want) {
-					t.Fatalf("seed %d: for %v in %v got %v, want %v\n%s%s", seed, shown, facts.Params, got, want, f, changed)
+					t.Fatalf("seed %d: got %v, want %v\n%s%s", seed, got, want, f, changed)
 				}
 			}
 		}
