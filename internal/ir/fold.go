@@ -108,11 +108,21 @@ func (b *Builder) foldArithmetic(op Op, x, y *Value) *Value {
 		return x.Arg(0)
 	case op == Sub && x.Op() == Add && y.Op() == Add && x.Arg(0) == y.Arg(0):
 		return b.Op(Sub, x.Arg(1), y.Arg(1))
+	case op == Sub && x.Op() == Mul && y.Op() == Mul:
+		// The length of s[i*n : (i+1)*n].
+		for _, side := range [][2]int{{0, 0}, {0, 1}, {1, 0}, {1, 1}} {
+			next, n := x.Arg(side[0]), x.Arg(1-side[0])
+			if next.Op() == Add && next.Arg(0) == y.Arg(side[1]) && n == y.Arg(1-side[1]) {
+				return b.Op(Mul, next.Arg(1), n)
+			}
+		}
 	case x.Is(0) && op >= Shl && op <= ShrU:
 		return x
 	}
 	return nil
 }
+
+func isPowerOfTwo(v *Value) bool { return v.IsConst && bits.OnesCount64(v.Unsigned()) == 1 }
 
 func (b *Builder) foldWithConst(op Op, x, y *Value) *Value {
 	t, c := x.Type, y.Bits
@@ -121,7 +131,6 @@ func (b *Builder) foldWithConst(op Op, x, y *Value) *Value {
 		ones = 1
 	}
 	u := y.Unsigned()
-	powerOfTwo := u != 0 && u&(u-1) == 0
 	switch {
 	case c == 0 && (op == Add || op == Sub || op == Or || op == Xor || op >= Shl && op <= ShrU),
 		c == 1 && (op == Mul || op == DivS || op == DivU),
@@ -137,9 +146,9 @@ func (b *Builder) foldWithConst(op Op, x, y *Value) *Value {
 		return b.Op(Not, x)
 	case op == Sub:
 		return b.OpConst(Add, x, -c)
-	case op == DivU && powerOfTwo:
+	case op == DivU && isPowerOfTwo(y):
 		return b.OpConst(ShrU, x, int64(bits.TrailingZeros64(u)))
-	case op == RemU && powerOfTwo:
+	case op == RemU && isPowerOfTwo(y):
 		return b.OpConst(And, x, c-1)
 	case op >= Shl && op <= ShrU && u >= uint64(t.Bits()):
 		return b.OpConst(op, x, c&(t.Bits()-1))
@@ -174,6 +183,8 @@ func (b *Builder) foldCompare(op Op, x, y *Value) *Value {
 		return b.Op(Xor, x, y)
 	case x.Type == Bool:
 		return b.Op(Not, b.Op(Xor, x, y))
+	case equality && y.Is(0) && x.Op() == RemS && isPowerOfTwo(x.Arg(1)):
+		return b.Op(op, b.OpConst(And, x.Arg(0), x.Arg(1).Bits-1), y)
 	case op == LtU && y.Is(0):
 		return b.Bool(false)
 	case op == LeU && x.Is(0):

@@ -94,6 +94,9 @@ func (v *verifier) instr(in, parent *Instr) error {
 	case Loop:
 		want = Types(in.Results)
 	case Return:
+		if parent != nil && len(v.f.Roots) > 0 {
+			return errors.New("not at the end of a linked kernel")
+		}
 		want = v.f.Results
 	case Bitcast:
 		if from, to := in.Args[0].Type, in.Result().Type; from.Size() != to.Size() || from.IsFloat() == to.IsFloat() {

@@ -2,11 +2,12 @@ package opt
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/throng/throng/internal/ir"
 )
 
-// Legalise spells out the operations that no target has as Go defines them.
+// Legalise spells out the operations that targets lack, or do slowly, as Go defines them.
 func Legalise(f *ir.Func) *ir.Func {
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
 		var v *ir.Value
@@ -16,6 +17,8 @@ func Legalise(f *ir.Func) *ir.Func {
 			x := r.Get(in.Args[0])
 			almostHalf := r.Const(x.Type, r.Float(x.Type, 0.5).Bits-1)
 			v = r.Op(ir.Trunc, r.Op(ir.FAdd, x, r.Op(ir.Copysign, almostHalf, x)))
+		case ir.DivS, ir.RemS:
+			v = divideByPowerOfTwo(r.Builder, in.Op, r.Get(in.Args[0]), r.Get(in.Args[1]))
 		case ir.FMin, ir.FMax:
 			v = clamp(r.Builder, in.Op, r.Get(in.Args[0]), r.Get(in.Args[1]))
 		}
@@ -24,6 +27,18 @@ func Legalise(f *ir.Func) *ir.Func {
 		}
 		return v != nil
 	})
+}
+
+// divideByPowerOfTwo is for 64 bits, where C compilers divide a vector lane by lane.
+func divideByPowerOfTwo(b *ir.Builder, op ir.Op, x, d *ir.Value) *ir.Value {
+	if x.Type != ir.I64 || !d.IsConst || d.Bits < 2 || d.Bits&(d.Bits-1) != 0 {
+		return nil
+	}
+	rounded := b.Op(ir.Add, x, b.Op(ir.Select, b.OpConst(ir.LtS, x, 0), b.Int(d.Bits-1), b.Int(0)))
+	if op == ir.RemS {
+		return b.Op(ir.Sub, x, b.OpConst(ir.And, rounded, -d.Bits))
+	}
+	return b.OpConst(ir.ShrS, rounded, int64(bits.TrailingZeros64(d.Unsigned())))
 }
 
 // clamp is min or max against a constant, which needs no care for its NaN or sign.

@@ -81,8 +81,18 @@ func (s *simplifier) block(r *ir.Rewriter, in *ir.Instr, after []*ir.Instr) int 
 		r.Region(in.Body)
 		return 1 + len(after)
 	}
-	// What comes before the first branch stays in scope after the block.
-	r.Region(in.Body[:e.first])
+	// What comes before the first branch stays in scope after the block. But
+	// a block just before it stays with it, for thread's sake.
+	first := e.first
+	for i := first - 1; i >= max(first-maxThreaded, 0); i-- {
+		if !in.Body[i].Speculable() {
+			if in.Body[i].Op == ir.Block {
+				first = i
+			}
+			break
+		}
+	}
+	r.Region(in.Body[:first])
 	r.Locate(in)
 	r.SetAll(in.Results, r.Block(ir.Types(in.Results), func(label *ir.Instr) {
 		r.OnBr(in, func(results []*ir.Value) {
@@ -92,7 +102,7 @@ func (s *simplifier) block(r *ir.Rewriter, in *ir.Instr, after []*ir.Instr) int 
 			}
 			r.Br(label, results...)
 		})
-		r.Region(in.Body[e.first:])
+		r.Region(in.Body[first:])
 	}))
 	return 1
 }
@@ -101,10 +111,12 @@ func endsInBr(region []*ir.Instr) bool {
 	return len(region) > 0 && region[len(region)-1].Op == ir.Br
 }
 
+// maxThreaded bounds the code that thread looks through, and that it copies.
+const maxThreaded = 8
+
 // thread takes a short cut for a branch whose results settle what follows its
 // block, as those of "v, ok := f(); if !ok { return }" do.
 func thread(r *ir.Rewriter, after []*ir.Instr) {
-	const maxThreaded = 8
 	for _, in := range after[:min(len(after), maxThreaded)] {
 		switch {
 		case in.Speculable():

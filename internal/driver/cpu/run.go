@@ -111,7 +111,7 @@ func (p *program) share(h *header, workers int64) {
 		}()
 	}
 	p.work(h)
-	open.Lock() //nolint:staticcheck // it stays shut
+	open.Lock() // for good
 }
 
 func (p *program) work(h *header) {

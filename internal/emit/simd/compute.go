@@ -4,6 +4,7 @@ package simd
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/throng/throng/internal/ir"
@@ -148,12 +149,17 @@ func (w *writer) vectorPart(in *ir.Instr, v variable, args []variable, k int) st
 	return fmt.Sprintf("v%s_%s(%s)", in.Op, v.t, strings.Join(parts, ", "))
 }
 
-// shortProduct names a multiplication of 16-bit numbers that will do for in, if
-// any. Those take half the time, or less.
+// shortProduct names a multiplication of half-width numbers that will do for in,
+// if any. Those take half the time, or less.
 func (w *writer) shortProduct(in *ir.Instr) string {
 	a, b := w.ranges.Operands(in)
 	switch c := in.Args[1]; {
-	case in.Result().Type != ir.I32 || c.IsConst && c.Bits&(c.Bits-1) == 0:
+	case c.IsConst && c.Bits&(c.Bits-1) == 0:
+	case c.Type == ir.I64 && a.Union(b).In(opt.Interval{Hi: math.MaxUint32}):
+		return "mul_u32"
+	case c.Type == ir.I64 && a.Union(b).Fits32():
+		return "mul_i32"
+	case c.Type == ir.I64:
 	case !w.highUsed[in.Result()]:
 		return "mul_low16"
 	case a.Union(b).In(opt.Stored(ir.I32, ir.S16)) && (a.Lo >= 0 || b.Lo >= 0):

@@ -9,9 +9,6 @@ import (
 // More hide the latency of dependent operations and share the scalar work. But
 // they take registers and compile time, and idle more when threads diverge.
 func interleaving(f *ir.Func, private int64) int {
-	if k := tuning("TUNE_K", 0); k > 0 {
-		return k
-	}
 	shapes := opt.FindUniformity(f)
 	registers := func(values []*ir.Value) (n int) {
 		for _, v := range values {
@@ -34,10 +31,30 @@ func interleaving(f *ir.Func, private int64) int {
 		}
 	}
 	switch {
-	case private > 4<<10 || size > 400 || carried > 8:
+	case private > 4<<10 || size > 400 || carried > 8 || walksRows(f, shapes):
 		return 1
 	case size > 100 || carried > 2:
 		return 2
 	}
 	return 4
+}
+
+// walksRows reports whether each thread steps through memory of its own in a
+// loop. More such streams than a vector has lanes evict each other from the cache.
+func walksRows(f *ir.Func, shapes *opt.Uniformity) bool {
+	for loop := range ir.All(f.Body) {
+		if loop.Op != ir.Loop {
+			continue
+		}
+		inside := map[*ir.Instr]bool{loop: true}
+		for in := range ir.All(loop.Body) {
+			if inside[in] = true; in.Op.IsAccess() && in.Root.Space == ir.Global {
+				a := splitAddress(in.Args[0], shapes)
+				if a.index != nil && shapes.Of(a.index).Varying && !inside[a.index.Def] {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }

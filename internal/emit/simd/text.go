@@ -19,7 +19,7 @@ type text struct {
 }
 
 // maxHeld keeps a run short enough for a processor to see into the next.
-var maxHeld = tuning("TUNE_H", 24)
+const maxHeld = 24
 
 // scalarLine writes a declaration that depends on no vector.
 func (t *text) scalarLine(format string, args ...any) {

@@ -128,10 +128,14 @@ INLINE vi32 vminu_i32(vi32 a, vi32 b) { return ASM2(vi32, "vpminud", a, b); }
 INLINE vi32 vmaxu_i32(vi32 a, vi32 b) { return ASM2(vi32, "vpmaxud", a, b); }
 INLINE vi32 mul_low16(vi32 a, vi32 b) { return ASM2(vi32, "vpmullw", a, b); }
 INLINE vi32 mul_short(vi32 a, vi32 b) { return ASM2(vi32, "vpmaddwd", a, b); }
+INLINE vi64 mul_u32(vi64 a, vi64 b) { return ASM2(vi64, "vpmuludq", a, b); }
+INLINE vi64 mul_i32(vi64 a, vi64 b) { return ASM2(vi64, "vpmuldq", a, b); }
 #else
 EXTREMES(i32, u32)
-INLINE vi32 mul_low16(vi32 a, vi32 b) { return a * b; }
-INLINE vi32 mul_short(vi32 a, vi32 b) { return a * b; }
+#define mul_low16(a, b) ((a) * (b))
+#define mul_short mul_low16
+#define mul_u32 mul_low16
+#define mul_i32 mul_low16
 #endif
 
 // Counting bits in parallel, from Warren's "Hacker's Delight", chapter 5.
@@ -177,8 +181,15 @@ INLINE hi32 divs_half(hi32 a, hi32 b) { return ftos_half(stof_i32_f64(a) / stof_
 INLINE vi64 divu_half(hi32 a, hi32 b) { return (vi64)(vtrunc_f64(utof_i32_f64(a) / utof_i32_f64(b)) + 0x1p52); }
 INLINE vi32 vdivs_i32(vi32 a, vi32 b) { return join(divs_half(half(a, 0), half(b, 0)), divs_half(half(a, 1), half(b, 1))); }
 INLINE vi32 vdivu_i32(vi32 a, vi32 b) { return wrap(divu_half(half(a, 0), half(b, 0)), divu_half(half(a, 1), half(b, 1))); }
-static NOINLINE vi64 vdivs_i64(vi64 a, vi64 b) { return (vi64){EACH_i64(APPLY2, divs_i64, a, b)}; }
-static NOINLINE vi64 vdivu_i64(vi64 a, vi64 b) { return (vi64){EACH_i64(APPLY2, divu_i64, a, b)}; }
+// So does one of natural numbers below 2^51, which most 64-bit integers are.
+#define LONG_DIVISION(name) \
+	static NOINLINE vi64 name##_lanes(vi64 a, vi64 b) { return (vi64){EACH_i64(APPLY2, name##_i64, a, b)}; } \
+	INLINE vi64 v##name##_i64(vi64 a, vi64 b) { \
+		if (UNLIKELY(any((vi32)((vu64)(a | b) >> 51 != 0)))) return name##_lanes(a, b); \
+		return (vi64)(vtrunc_f64(low_f64((vu64)a) / low_f64((vu64)b)) + 0x1p52) ^ 0x4330000000000000; \
+	}
+LONG_DIVISION(divs)
+LONG_DIVISION(divu)
 #define REMAINDERS(I) \
 	INLINE v##I vrems_##I(v##I a, v##I b) { return a - vdivs_##I(a, b) * b; } \
 	INLINE v##I vremu_##I(v##I a, v##I b) { return a - vdivu_##I(a, b) * b; }
