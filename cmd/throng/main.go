@@ -66,7 +66,7 @@ func misuse(command string, err error) error {
 
 // exit reports err, and ends as the go command did or would.
 func exit(err error) {
-	// A wrapped ExitError is not the go command's, so errors.As would be wrong.
+	//nolint:errorlint // a wrapped ExitError is not the go command's, so errors.As would be wrong
 	switch err := err.(type) {
 	case nil:
 		os.Exit(0)

@@ -1,11 +1,14 @@
 package conformance
 
-// Unusual ways to spell a func value. The build rewrites each in the source.
+// Unusual ways to spell funcs and types, and code that only looks like something refused.
 
 import (
+	"errors"
 	"image"
+	"iter"
 	"math/bits"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/throng/throng/internal/conformance/oracle"
@@ -19,6 +22,10 @@ func spellingCases() []Case {
 		agrees("HiddenTypeParameters", hiddenTypeParameters),
 		agrees("PhantomTypeParameters", phantomTypeParameters),
 		agrees("LiteralsInOddPlaces", literalsInOddPlaces),
+		agrees("ErrorMethodValue", errorMethodValue),
+		agrees("LocalTypesOfInstances", localTypesOfInstances),
+		agrees("DeepAdapters", deepAdapters),
+		agrees("StringAsBytes", stringAsBytes),
 	}
 }
 
@@ -100,15 +107,12 @@ func identity[T any](x T) T { return x }
 func second[A, B any](_ A, b B) B { return b }
 
 func inferredInstances(r *oracle.Run) {
-	var assigned func(int) int = identity
-	var half func(int8, int) int = second[int8]
+	assigned := make([]func(int) int, 1)
+	assigned[0] = identity
 	returned := func() func(int) int { return identity }
-	var ofFunc func(func(...int) (int, error), int) int = second
-	var ofInterface func(interface{ shift(int) int }, int) int = second
-	var ofMap func(map[string]<-chan image.Point, int) int = second
-	var foreign func([]int, int) int = slices.Index
-	tabulate(r, identity, identity[int], assigned, returned(), partial(half, 1), partial(second, 0.5),
-		partial(ofFunc, nil), partial(ofInterface, nil), partial(ofMap, nil), partial(foreign, []int{3, 9, 19}))
+	tabulate(r, identity, identity[int], assigned[0], returned(), partial(second[int8], 1), partial(second, 0.5),
+		partial[func(...int) (int, error)](second, nil), partial[interface{ shift(int) int }](second, nil),
+		partial[map[string]<-chan image.Point](second, nil), partial(slices.Index, []int{3, 9, 19}))
 }
 
 type narrow interface{ ~int8 | ~int16 }
@@ -173,4 +177,57 @@ func literalsInOddPlaces(r *oracle.Run) {
 		}
 	}
 	tabulate(r, funcs...)
+}
+
+// The method of type error is declared in no file.
+func errorMethodValue(r *oracle.Run) {
+	text := errors.New("no source").Error
+	tabulate(r, func(x int) int { return int(text()[x]) })
+}
+
+func tagged[T any](v any) (own any, isOwn bool) {
+	type tag struct{}
+	_, isOwn = v.(tag)
+	return tag{}, isOwn
+}
+
+func localTypesOfInstances(r *oracle.Run) {
+	tabulate(r, func(x int) int {
+		v, _ := tagged[int](nil)
+		if x%2 == 0 {
+			v, _ = tagged[string](nil)
+		}
+		_, ok := tagged[int](v)
+		return int(b2i(ok))
+	})
+}
+
+func plus(k int, seq iter.Seq[int]) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for v := range seq {
+			if !yield(2*v + k) {
+				return
+			}
+		}
+	}
+}
+
+// Closures of one function that call each other are not recursion.
+func deepAdapters(r *oracle.Run) {
+	tabulate(r, func(x int) (total int) {
+		for v := range plus(1, plus(2, plus(3, plus(4, plus(5, plus(6, plus(7, slices.Values([]int{x, 1})))))))) {
+			total += v
+		}
+		return total
+	})
+}
+
+func stringAsBytes(r *oracle.Run) {
+	text := " \t añejo\u00a0 "
+	tabulate(r, func(x int) (hash int) {
+		for _, c := range []byte(strings.TrimSpace(text[x:])) {
+			hash = 31*hash + int(c)
+		}
+		return hash
+	})
 }

@@ -85,7 +85,9 @@ func (lc *launchChecker) check(call ssa.CallInstruction, outermost *ssa.Function
 	if wrapper := host.wanted; wrapper != nil && len(callers) < maxWrappers && lc.calls.Nodes[wrapper] != nil {
 		var sites []ssa.CallInstruction
 		for _, edge := range lc.calls.Nodes[wrapper].In {
-			if edge.Site != nil && edge.Site.Common().StaticCallee() == wrapper {
+			// A recursive call would make the wrapper's parameters their own arguments.
+			recursive := edge.Caller.Func == wrapper || callers[edge.Caller.Func] != nil
+			if edge.Site != nil && edge.Site.Common().StaticCallee() == wrapper && !recursive {
 				sites = append(sites, edge.Site)
 			}
 		}

@@ -16,6 +16,7 @@ type frame struct {
 	callee  *ir.Func
 	dynamic bool
 	self    *referent // what was called, if dynamic and known
+	made    *ir.Pos   // where the kernel made the closure that was called, if it did
 	flags   ir.Flags  // Fast and Unsafe, inherited from the callers too
 }
 
@@ -114,7 +115,7 @@ func (l *linker) expandInvoke(r *ir.Rewriter, in *ir.Instr) bool {
 		r.Check(r.Bool(false), ir.FaultNil)
 		return true
 	case args[0].Op() == ir.Enclose:
-		ref = &referent{fn: args[0].Def.Sym}
+		ref = &referent{fn: args[0].Def.Sym, alloc: args[0].Def}
 	case ref == nil:
 		return false
 	}
@@ -160,7 +161,11 @@ func (l *linker) invoke(b *ir.Builder, in *ir.Instr, ref *referent, args []*ir.V
 			if self.Op() == ir.Erase {
 				self = self.Arg(0)
 			}
-			return l.inline(b, frame{callee: callee, dynamic: true, self: l.referentOf(self)}, args)
+			fr := frame{callee: callee, dynamic: true, self: l.referentOf(self)}
+			if ref.alloc != nil {
+				fr.made = ref.alloc.Pos
+			}
+			return l.inline(b, fr, args)
 		}
 	}
 	// The analysis of pointers has mixed up values that Go's types keep apart.
@@ -198,7 +203,11 @@ func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 
 	r := ir.NewRewriter(b)
 	moved := map[*ir.Pos]*ir.Pos{}
+	nowhere := &ir.Pos{Func: callee.Origin} // for code with no source, as a value of error's method has
 	r.Relocate = func(p *ir.Pos) *ir.Pos {
+		if p == nil {
+			p = nowhere
+		}
 		if moved[p] == nil {
 			moved[p] = &ir.Pos{File: p.File, Line: p.Line, Col: p.Col, Func: p.Func, Caller: call}
 		}
@@ -221,7 +230,8 @@ func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 }
 
 // reentries counts the calls around pos that fr repeats: those with only
-// static calls since, and those of the same func value or receiver.
+// static calls since, and those of the same func value or receiver. Closures
+// that were made beforehand can only nest so deep, so they count as different.
 func (l *linker) reentries(pos *ir.Pos, fr frame) (static, dynamic int) {
 	direct := !fr.dynamic
 	for call := pos.Caller; call != nil; call = call.Caller {
@@ -229,11 +239,18 @@ func (l *linker) reentries(pos *ir.Pos, fr frame) (static, dynamic int) {
 		if outer.callee == fr.callee {
 			if direct {
 				static++
-			} else if fr.dynamic && outer.self == fr.self {
+			} else if fr.dynamic && (outer.self == fr.self || l.tooDeep) && (fr.made == nil || fr.made == outer.made || isInside(fr.made, call)) {
 				dynamic++
 			}
 		}
 		direct = direct && !outer.dynamic
 	}
 	return static, dynamic
+}
+
+func isInside(pos, call *ir.Pos) bool {
+	for pos != nil && pos != call {
+		pos = pos.Caller
+	}
+	return pos != nil
 }

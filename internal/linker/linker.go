@@ -107,6 +107,7 @@ type linker struct {
 	problems  []*Problem    // of Refuse instructions, by Imm-1
 	refusals  Refusals
 	tooLarge  bool
+	tooDeep   bool // the host's data has a cycle, so different nodes may be one func value
 }
 
 type symbol struct {

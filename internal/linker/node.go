@@ -209,6 +209,7 @@ func (l *linker) child(e *Edge, kind NodeKind, name string, t *layout.Type) *Nod
 		depth++
 	}
 	if depth > maxDepth {
+		l.tooDeep = true
 		n.referent.problem = &Problem{Cause: "recurse: the funcs or interfaces that it captures hold themselves", Remedy: remedyRecursion}
 	}
 	return n

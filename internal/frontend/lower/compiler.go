@@ -52,6 +52,8 @@ type Compiler struct {
 	goTypes  map[*layout.Type]types.Type
 	asserted []assertion
 	classes  map[string][]types.Type // one for each variant of its package
+
+	instances map[*types.TypeName][]types.Type // what instanceOf has found
 }
 
 // New returns a Compiler with an empty Program.
@@ -63,7 +65,7 @@ func New(prog *ssa.Program, source Source) *Compiler {
 		},
 		Values: map[*ssa.Function]bool{}, Vars: map[*ssa.Global]string{},
 		ssa: prog, source: source, names: map[*ssa.Function]string{}, goTypes: map[*layout.Type]types.Type{},
-		classes: map[string][]types.Type{},
+		classes: map[string][]types.Type{}, instances: map[*types.TypeName][]types.Type{},
 	}
 }
 

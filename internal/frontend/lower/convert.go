@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"math"
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -105,6 +106,8 @@ func (f *function) convert(v *ssa.Convert) value {
 		return f.refuse(v, "use unsafe.Pointer", remedyUnsafe)
 	case from.Kind == reflect.Slice && from.Elem.Size == 1 && usedAtOnce(v, isBinOp):
 		return x[:2] // only compared, as in bytes.Equal
+	case from.Kind == reflect.String && to.Elem.Size == 1 && isOnlyRead(v):
+		return value{x[0], x[1], x[1]} // as in "range []byte(s)"
 	case from.Kind == reflect.String && to.Elem.Size == 1 && x[1].IsConst:
 		return value{f.newArray(to.Elem, x[1].Bits, x[0]), x[1], x[1]}
 	}
@@ -115,4 +118,20 @@ func (f *function) convert(v *ssa.Convert) value {
 func isBinOp(in ssa.Instruction) bool {
 	_, ok := in.(*ssa.BinOp)
 	return ok
+}
+
+// isOnlyRead reports whether nothing is done with a slice but to take its length and load its elements.
+func isOnlyRead(v ssa.Value) bool {
+	return !slices.ContainsFunc(Users(v), func(user ssa.Instruction) bool {
+		switch user := user.(type) {
+		case *ssa.UnOp:
+			return false
+		case *ssa.IndexAddr:
+			return !isOnlyRead(user)
+		case *ssa.Call:
+			builtin, ok := user.Call.Value.(*ssa.Builtin)
+			return !ok || builtin.Name() != "len"
+		}
+		return true
+	})
 }

@@ -19,7 +19,7 @@ func allocation() {
 		out[3] = len(make([]int, 0, i))    // want 20: allocate: make has a size that is not constant
 		out[0] = len(name + "s")           // want 21: allocate: joining strings makes a new one
 		out[1] = len(string(raw))          // want 22: allocate: converting []byte to string makes a copy
-		out[2] = len([]byte(name))         // want 22: allocate: converting string to []byte makes a copy
+		out[2] = cap([]byte(name))         // want 22: allocate: converting string to []byte makes a copy
 		out[3] = len([]rune(name))         // want 22: allocate: converting string to []rune makes a copy
 		out[0] = len([]rune("constant"))   // want 22: allocate: converting string to []rune makes a copy
 		out[1] = len(string(runes))        // want 22: allocate: converting []rune to string makes a copy

@@ -39,6 +39,8 @@ func countdown(n int) iter.Seq[int] {
 	}
 }
 
+type step func(next step, n int) int
+
 func tangle(n int) int {
 	if n%2 == 0 {
 		goto middle // want 3: jump into the middle of a loop: this goto makes control flow irreducible
@@ -88,6 +90,15 @@ func control() {
 		}
 		out[i] = fib(i)
 	}))
+	try(dev.For(4, func(i int) {
+		down := func(next step, n int) int {
+			if n <= 0 {
+				return i
+			}
+			return next(next, n-1) // want 15: recurse: control.func7.1 calls itself
+		}
+		out[i] = down(down, i)
+	}))
 	var depth func(int) int
 	depth = func(n int) int {
 		if n == 0 {
@@ -101,7 +112,7 @@ func control() {
 		if n < 2 {
 			return 1
 		}
-		return paths(n-1) + paths(n-2) // want 28: recurse: control.func9 calls itself
+		return paths(n-1) + paths(n-2) // want 15: recurse: the funcs or interfaces that it captures hold themselves
 	}
 	try(dev.For(4, func(i int) { out[i] = paths(i) }))
 }

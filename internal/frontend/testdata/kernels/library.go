@@ -57,7 +57,7 @@ func library() {
 	}))
 	try(dev.For(4, func(i int) {
 		out[i] = len(strconv.Itoa(i))          // want 28: allocate: converting []byte to string makes a copy
-		out[i], _ = strconv.Atoi(name)         // want 27: allocate: converting string to []byte makes a copy
+		out[i], _ = strconv.Atoi(name)         // want 27: allocate: make has a size that is not constant
 		out[i] = len(strings.ToUpper(name))    // want 31: allocate: strings.(*Builder).Grow may grow its buffer
 		out[i] = len(strings.Split(name, "a")) // want 29: allocate: make has a size that is not constant
 		var text strings.Builder

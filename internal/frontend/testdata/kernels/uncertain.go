@@ -25,7 +25,7 @@ func (p polygon) area() int {
 type loop struct{ inner shape }
 
 func (l *loop) area() int {
-	return l.inner.area() // launch 11: recurse: the funcs or interfaces that it captures hold themselves
+	return l.inner.area() // launch 21: recurse: (*loop).area calls itself
 }
 
 type sized[T any] struct{}
@@ -58,7 +58,17 @@ func (s setting) Run(throng.Thread) { out[0] = s.g(0) }
 
 func replace(f *func(int)) { *f = func(int) {} }
 
+// layered only seems to make a func that holds itself.
+func layered(n int, body func(int)) error {
+	if n == 0 {
+		return dev.For(4, body)
+	}
+	return layered(n-1, func(i int) { body(i) })
+}
+
 func uncertain() {
+	try(layered(2, func(int) {}))
+
 	body := func(int) {}
 	if always {
 		body = func(int) {
@@ -81,7 +91,7 @@ func uncertain() {
 
 	reflected := reflect.ValueOf(func(x int) int { return -x }).Interface().(func(int) int)
 	try(dev.For(4, func(i int) {
-		out[i] = reflected(i) // launch 21: call main.uncertain.func5: the build did not see it reach a launch
+		out[i] = reflected(i) // launch 21: call main.uncertain.func6: the build did not see it reach a launch
 	}))
 
 	try(early)
