@@ -26,7 +26,7 @@ var ErrNotApplicable = errors.New("does not apply")
 // Cases returns the suite.
 func Cases() []Case {
 	return slices.Concat(
-		deviceCases(), gridCases(), accessCases(), edgeOfMemoryCases(), captureCases(),
+		deviceCases(), gridCases(), accessCases(), spanCases(), edgeOfMemoryCases(), captureCases(),
 		integerCases(), floatCases(), controlCases(), valueCases(),
 		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), libraryCases(), atomicCases(),
 		checkCases(), panicCases(), printCases(),

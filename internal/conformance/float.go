@@ -124,8 +124,6 @@ func intToFloat(i int, in []int64, out []int64) {
 }
 
 // Products round before they are added, and no identity of the reals is assumed.
-//
-//nolint:staticcheck // the operands are alike on purpose
 func nothingFused(i int, in []int64, out []int64) {
 	a, b := 1+float64(noise(in, i, 0)>>12)/(1<<52), 1+float64(noise(in, i, 1)>>12)/(1<<52)
 	p, q := float32(a), float32(b)

@@ -233,7 +233,8 @@ func (h *foresight) wholeArray(slice object) object {
 
 // resolve follows a value back to the instruction that makes it.
 func (h *foresight) resolve(o object) object {
-	if h.steps++; h.steps > maxSteps {
+	h.steps++
+	if h.steps > maxSteps {
 		return object{}
 	}
 	switch v := o.value.(type) {
@@ -292,7 +293,8 @@ func onlyResult(fn *ssa.Function) (result ssa.Value) {
 
 // read returns the func, interface, pointer or slice at an offset of an object.
 func (h *foresight) read(o object, offset int64) object {
-	if h.steps++; h.steps > maxSteps {
+	h.steps++
+	if h.steps > maxSteps {
 		return object{}
 	}
 	if !o.memory {

@@ -110,7 +110,8 @@ func (lc *launchChecker) check(call ssa.CallInstruction, outermost *ssa.Function
 	refusals, _ := errors.AsType[linker.Refusals](err)
 	refusals = slices.DeleteFunc(refusals, func(r *linker.Refusal) bool { return r.Unforeseen })
 	key := strings.Join(host.bodies, "\n")
-	if lc.refusals = append(lc.refusals, refusals...); len(refusals) > 0 || lc.seen[key] {
+	lc.refusals = append(lc.refusals, refusals...)
+	if len(refusals) > 0 || lc.seen[key] {
 		return
 	}
 	lc.seen[key] = true

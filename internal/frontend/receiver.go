@@ -29,7 +29,8 @@ func (s *site) receiver() (r receiver, ok bool) {
 		holder, _ := pointee(t)
 		field := holder.Underlying().(*types.Struct).Field(i)
 		t = field.Type()
-		if r.outer = r.outer || !field.Exported() && field.Pkg() != s.pkg.Types; !r.outer {
+		r.outer = r.outer || !field.Exported() && field.Pkg() != s.pkg.Types
+		if !r.outer {
 			r.kept, r.after = t, r.after+"."+field.Name()
 		} else if _, isPointer := pointee(t); isPointer {
 			// Go reads through this pointer now, and what it finds may change.

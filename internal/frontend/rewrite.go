@@ -165,7 +165,8 @@ func (rw *rewriter) apply(f *editedFile, name string, source []byte) []byte {
 			at.Offset = lines.Offset(lines.LineStart(shown.Line)) + shown.Column - 1
 		}
 		out = append(append(out, source[done:at.Offset]...), e.text...)
-		if done = at.Offset; shown.Column > 0 {
+		done = at.Offset
+		if shown.Column > 0 {
 			out = fmt.Appendf(out, "/*line :%d:%d*/", shown.Line, shown.Column)
 		}
 	}

@@ -57,13 +57,15 @@ func (rw *rewriter) bind(in *ssa.Function, ref *ssa.DebugRef) {
 		instance.TypeArgs = append(instance.TypeArgs, rw.compiler.Type(t))
 	}
 	if lower.IsBound(made) {
-		if instance.Func = s.methodValue(rw.compiler, in, made); instance.Func == "" {
+		instance.Func = s.methodValue(rw.compiler, in, made)
+		if instance.Func == "" {
 			return
 		}
 	}
 	id, seen := rw.sites[s.expr]
 	if !seen {
-		if id = len(rw.sites) + 1; !s.rewrite(id, made) {
+		id = len(rw.sites) + 1
+		if !s.rewrite(id, made) {
 			return
 		}
 		rw.sites[s.expr] = id
@@ -105,7 +107,8 @@ func (rw *rewriter) siteOf(pkg *packages.Package, x ast.Expr) *site {
 		return nil
 	}
 	path, _ := astutil.PathEnclosingInterval(pkg.Syntax[i], x.Pos(), x.End())
-	if path = path[max(slices.Index(path, ast.Node(x)), 0):]; path[0] != x {
+	path = path[max(slices.Index(path, ast.Node(x)), 0):]
+	if path[0] != x {
 		return nil
 	}
 	for _, outer := range path[1:] {

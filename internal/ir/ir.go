@@ -219,7 +219,8 @@ func walk(region []*Instr, yield func(*Instr) bool) bool {
 func Count(region []*Instr, limit int) int {
 	n := 0
 	for range All(region) {
-		if n++; n >= limit {
+		n++
+		if n >= limit {
 			break
 		}
 	}

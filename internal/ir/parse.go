@@ -33,7 +33,8 @@ func Parse(text string) (*Func, error) {
 	p := &parser{f: &Func{}, values: map[string]*Value{}, labels: map[string]*Instr{}, open: []*Instr{top}}
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; strings.HasPrefix(line, "//") {
+		number++
+		if strings.HasPrefix(line, "//") {
 			continue
 		}
 		switch words := p.split(line); {
@@ -158,7 +159,8 @@ func (p *parser) instr(words []string) {
 	if i := slices.Index(words, "="); i >= 0 && i+1 < len(words) {
 		results, words = words[:i], words[i+1:]
 	}
-	if in.Op = opsByName()[words[0]]; in.Op == Invalid {
+	in.Op = opsByName()[words[0]]
+	if in.Op == Invalid {
 		p.fail("unknown operation %q", words[0])
 	}
 	for _, w := range words[1:] {
@@ -183,7 +185,8 @@ func (p *parser) operand(in *Instr, w string) {
 	case w == "fast":
 		in.Fast = true
 	case w[0] == '%':
-		if in.Args = append(in.Args, p.values[w]); p.values[w] == nil {
+		in.Args = append(in.Args, p.values[w])
+		if p.values[w] == nil {
 			p.fail("undefined value %s", w)
 		}
 	case w[0] == '^' && in.Op == Block:
@@ -232,7 +235,8 @@ func (p *parser) constant(w string) *Value {
 	if err != nil {
 		p.fail("bad number %s", text)
 	}
-	if v.Bits = int64(math.Float64bits(x)); v.Type == F32 {
+	v.Bits = int64(math.Float64bits(x))
+	if v.Type == F32 {
 		v.Bits = int64(int32(math.Float32bits(float32(x))))
 	}
 	return v

@@ -104,7 +104,8 @@ func (r *Rewriter) Region(region []*Instr) {
 
 // Locate gives new instructions the position of an old one.
 func (r *Rewriter) Locate(in *Instr) {
-	if r.Pos = in.Pos; r.Relocate != nil {
+	r.Pos = in.Pos
+	if r.Relocate != nil {
 		r.Pos = r.Relocate(in.Pos)
 	}
 }

@@ -42,11 +42,6 @@ type object struct {
 	offset int64 // in its node's buffer
 }
 
-func (o object) overlaps(other object) bool {
-	start, otherStart := uintptr(o.data), uintptr(other.data)
-	return start < otherStart+uintptr(other.size) && otherStart < start+uintptr(o.size) && o.size > 0 && other.size > 0
-}
-
 // A reference is a pointer, slice, string, func or interface in a packed node.
 type reference struct {
 	edge          *linker.Edge
@@ -227,32 +222,4 @@ func (b *binding) buffer(n *linker.Node) backend.Buffer {
 		return backend.Buffer{Data: unsafe.Pointer(&b.packed[n.Index][0]), Size: int64(len(b.packed[n.Index]))}
 	}
 	return backend.Buffer{Data: b.spans[n.Index].data, Size: b.spans[n.Index].size}
-}
-
-// aliasing finds what else lies in the memory that the kernel writes.
-func (b *binding) aliasing() linker.Aliasing {
-	found := linker.Disjoint
-	for _, written := range b.plan.Buffers {
-		if written == nil || !written.Written() {
-			continue
-		}
-		for _, other := range b.plan.Buffers {
-			if other != nil && other != written && b.spans[written.Index].overlaps(b.spans[other.Index]) {
-				found = linker.BuffersOverlap
-			}
-		}
-		for _, p := range b.plan.Params {
-			if p.Kind != linker.Scalar || p.Node == written || p.Header || b.spans[p.Node.Index].data == nil {
-				continue
-			}
-			scalar := object{data: unsafe.Add(b.spans[p.Node.Index].data, p.Offset), size: p.Narrow.Size(p.Type)}
-			if b.spans[written.Index].overlaps(scalar) && slices.ContainsFunc(b.objects[written.Index], scalar.overlaps) {
-				return linker.ScalarsOverlap
-			}
-		}
-	}
-	if b.plan.aliasing == linker.ScalarsOverlap {
-		return linker.ScalarsOverlap // it has no such parameters left to look at, and serves any launch
-	}
-	return found
 }

@@ -19,7 +19,8 @@ type decoder struct {
 }
 
 func (d *decoder) next() int64 {
-	if d.short = d.short || len(d.words) == 0; d.short {
+	d.short = d.short || len(d.words) == 0
+	if d.short {
 		return 0
 	}
 	w := d.words[0]
@@ -30,7 +31,8 @@ func (d *decoder) next() int64 {
 // message formats the next message, and reports whether all of it was there.
 func (d *decoder) message() (string, bool) {
 	var m linker.Message
-	if d.value(reflect.ValueOf(&m).Elem()); d.short {
+	d.value(reflect.ValueOf(&m).Elem())
+	if d.short {
 		return "", false
 	}
 	switch m.Verb {
@@ -90,7 +92,8 @@ func (d *decoder) value(v reflect.Value) {
 	case kind == reflect.Interface:
 		if tag := d.next(); tag != 0 {
 			held := reflect.New(typeOf(d.plan.Tags[tag>>linker.TagShift])).Elem()
-			if d.value(held); held.Type().AssignableTo(v.Type()) {
+			d.value(held)
+			if held.Type().AssignableTo(v.Type()) {
 				v.Set(held)
 			}
 		}

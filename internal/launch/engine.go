@@ -17,6 +17,7 @@ import (
 
 	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/bound"
+	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/linker"
 	"github.com/throng/throng/internal/opt"
@@ -115,6 +116,10 @@ func (e *Engine) Launch(size [3]int, body Body) error {
 			return err
 		}
 	}
+	if n := b.staleCopy(); n != nil {
+		return fmt.Errorf("%w: the kernel at %s writes into %s through a slice, and also picks among its pointers; keep what it writes in a slice of its own",
+			driver.ErrUnsupported, linker.Position(v.Origin.Pos), n.Name)
+	}
 	var start time.Time
 	debug := e.log.Enabled(context.Background(), slog.LevelDebug)
 	if debug {
@@ -156,7 +161,8 @@ func (e *Engine) extend(fam *family, b *binding, body Body) (*variant, error) {
 		}
 		v.facts = v.TypicalFacts()
 	}
-	if v.facts = b.widen(v.facts); v.widened > maxWidenings {
+	v.facts = b.widen(v.facts)
+	if v.widened > maxWidenings {
 		v.facts = opt.NoFacts(v.Func)
 	}
 	var err error
@@ -189,7 +195,8 @@ func link(b *binding, indices int) (*plan, error) {
 		if !b.bind(linked) {
 			return nil, fmt.Errorf("throng: what the kernel at %s captures changed during its launch", linker.Position(kernel.Origin.Pos))
 		}
-		if aliasing = b.aliasing(); aliasing <= linked.aliasing {
+		aliasing = b.aliasing()
+		if aliasing <= linked.aliasing {
 			return linked, nil
 		}
 	}

@@ -96,7 +96,8 @@ func (b *binding) describe(f *backend.Failure) *driver.Panic {
 		thread := int64((f.Thread[2]*b.Size[1]+f.Thread[1])*b.Size[0] + f.Thread[0])
 		d := &decoder{binding: b, words: streams(b.Channels[ir.Panics])[thread]}
 		var ok bool
-		if p.Message, ok = d.message(); !ok {
+		p.Message, ok = d.message()
+		if !ok {
 			p.Message = "panic with a value too large to report"
 		}
 	case ir.FaultAssertion:

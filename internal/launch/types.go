@@ -34,7 +34,8 @@ var binaryTypes = sync.OnceValue(func() map[typeShape][]reflect.Type {
 			t := reflect.TypeOf(*(*any)(unsafe.Pointer(&words)))
 			for ; ; t = t.Elem() {
 				shape := typeShape{t.Kind(), int64(t.Size())}
-				if types[shape] = append(types[shape], t); t.Kind() != reflect.Pointer || t.Name() != "" {
+				types[shape] = append(types[shape], t)
+				if t.Kind() != reflect.Pointer || t.Name() != "" {
 					break
 				}
 			}

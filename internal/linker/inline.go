@@ -133,7 +133,8 @@ func (l *linker) invoke(b *ir.Builder, in *ir.Instr, ref *referent, args []*ir.V
 		return l.emitProblem(b, ref.problem, results...)
 	case (in.Sym == ir.MethodCall) != (name != ""), name == "" && c == nil:
 	case name != "":
-		if args[0] = b.Value(ir.Recover, ir.Ptr, ir.Attrs{Sym: name}, self); l.Program.Func(name).Origin.Flags&ir.Closure == 0 {
+		args[0] = b.Value(ir.Recover, ir.Ptr, ir.Attrs{Sym: name}, self)
+		if l.Program.Func(name).Origin.Flags&ir.Closure == 0 {
 			args = args[1:]
 		}
 	case in.Sym == ir.MethodRecord:

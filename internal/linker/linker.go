@@ -126,7 +126,8 @@ func Link(req Request) (*Kernel, error) {
 	var pointers *pointsTo
 	for more := true; more; {
 		for more {
-			if f = opt.Run(f, l.expand); l.tooLarge {
+			f = opt.Run(f, l.expand)
+			if l.tooLarge {
 				return nil, l.refusals
 			}
 			f = opt.Clean(f)
@@ -207,7 +208,8 @@ func (l *linker) symbol(op ir.Op, name string) *referent {
 		ref = l.addNode(&Node{Kind: Constant, Name: name, Data: c.Data, pointers: c.Pointers}).referent
 	default:
 		n := &Node{Kind: Var, Name: name, Type: l.Host.Var(name)}
-		if ref = l.addNode(n).referent; n.Type == nil {
+		ref = l.addNode(n).referent
+		if n.Type == nil {
 			n.Kind, n.Type = Constant, &layout.Type{}
 			ref.problem = &Problem{Cause: fmt.Sprintf("read %s before its package has initialised it", unqualified(name)), Remedy: "launch later, or capture its value"}
 		}

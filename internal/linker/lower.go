@@ -132,7 +132,8 @@ func (w *lowerer) replace(r *ir.Rewriter, in *ir.Instr) bool {
 	case ir.Loop:
 		r.Loop(w.passed(r, in.Args, in.Results), func(params []*ir.Value) []*ir.Value {
 			r.SetAll(in.Results, params)
-			if r.Iteration(in); r.Dead() {
+			r.Iteration(in)
+			if r.Dead() {
 				return nil
 			}
 			return w.passed(r, in.Last().Args, in.Results)
@@ -322,7 +323,8 @@ func (w *lowerer) tagPacked() {
 		}
 		for _, e := range n.Edges {
 			for _, c := range e.Cases {
-				if c.Tag = w.tagOf(c.word); c.Node != nil {
+				c.Tag = w.tagOf(c.word)
+				if c.Node != nil {
 					w.tagOf(c.Node.referent)
 				}
 			}

@@ -22,7 +22,9 @@ func Hoist(f *ir.Func) *ir.Func {
 				r.Locate(inner)
 				r.Copy(inner)
 				hoisted[inner] = true
-			} else if changes[inner] = true; !inner.Removable() {
+			} else if inner.Removable() {
+				changes[inner] = true
+			} else {
 				break
 			}
 		}

@@ -38,7 +38,8 @@ func ifsToSelects(r *ir.Rewriter, rest []*ir.Instr) int {
 			case ir.Br:
 				return in.Target == target
 			case ir.If:
-				if cost++; !cheap(in.Body) {
+				cost++
+				if !cheap(in.Body) {
 					return false
 				}
 			default:

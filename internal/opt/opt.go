@@ -34,7 +34,8 @@ func Clean(f *ir.Func) *ir.Func {
 	f = Run(f, Sweep)
 	for range maxRounds {
 		before := census(f)
-		if f = Run(f, Promote, Simplify, Sweep); census(f) == before {
+		f = Run(f, Promote, Simplify, Sweep)
+		if census(f) == before {
 			break
 		}
 	}

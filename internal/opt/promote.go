@@ -120,7 +120,8 @@ func (p *promoter) replace(r *ir.Rewriter, in *ir.Instr) bool {
 	bind := func(values []*ir.Value) {
 		r.SetAll(in.Results, values)
 		for i, c := range changed {
-			if c.value = values[len(in.Results)+i]; c.value.Name == "" && c.value.Def != nil {
+			c.value = values[len(in.Results)+i]
+			if c.value.Name == "" && c.value.Def != nil {
 				c.value.Name = c.alloc.Sym
 			}
 		}

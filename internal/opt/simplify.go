@@ -51,7 +51,8 @@ func findExits(f *ir.Func) map[*ir.Instr]*exits {
 			switch in.Op {
 			case ir.Br:
 				e := all[in.Target]
-				if e.count++; e.count == 1 {
+				e.count++
+				if e.count == 1 {
 					e.first = open[in.Target].index
 				}
 				e.inLoop = e.inLoop || loops > open[in.Target].loops

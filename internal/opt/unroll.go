@@ -47,7 +47,8 @@ func tripCount(loop *ir.Instr, values []*ir.Value) int {
 	lookup := func(args []*ir.Value) []*ir.Value {
 		found := make([]*ir.Value, len(args))
 		for i, a := range args {
-			if found[i] = known[a]; found[i] == nil {
+			found[i] = known[a]
+			if found[i] == nil {
 				found[i] = a
 			}
 		}

@@ -57,7 +57,8 @@ func (s *splitter) shifted(b bounds, c int64) bounds {
 }
 
 func (s *splitter) scaled(b bounds, c int64) bounds {
-	if b.lo, b.hi = s.both(ir.Mul, b.lo, s.Int(c)), s.both(ir.Mul, b.hi, s.Int(c)); c < 0 {
+	b.lo, b.hi = s.both(ir.Mul, b.lo, s.Int(c)), s.both(ir.Mul, b.hi, s.Int(c))
+	if c < 0 {
 		b.lo, b.hi = b.hi, b.lo
 	}
 	b.stride, b.size = b.stride*c, b.size*math.Abs(float64(c))
@@ -75,7 +76,8 @@ func (s *splitter) boundsOf(v *ir.Value, at place) (bounds, bool) {
 }
 
 func (s *splitter) bound(v *ir.Value, at place) (bounds, bool) {
-	if s.budget--; s.budget < 0 || !v.Type.IsInt() {
+	s.budget--
+	if s.budget < 0 || !v.Type.IsInt() {
 		return bounds{}, false
 	}
 	if fixed := s.fix(v); fixed != nil {
@@ -194,7 +196,8 @@ func (s *splitter) findCounters(loop *ir.Instr) {
 			}
 			if v, limit, ok := s.limitOf(in.Args[0], false); ok && v == next {
 				// Only what passes this test becomes the parameter.
-				if b.size = max(b.size, limit.size); step > 0 {
+				b.size = max(b.size, limit.size)
+				if step > 0 {
 					b.hi = s.either(ir.MinS, b.hi, s.both(ir.MaxS, first, limit.hi))
 				} else {
 					b.lo = s.either(ir.MaxS, b.lo, s.both(ir.MinS, first, limit.lo))

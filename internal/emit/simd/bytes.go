@@ -131,7 +131,8 @@ func wordFrom(region []*ir.Instr, taken map[*ir.Instr]*word) *word {
 		}
 		covered[at], covered[at+size-1] = true, true
 		w.parts, w.at = append(w.parts, in), append(w.at, at)
-		if w.lowest, highest = min(w.lowest, at), max(highest, at+size); highest-w.lowest > 4 {
+		w.lowest, highest = min(w.lowest, at), max(highest, at+size)
+		if highest-w.lowest > 4 {
 			return nil
 		} else if len(covered) == 4 {
 			return w

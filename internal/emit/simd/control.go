@@ -179,8 +179,10 @@ func (w *writer) block(in *ir.Instr) {
 	w.nest(fr)
 	w.close()
 	w.printf("%s:;", fr.label)
-	if w.mask = entry; w.Leaks[in] {
-		if w.mask = fr.arrived; w.Rejoins[in] {
+	w.mask = entry
+	if w.Leaks[in] {
+		w.mask = fr.arrived
+		if w.Rejoins[in] {
 			w.leaveIfNone()
 		}
 	}
@@ -227,7 +229,8 @@ func (w *writer) branchIf(in *ir.Instr) {
 	if returns {
 		rest = w.where(c, false, w.longMasks)
 	}
-	if w.mask = taken; cheap {
+	w.mask = taken
+	if cheap {
 		// Blending is cheaper than finding out whether it is needed.
 		w.region(in.Body[:last])
 		w.arrive(in.Last())
@@ -238,7 +241,8 @@ func (w *writer) branchIf(in *ir.Instr) {
 		w.close()
 		w.printf("%s:;", fr.label)
 	}
-	if w.mask = rest; returns {
+	w.mask = rest
+	if returns {
 		w.leaveIfNone()
 	}
 }
@@ -263,7 +267,8 @@ func (w *writer) repeat(in *ir.Instr) {
 	// Parameters are assigned all at once, and one may be another's next value.
 	next := make([]variable, len(in.Args))
 	for i, a := range in.Args {
-		if next[i] = w.get(a); a.Def == in.Target {
+		next[i] = w.get(a)
+		if a.Def == in.Target {
 			copied := next[i]
 			copied.name = w.name("v", a.Name)
 			w.declare(copied, w.like(copied, next[i]))

@@ -48,7 +48,8 @@ func walksRows(f *ir.Func, shapes *opt.Uniformity) bool {
 		}
 		inside := map[*ir.Instr]bool{loop: true}
 		for in := range ir.All(loop.Body) {
-			if inside[in] = true; in.Op.IsAccess() && in.Root.Space == ir.Global {
+			inside[in] = true
+			if in.Op.IsAccess() && in.Root.Space == ir.Global {
 				a := splitAddress(in.Args[0], shapes)
 				if a.index != nil && shapes.Of(a.index).Varying && !inside[a.index.Def] {
 					return true

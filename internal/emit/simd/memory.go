@@ -97,7 +97,8 @@ func (w *writer) access(in *ir.Instr) {
 		}
 	}
 	for _, t := range a.terms {
-		if acc.base += " + " + w.get(t.value).name; t.scale*spread != 1 {
+		acc.base += " + " + w.get(t.value).name
+		if t.scale*spread != 1 {
 			acc.base += fmt.Sprintf(" * %d", t.scale*spread)
 		}
 	}

@@ -52,15 +52,12 @@ func Native() Target {
 // Code is an emitted kernel. Its entry point is described in c/schedule.h.
 type Code struct {
 	Source  string
-	Checks  []Check // by the number that a failure reports
-	Gang    int     // the most threads that run together
-	Scratch int64   // bytes of private memory for each worker
+	Checks  []*ir.Instr // by the number that a failure reports
+	Gang    int         // the most threads that run together
+	Scratch int64       // bytes of private memory for each worker
 	// Cost is the number of operations in a thread, or 0 if it has loops.
 	Cost int
 }
-
-// A Check is an ir.Check of the kernel.
-type Check = *ir.Instr
 
 // Emit vectorises a linked kernel, for launches that keep to facts.
 func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
@@ -84,10 +81,10 @@ func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 	}
 	wide := 0
 	if ir.Count(f.Body, maxWide) < maxWide {
-		speculated := narrow(opt.Run(f, func(f *ir.Func) *ir.Func { return splitRows(f, facts) }, opt.Clean, addGuards, opt.Sweep), facts)
-		vectors := interleaving(speculated, private)
+		split := narrow(opt.Run(f, func(f *ir.Func) *ir.Func { return splitRows(f, facts) }, opt.Clean, addGuards, opt.Sweep), facts)
+		vectors := interleaving(split, private)
 		code.Gang, wide = vectors*target.Lanes, vectors*target.Lanes
-		write("wide", speculated, vectors)
+		write("wide", split, vectors)
 	}
 	write("general", narrow(f, facts), 1)
 	code.Scratch = private * int64(code.Gang)

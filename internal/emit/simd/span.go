@@ -147,7 +147,8 @@ func (s *splitter) region(region []*ir.Instr, at place) {
 func skipsAhead(block *ir.Instr, inLoop map[*ir.Instr]bool) bool {
 	inside := map[*ir.Instr]bool{block: true}
 	for in := range ir.All(block.Body) {
-		if inside[in] = true; in.Op == ir.Br && !inside[in.Target] && (inLoop == nil || inLoop[in.Target]) {
+		inside[in] = true
+		if in.Op == ir.Br && !inside[in.Target] && (inLoop == nil || inLoop[in.Target]) {
 			return true
 		}
 	}
@@ -188,7 +189,8 @@ func (s *splitter) assume(at place, c *ir.Value, truth bool) place {
 		return s.assume(s.assume(at, c.Arg(0), truth), c.Arg(1), truth)
 	default:
 		cond, ok := s.conditionOf(c, truth, at)
-		if at.doubtful = at.doubtful || !ok; ok {
+		at.doubtful = at.doubtful || !ok
+		if ok {
 			at.conditions = append(slices.Clip(at.conditions), cond)
 		}
 	}

@@ -53,7 +53,8 @@ func (c *Compiler) lower(fn *ssa.Function) *ir.Func {
 		captures := f.Param(ir.Ptr, "captures")
 		for i, v := range fn.FreeVars {
 			p := f.Load(ir.Ptr, ir.Whole, f.Offset(captures, int64(i)*layout.Word))
-			if f.values[v] = (value{p}); IsBound(fn) {
+			f.values[v] = (value{p})
+			if IsBound(fn) {
 				f.values[v] = f.view(f.Layout(v.Type()), p)
 			}
 		}
@@ -66,7 +67,8 @@ func (c *Compiler) lower(fn *ssa.Function) *ir.Func {
 	for i, p := range fn.Params {
 		f.values[p] = params[i]
 	}
-	if f.graph = newGraph(fn); f.graph == nil {
+	f.graph = newGraph(fn)
+	if f.graph == nil {
 		f.Pos = f.position(gotoPastLabel(fn), origin)
 		f.Return(f.Refuse("jump into the middle of a loop: this goto makes control flow irreducible", "give the loop one entry", f.Builder.Func.Results...)...)
 		return f.Builder.Finish()

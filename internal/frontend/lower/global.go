@@ -144,7 +144,8 @@ func (e *evaluator) literal(to *ir.Constant, at int64, t *layout.Type, lit *ast.
 	var next, length int64
 	for i, x := range values {
 		if pair, ok := x.(*ast.KeyValueExpr); ok {
-			if values[i] = pair.Value; t.Kind == reflect.Struct {
+			values[i] = pair.Value
+			if t.Kind == reflect.Struct {
 				next = int64(slices.IndexFunc(t.Fields, func(f layout.Field) bool { return f.Name == pair.Key.(*ast.Ident).Name }))
 			} else {
 				next, _ = constant.Int64Val(constant.ToInt(info.Types[pair.Key].Value))

@@ -102,7 +102,8 @@ func newGraph(fn *ssa.Function) *graph {
 	g.findDominators()
 	// Inner loops have later headers.
 	for _, header := range slices.Backward(g.nodes) {
-		if header.size += len(header.block.Instrs); header.order > 0 {
+		header.size += len(header.block.Instrs)
+		if header.order > 0 {
 			header.idom.size += header.size
 		}
 		for _, latch := range header.preds {
