@@ -41,17 +41,17 @@ func newEngine(info driver.Info, o options) (engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return compiledEngine{launch.NewEngine(device, o.output, o.log)}, nil
+	return compiledEngine{launch.NewEngine(device, info, o.output, o.log)}, nil
 }
 
-func (e compiledEngine) launch(size [3]int, b body) error {
+func (e compiledEngine) launch(shape driver.Shape, b body) error {
 	switch {
 	case b.for1 != nil:
-		return e.Launch(size, launch.Func(b.for1, 1))
+		return e.Launch(shape, launch.Func(b.for1, 1))
 	case b.for2 != nil:
-		return e.Launch(size, launch.Func(b.for2, 2))
+		return e.Launch(shape, launch.Func(b.for2, 2))
 	case b.for3 != nil:
-		return e.Launch(size, launch.Func(b.for3, 3))
+		return e.Launch(shape, launch.Func(b.for3, 3))
 	}
-	return e.Launch(size, launch.Kernel(b.kernel))
+	return e.Launch(shape, launch.Kernel(b.kernel))
 }

@@ -17,7 +17,7 @@ type Device struct {
 
 // An engine runs compiled kernels. Plain builds have none.
 type engine interface {
-	launch(size [3]int, b body) error
+	launch(shape driver.Shape, b body) error
 	Compiles() int64
 	Close() error
 }

@@ -3,6 +3,11 @@ package throng
 // What kernels see. The compiler replaces Thread's methods and OnDevice with
 // operations of its own, and compiles the rest as it stands.
 
+import (
+	"github.com/throng/throng/internal/driver"
+	"github.com/throng/throng/internal/driver/host"
+)
+
 // A Kernel is the work of one thread. Its fields are read at each launch.
 type Kernel interface{ Run(t Thread) }
 
@@ -15,14 +20,40 @@ func (f Func) Run(t Thread) { f(t) }
 // A Thread tells a kernel where in the grid it is running.
 type Thread struct {
 	global Dim
-	size   *[3]int
+	shape  *driver.Shape
+	member *host.Member
 }
 
 // Global returns the thread's index in the grid.
 func (t Thread) Global() Dim { return t.global }
 
 // Size returns the size of the grid. Dimensions that it lacks have size 1.
-func (t Thread) Size() Dim { return dimOf(*t.size) }
+func (t Thread) Size() Dim { return dimOf(t.shape.Size) }
+
+// GroupSize returns the size of the thread's group. In a [Threads] grid each
+// thread is a group of its own.
+func (t Thread) GroupSize() Dim {
+	g := t.shape.Group
+	return Dim{max(g[0], 1), max(g[1], 1), max(g[2], 1)}
+}
+
+// Local returns the thread's index in its group.
+func (t Thread) Local() Dim {
+	at, size := t.global, t.GroupSize()
+	return Dim{at.X % size.X, at.Y % size.Y, at.Z % size.Z}
+}
+
+// Group returns the index of the thread's group.
+func (t Thread) Group() Dim {
+	at, size := t.global, t.GroupSize()
+	return Dim{at.X / size.X, at.Y / size.Y, at.Z / size.Z}
+}
+
+// Groups returns the number of groups.
+func (t Thread) Groups() Dim {
+	all, size := t.Size(), t.GroupSize()
+	return Dim{all.X / size.X, all.Y / size.Y, all.Z / size.Z}
+}
 
 // OnDevice reports whether the caller is running as compiled code. The
 // compiler leaves out what only runs when it is false.

@@ -64,15 +64,15 @@ func (d *Device) submit(g Grid, b body) error {
 	if b.isNil() {
 		return errors.New("throng: launch of a nil kernel")
 	}
-	if n, err := g.count(); n == 0 {
+	shape, err := g.shape(d.info)
+	if shape.Size[0] == 0 {
 		return err
 	}
 	d.launches.Add(1)
-	var err error
 	if d.compiled != nil {
-		err = d.compiled.launch(g.size, b)
+		err = d.compiled.launch(shape, b)
 	} else {
-		err = b.runOnHost(g.size)
+		err = b.runOnHost(shape)
 	}
 	if p, ok := errors.AsType[*driver.Panic](err); ok {
 		return newPanicError(p)
@@ -96,19 +96,19 @@ func (b body) isNil() bool {
 	return b.for1 == nil && b.for2 == nil && b.for3 == nil
 }
 
-func (b body) runOnHost(size [3]int) error {
+func (b body) runOnHost(shape driver.Shape) error {
 	b.for1, b.for2, b.for3 = bound.Unwrap(b.for1), bound.Unwrap(b.for2), bound.Unwrap(b.for3)
-	return host.Run(size, hostBody{b, &size})
+	return host.Run(shape, hostBody{b, &shape})
 }
 
 type hostBody struct {
 	body
-	size *[3]int
+	shape *driver.Shape
 }
 
 // Row runs threads as plain Go. The compiler knows this method by name:
 // whatever its calls can reach is a kernel.
-func (b hostBody) Row(at *[3]int, end int) {
+func (b hostBody) Row(at *[3]int, end int, member *host.Member) {
 	y, z := at[1], at[2]
 	for x := at[0]; x < end; x++ {
 		at[0] = x
@@ -120,7 +120,7 @@ func (b hostBody) Row(at *[3]int, end int) {
 		case b.for3 != nil:
 			b.for3(x, y, z)
 		default:
-			b.kernel.Run(Thread{Dim{x, y, z}, b.size})
+			b.kernel.Run(Thread{Dim{x, y, z}, b.shape, member})
 		}
 	}
 }

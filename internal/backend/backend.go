@@ -4,6 +4,7 @@ package backend
 import (
 	"unsafe"
 
+	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"
 )
@@ -25,9 +26,9 @@ type Program interface {
 
 // A Launch is a grid with its data.
 type Launch struct {
-	Size     [3]int
+	driver.Shape
 	Params   []int64  // the bits of each of the kernel's parameters
-	Buffers  []Buffer // for each of its roots; empty for a private one
+	Buffers  []Buffer // for each of its roots; empty unless that is global
 	Channels [2]Channel
 }
 

@@ -26,9 +26,9 @@ var ErrNotApplicable = errors.New("does not apply")
 // Cases returns the suite.
 func Cases() []Case {
 	return slices.Concat(
-		deviceCases(), gridCases(), accessCases(), spanCases(), edgeOfMemoryCases(), captureCases(),
+		deviceCases(), gridCases(), accessCases(), spanCases(), lifetimeCases(), edgeOfMemoryCases(), captureCases(),
 		integerCases(), floatCases(), controlCases(), valueCases(),
-		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), libraryCases(), atomicCases(),
+		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), libraryCases(), atomicCases(), groupCases(),
 		checkCases(), panicCases(), printCases(),
 		bitsCases(), math64Cases(), math32Cases(), cmplxCases(),
 	)

@@ -26,6 +26,12 @@ var (
 	ErrClosed      = errors.New("throng: device is closed")
 )
 
+// A Shape is the size of a grid in threads, and of each of its groups.
+type Shape struct {
+	Size  [3]int
+	Group [3]int // zero if it has no groups
+}
+
 // A Panic is the failure of one thread.
 type Panic struct {
 	Message string
@@ -45,5 +51,6 @@ func (p *Panic) Error() string { return p.Message }
 // kernels. Stacks leave those out, so that they start at the user's line.
 func IsPlumbing(function string) bool {
 	const module = "github.com/throng/throng"
-	return strings.HasPrefix(function, module+".") || strings.HasPrefix(function, module+"/internal/devlib")
+	return strings.HasPrefix(function, module+".") || strings.HasPrefix(function, module+"/internal/devlib") ||
+		strings.HasPrefix(function, module+"/internal/driver/host.")
 }

@@ -116,7 +116,7 @@ func TestEveryDocumentedRefusalIsProvoked(t *testing.T) {
 	}
 	provoked := strings.Join(wanted(t, kernelsDir, "want", "launch"), "\n") + "\n" + readFile(t, filepath.Join(kernelsDir, "forms.golden"))
 	for _, cause := range documented(t) {
-		pattern := `(?m): (kernel cannot )?` + strings.ReplaceAll(regexp.QuoteMeta(cause), "…", "[^:\n]+") + "$"
+		pattern := `(?m): (kernel cannot )?` + strings.ReplaceAll(regexp.QuoteMeta(cause), "…", `([^:\n]|:\d)+`) + "$"
 		if !regexp.MustCompile(pattern).MatchString(provoked) && !slices.Contains(exempt, cause) {
 			t.Errorf("nothing in %s is refused with %q", kernelsDir, cause)
 		}

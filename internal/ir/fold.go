@@ -82,11 +82,11 @@ func Split(p *Value) (*Value, int64) {
 	return p, 0
 }
 
-func isLocal(p *Value) bool { return Base(p).Op() == Alloc || Base(p).IsConst }
+func isLocal(p *Value) bool { return Base(p).Op() == Alloc || Base(p).Op() == Share || Base(p).IsConst }
 
 // distinct reports whether p is the one and only name of an object, or nil.
 func distinct(p *Value) bool {
-	return p.IsConst || p.Op() == Alloc || p.Op() == Enclose || p.Op() == Addr && !p.Def.Root.MaybeNil
+	return p.IsConst || p.Op() == Alloc || p.Op() == Share || p.Op() == Enclose || p.Op() == Addr && !p.Def.Root.MaybeNil
 }
 
 func (b *Builder) foldArithmetic(op Op, x, y *Value) *Value {

@@ -178,16 +178,19 @@ type Space uint8
 const (
 	Global  Space = iota // one copy for the launch
 	Private              // one copy for each thread
+	Shared               // one copy for each group
 )
 
 // A Root is an object in memory. Every pointer is a root and an offset.
 type Root struct {
-	Name     string
-	Space    Space
-	Size     int64 // of a private root
-	Written  bool
-	Stable   bool // nothing changes it during the launch
-	MaybeNil bool // its address may be nil, or that of another root
+	Name      string
+	Space     Space
+	Size      int64 // unless it is global
+	PerThread bool  // it is shared, and Size is for each thread of the group
+	Agreed    bool  // it is shared, and as SharedAgreed says
+	Written   bool
+	Stable    bool // nothing changes it during the launch
+	MaybeNil  bool // its address may be nil, or that of another root
 }
 
 // A Func is a function. A linked kernel is one without calls, pointers or

@@ -75,10 +75,15 @@ const (
 
 	ThreadID // along axis Imm
 	GridSize
+	LocalID
+	GroupID
+	GroupSize
+	Barrier
 
 	// Before linking, memory is reached through pointers.
 	Alloc    // Imm uninitialised bytes for the variable Sym
 	Enclose  // Imm bytes for the captures of the function Sym: a func value
+	Share    // Imm bytes for the group, of the kind Sym
 	Addr     // of Root
 	Var      // address of the package variable Sym
 	String   // address of the bytes Sym
@@ -100,6 +105,7 @@ const (
 	AtomicAdd
 	AtomicAnd
 	AtomicOr
+	AtomicUpdate // with the operation Imm; floats come and go as their bits
 	AtomicCAS
 
 	Call   // of the function Sym
@@ -131,6 +137,13 @@ const (
 	MethodEqual  = "=="       // (data, data) bool
 	MethodRecord = "record()" // (channel, data): records the type and the value
 	MethodIs     = "is "      // followed by the name of an interface type: () bool
+)
+
+// The kinds of Share.
+const (
+	SharedVariable = "shared" // zeroed
+	SharedSlots    = "slots"  // that many bytes for each thread
+	SharedAgreed   = "agreed" // only read when all threads would read the same
 )
 
 type effect uint8
@@ -187,6 +200,9 @@ var ops = [numOps]opInfo{
 
 	ThreadID: {"threadid", ">l", pure, false}, GridSize: {"gridsize", ">l", pure, false},
 
+	LocalID: {"localid", ">l", pure, false}, GroupID: {"groupid", ">l", pure, false}, GroupSize: {"groupsize", ">l", pure, false},
+	Barrier: {"barrier", ">", active, false}, Share: {"share", ">p", active, false},
+
 	Alloc: {"alloc", ">p", passive, false}, Enclose: {"enclose", ">p", passive, false},
 	Addr: {"addr", ">p", pure, false}, Var: {"var", ">p", pure, false}, String: {"string", ">p", pure, false},
 	FuncRef: {"funcref", ">p", pure, false}, TypeRef: {"typeref", ">p", pure, false},
@@ -197,7 +213,8 @@ var ops = [numOps]opInfo{
 	Load: {"load", "a>?", passive, false}, Store: {"store", "a?>", active, false},
 	AtomicLoad: {"atomicload", "a>I", active, false}, AtomicSwap: {"atomicswap", "aI>I", active, false},
 	AtomicAdd: {"atomicadd", "aI>I", active, false}, AtomicAnd: {"atomicand", "aI>I", active, false},
-	AtomicOr: {"atomicor", "aI>I", active, false}, AtomicCAS: {"atomiccas", "aII>I", active, false},
+	AtomicUpdate: {"atomicupdate", "aI>I", active, false},
+	AtomicOr:     {"atomicor", "aI>I", active, false}, AtomicCAS: {"atomiccas", "aII>I", active, false},
 
 	Call: {"call", "*>*", active, false}, Invoke: {"invoke", "p*>*", active, false},
 	Refuse: {"refuse", ">*", active, false}, Check: {"check", "b*>", active, false},

@@ -25,7 +25,7 @@ import (
 
 var (
 	flagNames  = [...]string{"closure", "library", "wrapper", "fast", "unsafe", "reenters"}
-	spaceNames = [...]string{"global", "private"}
+	spaceNames = [...]string{"global", "private", "shared"}
 )
 
 type printer struct {
@@ -56,6 +56,8 @@ func (f *Func) String() string {
 		p.flag(r.Written, "written")
 		p.flag(r.Stable, "stable")
 		p.flag(r.MaybeNil, "maybenil")
+		p.flag(r.PerThread, "perthread")
+		p.flag(r.Agreed, "agreed")
 		p.WriteByte('\n')
 	}
 	p.region(f.Body, "\t")

@@ -45,7 +45,8 @@ func Kernel(k any) Body { return Body{words: *(*[2]unsafe.Pointer)(unsafe.Pointe
 // An Engine runs launches on one device.
 type Engine struct {
 	backend.Device
-	log *slog.Logger
+	info driver.Info
+	log  *slog.Logger
 
 	output   io.Writer
 	printing sync.Mutex
@@ -54,8 +55,8 @@ type Engine struct {
 }
 
 // NewEngine returns an Engine that prints to output, or to os.Stdout if that is nil.
-func NewEngine(d backend.Device, output io.Writer, log *slog.Logger) *Engine {
-	return &Engine{Device: d, output: output, log: log}
+func NewEngine(d backend.Device, info driver.Info, output io.Writer, log *slog.Logger) *Engine {
+	return &Engine{Device: d, info: info, output: output, log: log}
 }
 
 // bodyKey is the site of a func, or the type of a Kernel.
@@ -103,10 +104,10 @@ func (e *Engine) familyOf(body Body) *family {
 }
 
 // Launch runs a non-empty grid. A thread's failure is a *driver.Panic.
-func (e *Engine) Launch(size [3]int, body Body) error {
+func (e *Engine) Launch(shape driver.Shape, body Body) error {
 	b := bindings.Get().(*binding)
 	defer b.release()
-	b.body, b.Size = body.words, size
+	b.body, b.Shape = body.words, shape
 
 	fam := e.familyOf(body)
 	v := b.find(*fam.variants.Load())
@@ -128,7 +129,7 @@ func (e *Engine) Launch(size [3]int, body Body) error {
 	b.openChannels(v.channels)
 	failure, err := v.program.Run(&b.Launch)
 	if debug {
-		e.log.Debug("throng: ran a kernel", "kernel", v.Func.Name, "grid", size, "time", time.Since(start))
+		e.log.Debug("throng: ran a kernel", "kernel", v.Func.Name, "grid", shape.Size, "time", time.Since(start))
 	}
 	if err != nil {
 		return err
@@ -159,12 +160,19 @@ func (e *Engine) extend(fam *family, b *binding, body Body) (*variant, error) {
 		if v.plan, err = link(b, body.indices); err != nil {
 			return nil, err
 		}
+		if v.NeedsGroups && b.Group[0] == 0 {
+			return nil, driver.ErrNeedsGroups
+		}
+		if err := driver.CheckShared(v.SharedBytes, e.info); err != nil {
+			return nil, err
+		}
 		v.facts = v.TypicalFacts()
 	}
 	v.facts = b.widen(v.facts)
 	if v.widened > maxWidenings {
 		v.facts = opt.NoFacts(v.Func)
 	}
+	v.facts.Group = b.groupFor(v.plan)
 	var err error
 	if v.program, err = e.Compile(v.Func, v.facts); err != nil {
 		return nil, fmt.Errorf("throng: compiling the kernel at %s: %w", linker.Position(v.Origin.Pos), err)
@@ -205,11 +213,19 @@ func link(b *binding, indices int) (*plan, error) {
 // find returns the variant that fits the launch, and leaves b bound to it.
 func (b *binding) find(variants []*variant) *variant {
 	for _, v := range variants {
-		if b.bind(v.plan) && b.aliasing() == v.aliasing {
+		if v.facts.Group == b.groupFor(v.plan) && b.bind(v.plan) && b.aliasing() == v.aliasing {
 			return v
 		}
 	}
 	return nil
+}
+
+// groupFor returns the size of the launch's groups, if that matters to a kernel.
+func (b *binding) groupFor(p *plan) [3]int64 {
+	if !p.UsesGroups {
+		return [3]int64{}
+	}
+	return [3]int64{int64(b.Group[0]), int64(b.Group[1]), int64(b.Group[2])}
 }
 
 func (b *binding) keepsTo(facts opt.Facts) bool {

@@ -17,8 +17,8 @@ import (
 // it that may point into an earlier one. It refuses what that cannot serve.
 func (a *pointsTo) findCarriers(f *ir.Func) map[*ir.Instr][]*ir.Value {
 	carriers := map[*ir.Instr][]*ir.Value{}
-	loopsOf := map[*referent][]*ir.Instr{}
-	var order []*referent
+	loopsOf := map[*ir.Instr][]*ir.Instr{}
+	var stores []*ir.Instr
 	var walk func(region, loops []*ir.Instr)
 	walk = func(region, loops []*ir.Instr) {
 		for _, in := range region {
@@ -27,11 +27,14 @@ func (a *pointsTo) findCarriers(f *ir.Func) map[*ir.Instr][]*ir.Value {
 			} else {
 				walk(in.Body, loops)
 			}
+			if in.Op == ir.Store && in.Args[1].Type == ir.Ptr {
+				stores, loopsOf[in] = append(stores, in), loops
+			}
 			ref := a.allocs[in]
-			if ref == nil {
+			if ref == nil || in.Op == ir.Share {
 				continue
 			}
-			order, loopsOf[ref] = append(order, ref), loops
+			loopsOf[in] = loops
 			for _, loop := range loops {
 				for _, p := range loop.Results {
 					if in.Imm > 0 && slices.Contains(a.of(p).referents(), ref) {
@@ -43,28 +46,32 @@ func (a *pointsTo) findCarriers(f *ir.Func) map[*ir.Instr][]*ir.Value {
 	}
 	walk(f.Body, nil)
 
-	for _, holder := range order {
-		for _, s := range a.memory[holder] {
-			for _, held := range s.values.referents() {
-				loops := loopsOf[held]
-				if len(loops) == 0 || held.alloc.Imm == 0 {
-					continue
+	for _, store := range stores {
+		for _, holder := range a.of(store.Args[0]).referents() {
+			for _, held := range a.of(store.Args[1]).referents() {
+				// The holder must not live to see the variable made again.
+				repeats := func(loop *ir.Instr) bool {
+					return slices.Contains(loopsOf[store], loop) && !slices.Contains(loopsOf[holder.alloc], loop) ||
+						slices.ContainsFunc(carriers[holder.alloc], func(p *ir.Value) bool { return p.Def == loop })
 				}
-				carriedAround := func(p *ir.Value) bool { return slices.Contains(loops, p.Def) }
-				if !slices.Contains(loopsOf[holder], loops[len(loops)-1]) || slices.ContainsFunc(carriers[holder.alloc], carriedAround) {
-					what := cmp.Or(held.alloc.Sym, "this value")
-					if held.fn != "" {
-						what = "this closure"
-					}
-					a.refuse(held.alloc.Pos, &Problem{
-						Cause:  fmt.Sprintf("allocate: %s is kept in memory past its loop iteration, so each would need a new one", what),
-						Remedy: "keep values instead of pointers, or declare it outside the loop",
-					})
+				if holder.alloc != nil && slices.ContainsFunc(loopsOf[held.alloc], repeats) && held.alloc.Imm > 0 {
+					a.refuseKept(held)
 				}
 			}
 		}
 	}
 	return carriers
+}
+
+func (a *pointsTo) refuseKept(held *referent) {
+	what := cmp.Or(held.alloc.Sym, "this value")
+	if held.fn != "" {
+		what = "this closure"
+	}
+	a.refuse(held.alloc.Pos, &Problem{
+		Cause:  fmt.Sprintf("allocate: %s is kept in memory past its loop iteration, so each would need a new one", what),
+		Remedy: "keep values instead of pointers, or declare it outside the loop",
+	})
 }
 
 // freePiece returns the offset of a piece of ref that no carrier points into.

@@ -48,8 +48,12 @@ type Kernel struct {
 	Origin  *ir.Origin // the user's function
 	Nodes   []*Node    // parents first; Nodes[0] holds the launch's body
 	Params  []Param    // one for each of Func.Params
-	Buffers []*Node    // one for each of Func.Roots; nil if that is private
+	Buffers []*Node    // one for each of Func.Roots; nil unless that is global
 	Tags    []Tag      // what the high bits of a pointer mean
+
+	UsesGroups  bool  // it can tell one shape of group from another
+	NeedsGroups bool  // it has barriers or shared memory
+	SharedBytes int64 // from calls of Shared
 }
 
 // A Param says where one of a kernel's parameters comes from.
@@ -136,7 +140,10 @@ func Link(req Request) (*Kernel, error) {
 		pointers = l.analyse(f)
 		f, more = l.dispatch(f, pointers)
 	}
+	l.checkShared(f)
 	f = l.lower(f, pointers)
+	l.checkBarriers(f)
+	l.kernel.UsesGroups = l.kernel.NeedsGroups || ir.Contains(f.Body, ir.LocalID, ir.GroupID, ir.GroupSize)
 	if n := ir.Count(f.Body, MaxOperations+1); n > MaxOperations {
 		l.refuseSize(nil)
 	}

@@ -172,7 +172,7 @@ func (w *lowerer) value(r *ir.Rewriter, in *ir.Instr) *ir.Value {
 	switch in.Op {
 	case ir.Alloc, ir.Enclose:
 		return w.freePiece(r, w.allocs[in], w.carriers[in])
-	case ir.Addr:
+	case ir.Addr, ir.Share:
 		return r.Int(0)
 	case ir.Offset:
 		return r.OpConst(ir.Add, operand(0), in.Imm)
@@ -295,10 +295,12 @@ func (w *lowerer) collectRoots(f *ir.Func) {
 			n = w.referents[in.Root].node
 		}
 		f.Roots, w.kernel.Buffers = append(f.Roots, in.Root), append(w.kernel.Buffers, n)
-		private += in.Root.Size
+		if in.Root.Space == ir.Private {
+			private += in.Root.Size
+		}
 	}
 	for alloc, ref := range w.allocs {
-		if seen[ref.root] && (largest == nil || alloc.Imm > largest.Imm || alloc.Imm == largest.Imm && alloc.Pos.Line < largest.Pos.Line) {
+		if seen[ref.root] && ref.root.Space == ir.Private && (largest == nil || alloc.Imm > largest.Imm || alloc.Imm == largest.Imm && alloc.Pos.Line < largest.Pos.Line) {
 			largest = alloc
 		}
 	}

@@ -138,11 +138,13 @@ func (a *pointsTo) flow(to *ir.Value, from locations, change func(*location) boo
 
 func (a *pointsTo) visit(in *ir.Instr) {
 	switch in.Op {
-	case ir.Alloc, ir.Enclose:
+	case ir.Alloc, ir.Enclose, ir.Share:
 		if a.allocs[in] == nil {
 			ref := &referent{alloc: in, root: &ir.Root{Name: in.Sym, Space: ir.Private, Size: in.Imm, Written: true}}
 			if in.Op == ir.Enclose {
 				ref.fn = in.Sym
+			} else if in.Op == ir.Share {
+				ref.root.Space, ref.root.PerThread, ref.root.Agreed = ir.Shared, in.Sym == ir.SharedSlots, in.Sym == ir.SharedAgreed
 			}
 			a.allocs[in] = ref
 			a.flow(in.Result(), locations{{ref: ref, label: ref.fn}}, nil)

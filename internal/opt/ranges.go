@@ -14,7 +14,11 @@ import (
 type Facts struct {
 	Params []Interval // by position; those of floats mean nothing
 	Size   [3]int64   // upper bounds of the grid
+	Group  [3]int64   // the size of each group, or zero
 }
+
+// Grouped reports whether the grid has groups.
+func (f Facts) Grouped() bool { return f.Group[0] > 0 }
 
 // NoFacts holds for every launch of f.
 func NoFacts(f *ir.Func) Facts {
@@ -192,6 +196,10 @@ func (a *Ranges) transfer(in *ir.Instr, depth int) Interval {
 		return a.chosen(in, true, depth).Union(a.chosen(in, false, depth))
 	case ir.ThreadID, ir.SpanStart:
 		return Interval{0, a.facts.Size[in.Imm] - 1}
+	case ir.LocalID:
+		return Interval{0, max(a.facts.Group[in.Imm], 1) - 1}
+	case ir.GroupID:
+		return Interval{0, a.facts.Size[in.Imm] / max(a.facts.Group[in.Imm], 1)}
 	case ir.GridSize:
 		return Interval{1, a.facts.Size[in.Imm]}
 	case ir.Load:

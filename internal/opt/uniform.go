@@ -41,12 +41,20 @@ type Uniformity struct {
 	exits   map[*ir.Instr]*exits
 	open    []*ir.Instr // enclosing blocks and loops
 	depth   map[*ir.Instr]int
+	group   bool
 	changed bool
 }
 
 // FindUniformity analyses a linked kernel.
-func FindUniformity(f *ir.Func) *Uniformity {
+func FindUniformity(f *ir.Func) *Uniformity { return findUniformity(f, false) }
+
+// FindGroupUniformity is FindUniformity for all the threads of a group, which
+// differ along every axis and do not run in lockstep.
+func FindGroupUniformity(f *ir.Func) *Uniformity { return findUniformity(f, true) }
+
+func findUniformity(f *ir.Func, group bool) *Uniformity {
 	u := &Uniformity{
+		group:  group,
 		shapes: map[*ir.Value]Shape{}, exits: findExits(f), depth: map[*ir.Instr]int{},
 		Split: map[*ir.Instr]int{}, Partial: map[*ir.Instr]bool{}, Rejoins: map[*ir.Instr]bool{}, Leaks: map[*ir.Instr]bool{},
 	}
@@ -152,7 +160,9 @@ func (u *Uniformity) branch(br *ir.Instr, split int) {
 
 func (u *Uniformity) transfer(in *ir.Instr) Shape {
 	switch {
-	case in.Op == ir.ThreadID && in.Imm == 0:
+	case u.group && (in.Op == ir.ThreadID || in.Op == ir.LocalID || in.Op == ir.Load && in.Root.Written && !in.Root.Agreed):
+		return varying
+	case (in.Op == ir.ThreadID || in.Op == ir.LocalID) && in.Imm == 0:
 		return Shape{Stride: 1}
 	case in.Op == ir.Lane:
 		return Shape{}

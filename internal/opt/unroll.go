@@ -26,6 +26,8 @@ func unroll(r *ir.Rewriter, loop *ir.Instr) bool {
 			limit = dynamicUnrolled
 		case in.Op == ir.Index && ir.Base(in.Args[0]).Op() == ir.Alloc:
 			limit = max(limit, arrayUnrolled)
+		case in.Op == ir.Barrier || in.Op == ir.Share:
+			return false // each copy would be a phase, or a variable, of its own
 		case in.Op == ir.Call:
 			return false // its size is not known yet
 		}

@@ -112,17 +112,27 @@ func (r *Run) For3(w, h, d int, f func(x, y, z int)) {
 	}
 }
 
-// Launch is [throng.Device.Launch] on a Threads grid. Only a device can make a
-// Thread, so the host device stands in for plain Go, and k must not panic.
+// Launch is like [Run.LaunchGroups], on a Threads grid.
 func (r *Run) Launch(w, h, d int, k throng.Kernel) {
-	l, dev := r.begin(w, h, d), r.dev
+	r.launch(r.begin(w, h, d), throng.Threads(w, h, d), k)
+}
+
+// LaunchGroups is [throng.Device.Launch] on count groups of a size. Only a device can make a
+// Thread, so the host device stands in for plain Go, and k must not panic.
+func (r *Run) LaunchGroups(count, size throng.Dim, k throng.Kernel) {
+	l := r.begin(count.X*size.X, count.Y*size.Y, count.Z*size.Z)
+	r.launch(l, throng.Groups(count.X, count.Y, count.Z).Of(size.X, size.Y, size.Z), k)
+}
+
+func (r *Run) launch(l *launch, g throng.Grid, k throng.Kernel) {
+	dev := r.dev
 	if dev == nil {
 		if dev, l.err = throng.Open("host"); l.err != nil {
 			return
 		}
 		defer func() { l.err = errors.Join(l.err, dev.Close()) }()
 	}
-	l.err = dev.Launch(throng.Threads(w, h, d), k)
+	l.err = dev.Launch(g, k)
 }
 
 func (l *launch) serial(thread func(throng.Dim)) {

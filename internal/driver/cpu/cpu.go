@@ -21,7 +21,10 @@ import (
 
 // Info describes the device. It is usable if a known kernel gives its known answer.
 func Info() driver.Info {
-	info := driver.Info{ID: "cpu", Backend: "cpu", Name: fmt.Sprintf("%s with %s", runtime.GOARCH, simd.Native().Name), Float64: true, Atomic64: true}
+	info := driver.Info{
+		ID: "cpu", Backend: "cpu", Name: fmt.Sprintf("%s with %s", runtime.GOARCH, simd.Native().Name),
+		Float64: true, Atomic64: true, MaxGroupSize: driver.MaxGroupSize, SharedMemory: driver.SharedMemory,
+	}
 	cc, err := findCompiler()
 	if err == nil {
 		info.Version = cc.version
@@ -56,12 +59,15 @@ func selfTest(cc *compiler) error {
 	}
 	const n, two = 37, 0x40000000
 	out := make([]float32, n+1)
-	_, err = p.Run(&backend.Launch{Size: [3]int{n, 1, 1}, Params: []int64{two}, Buffers: []backend.Buffer{{Data: unsafe.Pointer(&out[0]), Size: 4 * n}}})
+	_, err = p.Run(&backend.Launch{Shape: driver.Shape{Size: [3]int{n, 1, 1}}, Params: []int64{two}, Buffers: []backend.Buffer{{Data: unsafe.Pointer(&out[0]), Size: 4 * n}}})
 	if err == nil && (out[1] != 2 || out[n-1] != 2*(n-1) || out[n] != 0) {
 		err = errors.New("a test kernel gave a wrong answer; " + compilerRemedy)
 	}
 	return err
 }
+
+// maxScratch bounds the memory that each worker needs.
+const maxScratch = 64 << 20
 
 type device struct {
 	cc       *compiler
@@ -82,6 +88,9 @@ func (d *device) Close() error { return nil }
 func (d *device) Compile(kernel *ir.Func, facts opt.Facts) (backend.Program, error) {
 	start, target := time.Now(), simd.Native()
 	code := simd.Emit(kernel, facts, target)
+	if code.Scratch > maxScratch {
+		return nil, fmt.Errorf("%w: a group keeps %d bytes of local variables across barriers, and the limit on cpu is %d", driver.ErrUnsupported, code.Scratch, maxScratch)
+	}
 	if err := backend.Dump(kernel.Name, ".c", code.Source); err != nil {
 		d.log.Warn("throng: cannot write to THRONG_DUMP", "error", err)
 	}

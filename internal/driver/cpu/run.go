@@ -77,16 +77,19 @@ func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
 	return &backend.Failure{Check: p.Checks[h.check], Thread: [3]int{int(h.thread[0]), int(h.thread[1]), int(h.thread[2])}, Mentioned: h.mentioned}, nil
 }
 
-// divide sets the size of chunks, and returns the number of workers.
+// divide sets the size of chunks, which count groups if the code runs those, and returns the number of workers.
 func (p *program) divide(h *header) int64 {
 	workers, gang, row := int64(1), int64(p.Gang), h.size[0]
 	if p.Cost == 0 || h.total > soloOperations/int64(p.Cost) {
 		workers = int64(runtime.GOMAXPROCS(0))
 	}
-	h.chunk = min(h.total/(workers*chunksPerWorker), maxChunk)
+	h.total /= p.GroupSize
+	h.chunk = min(h.total/(workers*chunksPerWorker), maxChunk/p.GroupSize)
 	switch {
 	case workers == 1:
 		h.chunk = h.total
+	case p.Grouped:
+		h.chunk = max(h.chunk, 1)
 	case h.chunk >= row || row < h.total && row <= 4*gang:
 		h.chunk = max(h.chunk/row, 1) * row
 	case h.total >= workers*gang:

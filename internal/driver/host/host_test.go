@@ -12,7 +12,7 @@ import (
 
 type eachThread func(at [3]int)
 
-func (f eachThread) Row(at *[3]int, end int) {
+func (f eachThread) Row(at *[3]int, end int, _ *Member) {
 	for ; at[0] < end; at[0]++ {
 		f(*at)
 	}
@@ -21,7 +21,7 @@ func (f eachThread) Row(at *[3]int, end int) {
 func TestEachThreadRunsOnce(t *testing.T) {
 	for _, size := range [][3]int{{1, 1, 1}, {1000, 1, 1}, {1, 1000, 1}, {1, 1, 67}, {7, 31, 13}} {
 		runs := make([]int32, size[0]*size[1]*size[2])
-		err := Run(size, eachThread(func(at [3]int) { atomic.AddInt32(&runs[(at[2]*size[1]+at[1])*size[0]+at[0]], 1) }))
+		err := Run(driver.Shape{Size: size}, eachThread(func(at [3]int) { atomic.AddInt32(&runs[(at[2]*size[1]+at[1])*size[0]+at[0]], 1) }))
 		if err != nil || slices.Min(runs) != 1 || slices.Max(runs) != 1 {
 			t.Errorf("%v: threads ran %d to %d times, with error %v", size, slices.Min(runs), slices.Max(runs), err)
 		}
@@ -35,7 +35,7 @@ func TestFailure(t *testing.T) {
 		"kernel called runtime.Goexit": runtime.Goexit,
 	} {
 		chosen := [3]int{5, 2, 1}
-		err := Run([3]int{9, 4, 3}, eachThread(func(at [3]int) {
+		err := Run(driver.Shape{Size: [3]int{9, 4, 3}}, eachThread(func(at [3]int) {
 			if at == chosen {
 				fail()
 			}

@@ -53,7 +53,7 @@ func mergeBytes(f *ir.Func) *ir.Func {
 	words := map[*ir.Instr]*word{}
 	find := func(region []*ir.Instr) {
 		for i, in := range region {
-			if in.Op.IsAccess() && in.Narrow != ir.Whole && in.Root.Space == ir.Global && words[in] == nil {
+			if in.Op.IsAccess() && in.Narrow != ir.Whole && in.Root.Space != ir.Private && words[in] == nil {
 				if w := wordFrom(region[i:], words); w != nil {
 					for _, part := range w.parts {
 						words[part] = w
@@ -146,7 +146,7 @@ func isSelfContained(block *ir.Instr) bool {
 	inside := map[*ir.Instr]bool{block: true}
 	for in := range ir.All(block.Body) {
 		inside[in] = true
-		if in.Op == ir.Br && !inside[in.Target] || in.Op.IsAccess() && !in.Root.Stable && in.Root.Space == ir.Global {
+		if in.Op == ir.Br && !inside[in.Target] || in.Op.IsAccess() && !in.Root.Stable && in.Root.Space != ir.Private {
 			return false
 		}
 	}

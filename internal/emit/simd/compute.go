@@ -81,6 +81,8 @@ func (w *writer) scalar(in *ir.Instr, args []variable) string {
 		return "xyz"[in.Imm : in.Imm+1]
 	case ir.SpanStart:
 		return "x"
+	case ir.GroupID:
+		return fmt.Sprintf("((i64 *)locals)[%d]", in.Imm)
 	case ir.GridSize:
 		return fmt.Sprintf("launch->size[%d]", in.Imm)
 	case ir.Lane:

@@ -43,7 +43,7 @@ func (g *guarder) markScaled(v *ir.Value) {
 }
 
 func isEffect(in *ir.Instr) bool {
-	return in.Op.IsWrite() && in.Root.Space == ir.Global || in.Op == ir.Record
+	return in.Op.IsWrite() && in.Root.Space != ir.Private || in.Op == ir.Record
 }
 
 // hasEffect leaves out the records of panics, since the launch ends with those.

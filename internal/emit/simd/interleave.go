@@ -49,7 +49,7 @@ func walksRows(f *ir.Func, shapes *opt.Uniformity) bool {
 		inside := map[*ir.Instr]bool{loop: true}
 		for in := range ir.All(loop.Body) {
 			inside[in] = true
-			if in.Op.IsAccess() && in.Root.Space == ir.Global {
+			if in.Op.IsAccess() && in.Root.Space != ir.Private {
 				a := splitAddress(in.Args[0], shapes)
 				if a.index != nil && shapes.Of(a.index).Varying && !inside[a.index.Def] {
 					return true

@@ -89,7 +89,7 @@ func (w *writer) access(in *ir.Instr) {
 		spread, acc.stride = int64(w.width()), acc.size
 	}
 	if a.index != nil {
-		if index := w.get(a.index); index.shape.Affine() && index.t == ir.I64 && in.Root.Space == ir.Global {
+		if index := w.get(a.index); index.shape.Affine() && index.t == ir.I64 && in.Root.Space != ir.Private {
 			a.terms, acc.stride = append(a.terms, term{a.index, a.scale}), index.shape.Stride*a.scale
 		} else {
 			acc.index, acc.scale = &index, a.scale*spread
@@ -308,7 +308,7 @@ func (w *writer) store(a access) {
 }
 
 var atomicBuiltins = map[ir.Op]string{
-	ir.AtomicLoad: "__atomic_load_n", ir.AtomicSwap: "__atomic_exchange_n", ir.AtomicCAS: "ATOMIC_CAS",
+	ir.AtomicLoad: "__atomic_load_n", ir.AtomicSwap: "__atomic_exchange_n", ir.AtomicCAS: "ATOMIC_CAS", ir.AtomicUpdate: "ATOMIC_UPDATE",
 	ir.AtomicAdd: "__atomic_fetch_add", ir.AtomicAnd: "__atomic_fetch_and", ir.AtomicOr: "__atomic_fetch_or",
 }
 
@@ -316,6 +316,9 @@ func (w *writer) atomic(a access) {
 	args := []string{fmt.Sprintf("(%s *)(%s)", a.kind, w.laneAddress(a))}
 	for _, v := range a.Args[1:] {
 		args = append(args, w.atLane(w.get(v), "j"))
+	}
+	if a.Op == ir.AtomicUpdate {
+		args = append([]string{fmt.Sprintf("%s_%s", ir.Op(a.Imm), a.kind)}, args...)
 	}
 	call := func() string {
 		return fmt.Sprintf("%s(%s, __ATOMIC_RELAXED);", atomicBuiltins[a.Op], strings.Join(args, ", "))

@@ -10,6 +10,7 @@ package simd
 import (
 	_ "embed"
 	"fmt"
+	"math/bits"
 	"strings"
 
 	"golang.org/x/sys/cpu"
@@ -51,48 +52,73 @@ func Native() Target {
 
 // Code is an emitted kernel. Its entry point is described in c/schedule.h.
 type Code struct {
-	Source  string
-	Checks  []*ir.Instr // by the number that a failure reports
-	Gang    int         // the most threads that run together
-	Scratch int64       // bytes of private memory for each worker
+	Source    string
+	Checks    []*ir.Instr // by the number that a failure reports
+	Gang      int         // the most threads that run together
+	Scratch   int64       // bytes of memory for each worker
+	Grouped   bool        // chunks are of groups, not threads
+	GroupSize int64       // 1 unless Grouped
 	// Cost is the number of operations in a thread, or 0 if it has loops.
 	Cost int
 }
 
 // Emit vectorises a linked kernel, for launches that keep to facts.
 func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
-	f = opt.Run(f, opt.Tighten(facts), opt.Clean, opt.Tighten(facts), opt.Legalise, opt.Fuse, opt.Hoist, opt.Clean)
-	code := &Code{Gang: target.Lanes}
+	f = opt.Run(f, opt.ApplyGrid(facts), opt.Tighten(facts), opt.Clean, opt.Tighten(facts), opt.Legalise, opt.Fuse, opt.Hoist, opt.Clean)
+	threads := facts.Group[0] * facts.Group[1] * facts.Group[2]
+	code := &Code{Gang: target.Lanes, Grouped: facts.Grouped(), GroupSize: max(threads, 1)}
 	if !ir.Contains(f.Body, ir.Loop) {
 		code.Cost = ir.Count(f.Body, 1<<20)
 	}
-	var private int64
-	offsets := map[*ir.Root]int64{}
-	for _, root := range f.Roots {
-		if root.Space == ir.Private {
-			offsets[root], private = private, private+(root.Size+7)&^7
+	phases := []*ir.Func{f}
+	if code.Grouped {
+		phases = splitPhases(f, facts.Group)
+		for i := range phases {
+			phases[i] = opt.Clean(phases[i])
 		}
 	}
+	memory := newScratch(phases, len(f.Roots), threads)
 
-	var functions strings.Builder
-	write := func(name string, f *ir.Func, vectors int) {
-		w := newWriter(f, facts, code, target.Lanes, vectors, offsets)
-		functions.WriteString(w.function(name))
+	var source, table strings.Builder
+	fmt.Fprintf(&source, "// Kernel %q for %s.\n// Compile with -fwrapv -fno-strict-aliasing -ffp-contract=off %s\n\n#define LANES %d\n",
+		f.Name, target.Name, strings.Join(target.Flags, " "), target.Lanes)
+	if code.Grouped {
+		states := phases[0].Roots[len(f.Roots):]
+		fmt.Fprintf(&source, "#define GROUP_X %d\n#define GROUP_Y %d\n#define GROUP_Z %d\n#define ZEROED %d\n#define STATE %d\n#define NEXT_STATE %d\n",
+			facts.Group[0], facts.Group[1], facts.Group[2], memory.zeroed, memory.offsets[states[0]], memory.offsets[states[1]])
 	}
-	wide := 0
-	if ir.Count(f.Body, maxWide) < maxWide {
-		split := narrow(opt.Run(f, func(f *ir.Func) *ir.Func { return splitRows(f, facts) }, opt.Clean, addGuards, opt.Sweep), facts)
-		vectors := interleaving(split, private)
-		code.Gang, wide = vectors*target.Lanes, vectors*target.Lanes
-		write("wide", split, vectors)
+	fmt.Fprintf(&source, "\n%s\n%s\n%s\n", prelude, vectorHelpers, memoryHelpers)
+	for i, phase := range phases {
+		write := func(name string, f *ir.Func, vectors int) string {
+			if i > 0 {
+				name += fmt.Sprint(i)
+			}
+			source.WriteString(newWriter(f, facts, code, target.Lanes, vectors, memory).function(name))
+			return name
+		}
+		wide, vectors := "0", 0
+		if version := widen(phase, facts); version != nil {
+			vectors = interleaving(version, memory.private)
+			if code.Grouped {
+				vectors = min(vectors, 1<<bits.Len64(uint64(facts.Group[0])/uint64(target.Lanes))>>1)
+			}
+			if vectors > 0 {
+				wide, code.Gang = write("wide", version, vectors), max(code.Gang, vectors*target.Lanes)
+			}
+		}
+		fmt.Fprintf(&table, "\t{%s, %s, %d},\n", write("general", narrow(phase, facts), 1), wide, vectors*target.Lanes)
 	}
-	write("general", narrow(f, facts), 1)
-	code.Scratch = private * int64(code.Gang)
-
-	header := fmt.Sprintf("// Kernel %q for %s.\n// Compile with -fwrapv -fno-strict-aliasing -ffp-contract=off %s\n\n#define LANES %d\n#define WIDE %d\n\n",
-		f.Name, target.Name, strings.Join(target.Flags, " "), target.Lanes, wide)
-	code.Source = header + prelude + "\n" + vectorHelpers + "\n" + memoryHelpers + "\n" + functions.String() + scheduler
+	fmt.Fprintf(&source, "static const struct phase phases[] = {\n%s};\n\n%s", &table, scheduler)
+	code.Source, code.Scratch = source.String(), memory.shared+memory.private*int64(code.Gang)
 	return code
+}
+
+// widen returns the wide version, or nil if there is to be none.
+func widen(f *ir.Func, facts opt.Facts) *ir.Func {
+	if ir.Count(f.Body, maxWide) == maxWide {
+		return nil
+	}
+	return narrow(opt.Run(f, func(f *ir.Func) *ir.Func { return splitRows(f, facts) }, opt.Clean, addGuards, opt.Sweep), facts)
 }
 
 // narrow moves into 32-bit lanes what fits, of all that is not kept scalar.
@@ -102,7 +128,7 @@ func narrow(f *ir.Func, facts opt.Facts) *ir.Func {
 	// Scaling an index is left to the instruction that loads.
 	scaling := map[*ir.Value]bool{}
 	for in := range ir.All(f.Body) {
-		if in.Op.IsAccess() && in.Root.Space == ir.Global {
+		if in.Op.IsAccess() && in.Root.Space != ir.Private {
 			for _, v := range splitAddress(in.Args[0], shapes).absorbed {
 				scaling[v] = true
 			}

@@ -27,7 +27,7 @@ type writer struct {
 	f              *ir.Func
 	code           *Code
 	lanes, vectors int
-	offsets        map[*ir.Root]int64 // of private roots, for one thread
+	scratch        *scratch
 
 	names           int
 	variables       map[*ir.Value]variable
@@ -42,9 +42,9 @@ type writer struct {
 	frames    []*frame
 }
 
-func newWriter(f *ir.Func, facts opt.Facts, code *Code, lanes, vectors int, offsets map[*ir.Root]int64) *writer {
+func newWriter(f *ir.Func, facts opt.Facts, code *Code, lanes, vectors int, memory *scratch) *writer {
 	w := &writer{
-		Uniformity: opt.FindUniformity(f), f: f, code: code, lanes: lanes, vectors: vectors, offsets: offsets,
+		Uniformity: opt.FindUniformity(f), f: f, code: code, lanes: lanes, vectors: vectors, scratch: memory,
 		variables: map[*ir.Value]variable{}, needed: map[*ir.Value]bool{}, highUsed: map[*ir.Value]bool{}, harmlessIndices: map[maskedIndex]variable{},
 		ranges: opt.FindRanges(f, facts),
 	}
@@ -84,8 +84,7 @@ func (w *writer) usesHigh(in *ir.Instr, operand int) bool {
 	return true
 }
 
-// function returns a C function that runs the threads of a row from x up to end.
-// That returns the first that it has not run, or -1 after a failure.
+// function returns the C function, which is a "version" of the prelude.
 func (w *writer) function(name string) string {
 	w.open("static NOINLINE i64 %s(struct launch *launch, char *locals, i64 x, i64 end, i64 y, i64 z)", name)
 	for i, p := range w.f.Params {
@@ -94,8 +93,8 @@ func (w *writer) function(name string) string {
 		w.printf("const %s %s = word_%s(launch->args[%d]);", p.Type, v.name, p.Type, i)
 	}
 	for i, root := range w.f.Roots {
-		if root.Space == ir.Private {
-			w.printf("char *const %s = locals + %d;", w.rootName(root), w.offsets[root]*int64(w.width()))
+		if root.Space != ir.Global {
+			w.printf("char *const %s = locals + %d;", w.rootName(root), w.scratch.offset(root, w.width()))
 		} else {
 			w.printf("char *const %s = (char *)launch->args[%d];", w.rootName(root), len(w.f.Params)+i)
 		}

@@ -29,7 +29,7 @@ func (c *Compiler) substitute(fn *ssa.Function) substitute {
 	case path == "sync/atomic" && fn.Signature.Recv() == nil:
 		s = atomicOperation(name)
 	case path == Module:
-		s = threadOperation(strings.TrimPrefix(traceName(fn), Module+"."))
+		s = threadOperation(fn)
 	case portable[path+"."+name] != "" && fn.Signature.Recv() == nil:
 		s = func(f *function, args value) value {
 			return f.callFunc(f.library("devlib", portable[path+"."+name]), args...)
@@ -50,26 +50,6 @@ var portable = map[string]string{
 	"internal/bytealg.IndexByte": "IndexByte", "internal/bytealg.IndexByteString": "IndexByteString",
 	"internal/bytealg.Count": "Count", "internal/bytealg.CountString": "CountString",
 	"internal/stringslite.Index": "IndexString", "strings.Index": "IndexString", "bytes.Index": "Index",
-}
-
-func threadOperation(name string) substitute {
-	dim := func(op ir.Op) substitute {
-		return func(f *function, _ value) (v value) {
-			for axis := range int64(3) {
-				v = append(v, f.Value(op, ir.I64, ir.Attrs{Imm: axis}))
-			}
-			return v
-		}
-	}
-	switch name {
-	case "Thread.Global":
-		return dim(ir.ThreadID)
-	case "Thread.Size":
-		return dim(ir.GridSize)
-	case "OnDevice":
-		return func(f *function, _ value) value { return value{f.Bool(true)} }
-	}
-	return nil
 }
 
 var atomics = map[string]ir.Op{

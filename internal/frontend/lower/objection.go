@@ -4,6 +4,7 @@ package lower
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -57,7 +58,7 @@ func objection(fn *ssa.Function) (cause, remedy string) {
 	case (path == "math/rand" || path == "math/rand/v2") && !method && fn.Object() != nil && fn.Object().Exported() && !strings.HasPrefix(name, "New"):
 		return fmt.Sprintf("call %s: all threads would share its state", called), "give each thread a PCG of math/rand/v2"
 	case path == "time" && !method && clockFuncs[name],
-		path == Module && name != "Assert" && name != "Convert" && name != "isFloat" && name != "Run":
+		path == Module && !slices.Contains(inKernels, name):
 		return "call " + called, remedyOutside
 	case len(fn.Blocks) == 0 && Opaque(path):
 		return "call " + called, remedyOutside

@@ -32,6 +32,16 @@ struct launch {
 	i64 args[]; // the kernel's parameters, then the addresses of its roots
 };
 
+// A version runs the threads of a row from x up to end. It returns the first
+// that it has not run, or -1 after a failure.
+typedef i64 version(struct launch *, char *locals, i64 x, i64 end, i64 y, i64 z);
+
+// A phase is a kernel, or its part between barriers.
+struct phase {
+	version *general, *wide;
+	i64 width;
+};
+
 static NOINLINE __attribute__((cold)) i64 fail(struct launch *l, i64 check, i64 x, i64 y, i64 z, i64 a, i64 b) {
 	if (!__atomic_exchange_n(&l->failed, 1, __ATOMIC_RELAXED)) {
 		l->check = check;
@@ -55,6 +65,9 @@ static NOINLINE void record(struct launch *l, int channel, int starts, i64 x, i6
 
 #define ATOMIC_CAS(p, old, new, order) \
 	({ __typeof__(*(p)) seen = (old); __atomic_compare_exchange_n(p, &seen, new, 0, order, order); seen; })
+
+#define ATOMIC_UPDATE(update, p, v, order) \
+	({ __typeof__(*(p)) seen = __atomic_load_n(p, order); while (!__atomic_compare_exchange_n(p, &seen, update(seen, v), 1, order, order)); seen; })
 
 #define SCALAR_INT(I, U, BITS, SUFFIX) \
 	INLINE I word_##I(u64 w) { return (I)w; } \
@@ -82,6 +95,9 @@ INLINE i64 ftou_i64(f64 x) { return x > -1 && x < 0x1p64 ? (i64)(u64)x : (i64)1 
 	INLINE F word_##F(u64 w) { return bitcast_##F((I)w); } \
 	INLINE F fmin_##F(F a, F b) { return a < b ? a : b < a ? b : bitcast_##F(bitcast_##I(a) | bitcast_##I(b)); } \
 	INLINE F fmax_##F(F a, F b) { return -fmin_##F(-a, -b); } \
+	INLINE I fadd_##I(I a, I b) { return bitcast_##I(bitcast_##F(a) + bitcast_##F(b)); } \
+	INLINE I fmin_##I(I a, I b) { return bitcast_##I(fmin_##F(bitcast_##F(a), bitcast_##F(b))); } \
+	INLINE I fmax_##I(I a, I b) { return bitcast_##I(fmax_##F(bitcast_##F(a), bitcast_##F(b))); } \
 	INLINE F fabs_##F(F a) { return __builtin_fabs##SUFFIX(a); } \
 	INLINE F copysign_##F(F a, F b) { return __builtin_copysign##SUFFIX(a, b); } \
 	INLINE F fma_##F(F a, F b, F c) { return __builtin_fma##SUFFIX(a, b, c); } \

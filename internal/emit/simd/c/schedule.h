@@ -1,42 +1,67 @@
 // Runs one row's threads from x up to end, and returns whether none failed.
 // When the wide version gives a gang up, the general one takes a vector of it;
 // and more each time, up to a limit, while that keeps happening.
-static int run_row(struct launch *l, char *locals, i64 x, i64 end, i64 y, i64 z, int *misses) {
+INLINE int run_row(const struct phase *p, struct launch *l, char *locals, i64 x, i64 end, i64 y, i64 z, int *misses) {
 	while (x < end) {
 		i64 stop = end;
-#if WIDE
-		if (end - x >= WIDE) {
-			i64 reached = wide(l, locals, x, end, y, z);
+		if (p->wide && end - x >= p->width) {
+			i64 reached = p->wide(l, locals, x, end, y, z);
 			if (reached < 0) return 0;
 			*misses = reached > x ? 0 : *misses + (*misses < 10);
 			x = reached;
-			if (end - x >= WIDE) stop = mins_i64(end, x + (LANES << maxs_i32(*misses - 3, 0)));
+			if (end - x >= p->width) stop = mins_i64(end, x + (LANES << maxs_i32(*misses - 3, 0)));
 		}
-#endif
-		if (x < stop && general(l, locals, x, stop, y, z) < 0) return 0;
+		if (x < stop && p->general(l, locals, x, stop, y, z) < 0) return 0;
 		x = stop;
 	}
 	return 1;
 }
 
-// The entry point. Each worker calls it with private memory of its own, and
-// takes chunks of threads until none is left or one has failed.
+#ifdef GROUP_X
+// Runs n groups, from the one numbered i.
+static int run_chunk(struct launch *l, char *locals, i64 i, i64 n, int *misses) {
+	const i64 w = l->size[0] / GROUP_X, h = l->size[1] / GROUP_Y;
+	i64 *group = (i64 *)locals, *next = (i64 *)(locals + NEXT_STATE);
+	for (; n > 0; n--, i++) {
+		__builtin_memset(locals, 0, ZEROED);
+		group[0] = i % w, group[1] = i / w % h, group[2] = i / w / h;
+		const i64 x = group[0] * GROUP_X, top = group[1] * GROUP_Y, front = group[2] * GROUP_Z;
+		i64 phase = 0;
+		do {
+			*next = 0;
+			for (i64 z = front; z < front + GROUP_Z; z++)
+				for (i64 y = top; y < top + GROUP_Y; y++)
+					if (!run_row(&phases[phase], l, locals, x, x + GROUP_X, y, z, misses)) return 0;
+			__builtin_memcpy(locals + STATE, next, NEXT_STATE - STATE);
+		} while ((phase = *next));
+	}
+	return 1;
+}
+#else
+// Runs n threads, from the one numbered i.
+INLINE int run_chunk(struct launch *l, char *locals, i64 i, i64 n, int *misses) {
+	const i64 w = l->size[0], h = l->size[1];
+	i64 x = i, y = 0, z = 0;
+	if (i >= w) x = i % w, y = i / w % h, z = i / w / h;
+	for (; n > 0; x = 0) {
+		i64 end = x + mins_i64(w - x, n);
+		if (!run_row(&phases[0], l, locals, x, end, y, z, misses)) return 0;
+		n -= end - x;
+		if (++y == h) y = 0, z++;
+	}
+	return 1;
+}
+#endif
+
+// The entry point. Each worker calls it with scratch memory of its own, and
+// takes chunks of the launch until none is left or a thread has failed.
 #ifdef _WIN32
 __declspec(dllexport)
 #endif
 void throng_run(struct launch *l, char *locals) {
-	const i64 w = l->size[0], h = l->size[1];
 	int misses = 0;
 	while (!__atomic_load_n(&l->failed, __ATOMIC_RELAXED)) {
 		i64 i = __atomic_fetch_add(&l->next, l->chunk, __ATOMIC_RELAXED);
-		if (i >= l->total) return;
-		i64 left = mins_i64(l->chunk, l->total - i), x = i, y = 0, z = 0;
-		if (i >= w) x = i % w, y = i / w % h, z = i / w / h;
-		for (; left > 0; x = 0) {
-			i64 n = mins_i64(w - x, left);
-			if (!run_row(l, locals, x, x + n, y, z, &misses)) return;
-			left -= n;
-			if (++y == h) y = 0, z++;
-		}
+		if (i >= l->total || !run_chunk(l, locals, i, mins_i64(l->chunk, l->total - i), &misses)) return;
 	}
 }

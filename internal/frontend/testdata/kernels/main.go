@@ -30,6 +30,7 @@ func main() {
 	concurrency()
 	control()
 	data()
+	groups()
 	library()
 	limits()
 	forms()

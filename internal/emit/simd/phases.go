@@ -1,0 +1,267 @@
+package simd
+
+// Barriers cut a kernel into phases. A phase is the code from the start, or from
+// one barrier, up to whichever is reached next. It is a kernel like any other,
+// and is run for all of a group's threads before the next (Stratton et al.,
+// "MCUDA", 2008).
+//
+// A value that outlives a phase is computed again if that is plain arithmetic.
+// Otherwise it is saved: once if it is the same for the group, else for each thread.
+
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/opt"
+)
+
+// A phaser cuts up one kernel.
+type phaser struct {
+	f      *ir.Func
+	group  [3]int64
+	shapes *opt.Uniformity // across a group
+
+	roots []*ir.Root
+	// The group's own values are written to next, and copied to state between
+	// phases. The first is the number of the phase to run, or 0 when done.
+	state, next *ir.Root
+	places      map[*ir.Value]saved
+	copies      map[*ir.Root]*ir.Root // of private roots, for all threads
+	barriers    []*barrier
+	cheap       map[*ir.Value]bool
+}
+
+// A saved is where a value is kept: a root of its own, or else an offset in the state.
+type saved struct {
+	root   *ir.Root
+	offset int64
+}
+
+type barrier struct {
+	in   *ir.Instr
+	path []step      // from the function's body down to it
+	kept []*ir.Value // in the order of their definitions
+}
+
+// A step is an instruction of a region.
+type step struct {
+	region []*ir.Instr
+	index  int
+}
+
+// splitPhases returns the phases, whose first two extra roots are the state and the next state.
+func splitPhases(f *ir.Func, group [3]int64) []*ir.Func {
+	p := &phaser{
+		f: f, group: group, shapes: opt.FindGroupUniformity(f), roots: slices.Clone(f.Roots),
+		places: map[*ir.Value]saved{}, copies: map[*ir.Root]*ir.Root{}, cheap: map[*ir.Value]bool{},
+	}
+	p.state, p.next = p.addRoot("state", 8), p.addRoot("next", 8)
+	p.state.Written, p.state.Stable = false, true
+	p.findBarriers(f.Body, nil)
+	for _, root := range f.Roots {
+		if root.Space == ir.Private && len(p.barriers) > 0 {
+			p.copies[root] = p.addRoot(root.Name, root.Size*p.threads())
+		}
+	}
+	p.findKept()
+	phases := []*ir.Func{p.phase(nil)}
+	for _, b := range p.barriers {
+		phases = append(phases, p.phase(b))
+	}
+	return phases
+}
+
+func (p *phaser) threads() int64 { return p.group[0] * p.group[1] * p.group[2] }
+
+func (p *phaser) addRoot(name string, size int64) *ir.Root {
+	p.roots = append(p.roots, &ir.Root{Name: name, Space: ir.Shared, Size: size, Written: true})
+	return p.roots[len(p.roots)-1]
+}
+
+func (p *phaser) findBarriers(region []*ir.Instr, path []step) {
+	for i, in := range region {
+		here := append(slices.Clip(path), step{region, i})
+		if in.Op == ir.Barrier {
+			p.barriers = append(p.barriers, &barrier{in: in, path: here})
+		} else if in.Op.HasBody() {
+			p.findBarriers(in.Body, here)
+		}
+		if len(in.Results) == 1 && in.Speculable() {
+			p.cheap[in.Result()] = !slices.ContainsFunc(in.Args, func(a *ir.Value) bool { return !p.cheap[a] && !p.shapes.Of(a).Uniform() })
+		}
+	}
+}
+
+// findKept finds the values that are in scope at each barrier, and used after it.
+func (p *phaser) findKept() {
+	order, end := map[*ir.Instr]int{}, map[*ir.Instr]int{}
+	for in := range ir.All(p.f.Body) {
+		order[in] = len(order)
+	}
+	lastUse := map[*ir.Value]int{}
+	var walk func(region, loops []*ir.Instr)
+	walk = func(region, loops []*ir.Instr) {
+		for _, in := range region {
+			for _, a := range in.Args {
+				last := order[in]
+				// A use in a loop that the value was made before recurs until the loop's end.
+				if i := slices.IndexFunc(loops, func(loop *ir.Instr) bool { return order[loop] > order[a.Def] }); i >= 0 {
+					last = end[loops[i]]
+				}
+				lastUse[a] = max(lastUse[a], last)
+			}
+			if in.Op == ir.Loop {
+				end[in] = order[in] + ir.Count(in.Body, len(order))
+				walk(in.Body, append(slices.Clip(loops), in))
+			} else {
+				walk(in.Body, loops)
+			}
+		}
+	}
+	walk(p.f.Body, nil)
+
+	for _, b := range p.barriers {
+		var inScope []*ir.Value
+		for _, s := range b.path {
+			for i, in := range s.region[:s.index+1] {
+				if i < s.index || in.Op == ir.Loop {
+					inScope = append(inScope, in.Results...)
+				}
+			}
+		}
+		needed := map[*ir.Value]bool{}
+		for _, v := range slices.Backward(inScope) {
+			if lastUse[v] <= order[b.in] && !needed[v] {
+				continue
+			}
+			b.kept = append(b.kept, v)
+			if !p.cheap[v] {
+				p.reserve(v)
+				continue
+			}
+			for _, a := range v.Def.Args {
+				needed[a] = true
+			}
+		}
+		slices.Reverse(b.kept)
+	}
+}
+
+func (p *phaser) reserve(v *ir.Value) {
+	switch _, reserved := p.places[v]; {
+	case reserved:
+	case p.shapes.Of(v).Uniform():
+		p.places[v] = saved{offset: p.state.Size}
+		p.state.Size += 8
+		p.next.Size += 8
+	default:
+		p.places[v] = saved{root: p.addRoot(v.Name, v.Type.Size()*p.threads())}
+	}
+}
+
+func (p *phaser) local(r *ir.Rewriter, axis int64) *ir.Value {
+	if p.group[axis] == 1 {
+		return r.Int(0)
+	}
+	first := r.OpConst(ir.Mul, r.Value(ir.GroupID, ir.I64, ir.Attrs{Imm: axis}), p.group[axis])
+	return r.Op(ir.Sub, r.Value(ir.ThreadID, ir.I64, ir.Attrs{Imm: axis}), first)
+}
+
+// own returns the offset of the thread's element, of all the group's of one size.
+func (p *phaser) own(r *ir.Rewriter, size int64) *ir.Value {
+	rank := r.Int(0)
+	for axis := int64(2); axis >= 0; axis-- {
+		rank = r.Op(ir.Add, r.OpConst(ir.Mul, rank, p.group[axis]), p.local(r, axis))
+	}
+	return r.OpConst(ir.Mul, rank, size)
+}
+
+// locate returns where a value is saved, given the root for the group's own.
+func (p *phaser) locate(r *ir.Rewriter, v *ir.Value, state *ir.Root) (ir.Attrs, *ir.Value) {
+	if root := p.places[v].root; root != nil {
+		return ir.Attrs{Root: root}, p.own(r, v.Type.Size())
+	}
+	return ir.Attrs{Root: state}, r.Int(p.places[v].offset)
+}
+
+// phase builds the phase that starts after a barrier, or at the start if that is nil.
+func (p *phaser) phase(from *barrier) *ir.Func {
+	f := ir.Rewrite(p.f, func(r *ir.Rewriter, body []*ir.Instr) int {
+		r.Block(nil, func(done *ir.Instr) {
+			restored := map[*ir.Value]*ir.Value{}
+			r.Visit = func(rest []*ir.Instr) int { return p.visit(r, rest[0], restored, done) }
+			if from == nil {
+				r.Region(body)
+				return
+			}
+			for _, v := range from.kept {
+				if p.cheap[v] {
+					r.Region([]*ir.Instr{v.Def})
+					continue
+				}
+				attrs, offset := p.locate(r, v, p.state)
+				restored[v] = r.Value(ir.Load, v.Type, attrs, offset)
+				r.Set(v, restored[v])
+			}
+			resume(r, from.path)
+		})
+		r.Return()
+		return len(body)
+	})
+	f.Roots = p.roots
+	return f
+}
+
+// resume copies all that can run after the instruction at the end of a path.
+func resume(r *ir.Rewriter, path []step) {
+	in, rest := path[0].region[path[0].index], path[0].region[path[0].index+1:]
+	switch in.Op {
+	case ir.Block:
+		r.SetAll(in.Results, r.Block(ir.Types(in.Results), func(label *ir.Instr) {
+			r.OnBr(in, func(results []*ir.Value) { r.Br(label, results...) })
+			resume(r, path[1:])
+		}))
+	case ir.If:
+		resume(r, path[1:])
+	case ir.Loop:
+		resume(r, path[1:])
+		if !r.Dead() {
+			r.Loop(r.GetAll(in.Last().Args), func(params []*ir.Value) []*ir.Value {
+				r.SetAll(in.Results, params)
+				return r.Iteration(in)
+			})
+		}
+	}
+	if n := len(rest); n > 0 && rest[n-1].Op == ir.Continue {
+		rest = rest[:n-1]
+	}
+	r.Region(rest)
+}
+
+func (p *phaser) visit(r *ir.Rewriter, in *ir.Instr, restored map[*ir.Value]*ir.Value, done *ir.Instr) int {
+	switch {
+	case in.Op == ir.Barrier:
+		i := slices.IndexFunc(p.barriers, func(b *barrier) bool { return b.in == in })
+		for _, v := range p.barriers[i].kept {
+			if !p.cheap[v] && r.Get(v) != restored[v] {
+				attrs, offset := p.locate(r, v, p.next)
+				r.Emit(ir.Store, nil, attrs, offset, r.Get(v))
+			}
+		}
+		r.Emit(ir.Store, nil, ir.Attrs{Root: p.next}, r.Int(0), r.Int(int64(i+1)))
+		r.Br(done)
+	case in.Op == ir.Return:
+		r.Br(done)
+	case in.Op == ir.LocalID:
+		r.Set(in.Result(), p.local(r, in.Imm))
+	case p.copies[in.Root] != nil:
+		// The threads' copies of each scalar lie side by side.
+		args, attrs := r.GetAll(in.Args), in.Attrs
+		attrs.Root = p.copies[in.Root]
+		args[0] = r.Op(ir.Add, r.OpConst(ir.Mul, args[0], p.threads()), p.own(r, in.Narrow.Size(opt.AccessType(in))))
+		r.SetAll(in.Results, r.Emit(in.Op, ir.Types(in.Results), attrs, args...))
+	default:
+		return 0
+	}
+	return 1
+}

@@ -1,0 +1,83 @@
+package lower
+
+// The functions of package throng that are operations.
+
+import (
+	"fmt"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/throng/throng/internal/ir"
+)
+
+var threadIndices = map[string]ir.Op{
+	"Thread.Global": ir.ThreadID, "Thread.Size": ir.GridSize,
+	"Thread.Local": ir.LocalID, "Thread.Group": ir.GroupID, "Thread.GroupSize": ir.GroupSize,
+}
+
+var sharedKinds = map[string]string{"Shared": ir.SharedVariable, "slots": ir.SharedSlots, "agreed": ir.SharedAgreed}
+
+var atomicUpdates = map[string][3]ir.Op{
+	"AtomicAdd": {ir.Add, ir.Add, ir.FAdd}, "AtomicMin": {ir.MinS, ir.MinU, ir.FMin}, "AtomicMax": {ir.MaxS, ir.MaxU, ir.FMax},
+}
+
+// inKernels lists the package's other functions that kernels may call.
+var inKernels = []string{"Assert", "Convert", "isFloat", "Run", "Groups", "GroupReduce", "GroupScan", "rank"}
+
+func threadOperation(fn *ssa.Function) substitute {
+	name := strings.TrimSuffix(strings.TrimPrefix(traceName(fn), Module+"."), "[...]")
+	if op, ok := threadIndices[name]; ok {
+		return func(f *function, _ value) value { return f.dim(op) }
+	}
+	if kind, ok := sharedKinds[name]; ok {
+		return func(f *function, _ value) value { return f.shared(kind, fn.TypeArgs()[0]) }
+	}
+	if ops, ok := atomicUpdates[name]; ok {
+		return func(f *function, args value) value {
+			return value{f.atomicUpdate(pick(f.Layout(fn.TypeArgs()[0]), ops), args[0], args[1])}
+		}
+	}
+	switch name {
+	case "Thread.Barrier":
+		return func(f *function, _ value) value { return f.Emit(ir.Barrier, nil, ir.Attrs{}) }
+	case "OnDevice":
+		return func(f *function, _ value) value { return value{f.Bool(true)} }
+	}
+	return nil
+}
+
+func (f *function) dim(op ir.Op) (v value) {
+	for axis := range int64(3) {
+		v = append(v, f.Value(op, ir.I64, ir.Attrs{Imm: axis}))
+	}
+	return v
+}
+
+func (f *function) shared(kind string, of types.Type) value {
+	t := f.Layout(of)
+	if t.HasPointers() {
+		return f.Refuse(fmt.Sprintf("share a value of type %s in a group: it holds pointers", t.Name), "share indices instead", f.Builder.Func.Results...)
+	}
+	p := f.Value(ir.Share, ir.Ptr, ir.Attrs{Imm: t.Size, Sym: kind})
+	if kind != ir.SharedSlots {
+		return value{p}
+	}
+	size := f.dim(ir.GroupSize)
+	n := f.Op(ir.Mul, f.Op(ir.Mul, size[0], size[1]), size[2])
+	return value{p, n, n}
+}
+
+// atomicUpdate returns the new value.
+func (f *function) atomicUpdate(op ir.Op, p, v *ir.Value) *ir.Value {
+	f.checkNil(p)
+	if op == ir.Add {
+		return f.Op(op, f.Value(ir.AtomicAdd, v.Type, ir.Attrs{}, p, v), v)
+	}
+	if v.Type.IsInt() {
+		return f.Op(op, f.Value(ir.AtomicUpdate, v.Type, ir.Attrs{Imm: int64(op)}, p, v), v)
+	}
+	old := f.Value(ir.AtomicUpdate, v.Type.Int(), ir.Attrs{Imm: int64(op)}, p, f.Convert(ir.Bitcast, v.Type.Int(), v))
+	return f.Op(op, f.Convert(ir.Bitcast, v.Type, old), v)
+}

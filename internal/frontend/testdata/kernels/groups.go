@@ -1,0 +1,27 @@
+package main
+
+import "github.com/throng/throng"
+
+func groups() {
+	grid := throng.Groups(1).Of(4)
+	try(dev.Launch(grid, throng.Func(func(t throng.Thread) {
+		if t.Local().X < 2 {
+			t.Barrier() // want 13: wait at a barrier that only some threads reach: the condition at groups.go:8:18 differs between them
+		}
+	})))
+	try(dev.Launch(grid, throng.Func(func(t throng.Thread) {
+		for range len(out) {
+			t.Barrier() // want 13: wait at a barrier that only some threads reach: the condition at groups.go:15:14 differs between them
+			if out[0] > 0 {
+				break
+			}
+			out[t.Local().X]++
+		}
+	})))
+	try(dev.Launch(grid, throng.Func(func(t throng.Thread) {
+		if always {
+			*throng.Shared[int](t) = 1 // want 23: call Shared conditionally or in a loop
+		}
+		*throng.Shared[[]int](t) = out // want 24: share a value of type []int in a group: it holds pointers
+	})))
+}

@@ -1,0 +1,23 @@
+package opt
+
+import "github.com/throng/throng/internal/ir"
+
+// ApplyGrid puts in the size of the groups. A grid without groups has a group
+// of one for each thread.
+func ApplyGrid(facts Facts) Pass {
+	return func(f *ir.Func) *ir.Func {
+		return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+			switch {
+			case in.Op == ir.GroupSize:
+				r.Set(in.Result(), r.Int(max(facts.Group[in.Imm], 1)))
+			case in.Op == ir.LocalID && facts.Group[in.Imm] <= 1:
+				r.Set(in.Result(), r.Int(0))
+			case in.Op == ir.GroupID && !facts.Grouped():
+				r.Set(in.Result(), r.Value(ir.ThreadID, ir.I64, in.Attrs))
+			default:
+				return false
+			}
+			return true
+		})
+	}
+}
