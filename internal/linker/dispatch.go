@@ -7,7 +7,7 @@ import (
 )
 
 // dispatch turns each call whose target varies into a chain of tests and
-// direct calls, and reports whether it added any. The call stays at the end of
+// direct calls, and reports whether it changed anything. The call stays at the end of
 // its chain, since inlining may bring more targets to light.
 func (l *linker) dispatch(f *ir.Func, pointers *pointsTo) (*ir.Func, bool) {
 	fresh := map[*ir.Instr][]*referent{}
@@ -24,7 +24,7 @@ func (l *linker) dispatch(f *ir.Func, pointers *pointsTo) (*ir.Func, bool) {
 		}
 	}
 	if len(fresh) == 0 {
-		return f, false
+		return closeChains(f, pointers)
 	}
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
 		if fresh[in] == nil {
@@ -46,6 +46,21 @@ func (l *linker) dispatch(f *ir.Func, pointers *pointsTo) (*ir.Func, bool) {
 			r.Br(done, r.Emit(ir.Invoke, results, ir.Attrs{Sym: in.Sym, Imm: int64(len(l.tried))}, r.GetAll(in.Args)...)...)
 		}))
 		return true
+	}), true
+}
+
+// closeChains drops the calls that end chains, once all targets are known: only
+// nil is left. What they were passed can then be kept out of memory.
+func closeChains(f *ir.Func, pointers *pointsTo) (*ir.Func, bool) {
+	ends := func(in *ir.Instr) bool { return in.Op == ir.Invoke && len(pointers.of(in.Args[0])) > 0 }
+	if !slices.ContainsFunc(slices.Collect(ir.All(f.Body)), ends) {
+		return f, false
+	}
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		if ends(in) {
+			r.Check(r.Bool(false), ir.FaultNil)
+		}
+		return ends(in)
 	}), true
 }
 

@@ -139,13 +139,8 @@ func (w *lowerer) replace(r *ir.Rewriter, in *ir.Instr) bool {
 			return w.passed(r, in.Last().Args, in.Results)
 		})
 	case ir.Invoke:
-		if len(w.of(in.Args[0])) == 0 {
-			// The callee comes from something refused. What follows may be refused too.
-			r.SetAll(in.Results, r.Zeros(loweredTypes(in.Results)))
-			break
-		}
-		// Dispatch has tested for everything else.
-		r.Check(r.Bool(false), ir.FaultNil)
+		// The callee comes from something refused. What follows may be refused too.
+		r.SetAll(in.Results, r.Zeros(loweredTypes(in.Results)))
 	case ir.Check, ir.Record, ir.Refuse:
 		var args []*ir.Value
 		for _, a := range in.Args {

@@ -22,13 +22,13 @@ func unroll(r *ir.Rewriter, loop *ir.Instr) bool {
 	limit := plainUnrolled
 	for in := range ir.All(loop.Body) {
 		switch {
-		case in.Op == ir.Invoke || in.Op == ir.Enclose:
+		case in.Op == ir.Enclose || in.Op == ir.Invoke && isFromLocal(in.Args[0]):
 			limit = dynamicUnrolled
 		case in.Op == ir.Index && ir.Base(in.Args[0]).Op() == ir.Alloc:
 			limit = max(limit, arrayUnrolled)
 		case in.Op == ir.Barrier || in.Op == ir.Share:
 			return false // each copy would be a phase, or a variable, of its own
-		case in.Op == ir.Call:
+		case in.Op == ir.Call || in.Op == ir.Invoke:
 			return false // its size is not known yet
 		}
 	}
@@ -41,6 +41,9 @@ func unroll(r *ir.Rewriter, loop *ir.Instr) bool {
 	}
 	return true
 }
+
+// isFromLocal reports whether v is loaded from a local table.
+func isFromLocal(v *ir.Value) bool { return v.Op() == ir.Load && ir.Base(v.Arg(0)).Op() == ir.Alloc }
 
 // tripCount runs the constant part of a loop, and returns how often it can
 // continue, or -1.
