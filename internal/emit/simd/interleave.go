@@ -18,12 +18,13 @@ func interleaving(f *ir.Func, private int64) int {
 		}
 		return n
 	}
-	size, carried := 0, 0
+	size, carried, gathers := 0, 0, 0
 	for in := range ir.All(f.Body) {
 		size += registers(in.Results)
 		switch {
 		case in.Op.IsAccess() && shapes.Of(in.Args[0]).Varying:
 			size += 8
+			gathers++
 		case in.Op == ir.Loop && shapes.Partial[in]:
 			carried = max(carried, registers(in.Results)+2) // with its mask and a result
 		case in.Op == ir.Loop:
@@ -33,7 +34,7 @@ func interleaving(f *ir.Func, private int64) int {
 	switch {
 	case private > 4<<10 || size > 400 || carried > 8 || walksRows(f, shapes):
 		return 1
-	case size > 100 || carried > 2:
+	case size > 100 || carried > 2 || gathers > 2:
 		return 2
 	}
 	return 4
