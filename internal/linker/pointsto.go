@@ -141,9 +141,10 @@ func (a *pointsTo) visit(in *ir.Instr) {
 	case ir.Alloc, ir.Enclose, ir.Share:
 		if a.allocs[in] == nil {
 			ref := &referent{alloc: in, root: &ir.Root{Name: in.Sym, Space: ir.Private, Size: in.Imm, Written: true}}
-			if in.Op == ir.Enclose {
+			switch in.Op {
+			case ir.Enclose:
 				ref.fn = in.Sym
-			} else if in.Op == ir.Share {
+			case ir.Share:
 				ref.root.Space, ref.root.PerThread, ref.root.Agreed = ir.Shared, in.Sym == ir.SharedSlots, in.Sym == ir.SharedAgreed
 			}
 			a.allocs[in] = ref

@@ -75,7 +75,7 @@ func newWriter(f *ir.Func, facts opt.Facts, code *Code, lanes, vectors int, memo
 func (w *writer) usesHigh(in *ir.Instr, operand int) bool {
 	switch in.Op {
 	case ir.And:
-		return w.highUsed[in.Result()] && !(in.Args[1].IsConst && in.Args[1].Unsigned() < 1<<16)
+		return w.highUsed[in.Result()] && (!in.Args[1].IsConst || in.Args[1].Unsigned() >= 1<<16)
 	case ir.Add, ir.Sub, ir.Mul, ir.Or, ir.Xor:
 		return w.highUsed[in.Result()]
 	case ir.Store:
