@@ -18,7 +18,7 @@ func TestSignalIsPassedOn(t *testing.T) {
 	if err := syscall.Kill(os.Getpid(), syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}
-	if err := runWithSignals(exec.Command("sleep", "60"), signals); fmt.Sprint(err) != "signal: terminated" {
+	if err := runWithSignals(exec.Command("/bin/sleep", "60"), signals); fmt.Sprint(err) != "signal: terminated" {
 		t.Errorf("the child ended with %v, want SIGTERM", err)
 	}
 }

@@ -51,7 +51,7 @@ func Params(t *testing.T, library string) testscript.Params {
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars,
 				"THRONG="+filepath.ToSlash(library), "THRONG_CACHE="+kernelCache,
-				"GOCACHE="+goEnv["GOCACHE"], "GOMODCACHE="+goEnv["GOMODCACHE"], "CC="+goEnv["CC"],
+				"GOCACHE="+goEnv["GOCACHE"], "GOMODCACHE="+goEnv["GOMODCACHE"], "CC="+goEnv["CC"], "CGO_ENABLED="+goEnv["CGO_ENABLED"],
 				"GOPATH="+filepath.Join(env.WorkDir, ".gopath"),
 				"GOENV=off", "GOPROXY=off", "GOSUMDB=off", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false", "GOTRACEBACK=",
 				// With no home, the go command keeps no telemetry.
