@@ -1,0 +1,2 @@
+// Package cfamily emits a kernel as OpenCL C, CUDA or Metal.
+package cfamily
