@@ -42,12 +42,7 @@ func Rerun(t *testing.T) {
 	if testing.Short() {
 		args = append(args, "-short")
 	}
-	var timeout time.Duration
-	if deadline, ok := t.Deadline(); ok {
-		// The child should time out first, since its stacks are the useful ones.
-		timeout = max(time.Until(deadline)*9/10, time.Second).Round(time.Second)
-	}
-	args = append(args, "-timeout="+timeout.String())
+	args = append(args, "-timeout="+childTimeout(t).String())
 
 	cmd := exec.CommandContext(t.Context(), "go", args...)
 	cmd.Env = append(os.Environ(), rerunVariable+"=1")
@@ -58,16 +53,25 @@ func Rerun(t *testing.T) {
 	}
 }
 
+// childTimeout lets a child time out first, since its stacks are the useful ones.
+func childTimeout(t *testing.T) time.Duration {
+	if deadline, ok := t.Deadline(); ok {
+		return max(time.Until(deadline)*9/10, time.Second).Round(time.Second)
+	}
+	return 0
+}
+
 func flagValue(name string) string { return flag.Lookup(name).Value.String() }
 
 // runPattern selects the named test alone, and those of its subtests that the
 // user's pattern does.
 func runPattern(test, user string) string {
-	pattern := "^" + regexp.QuoteMeta(test) + "$"
-	if _, subtests, ok := strings.Cut(user, "/"); ok {
-		pattern += "/" + subtests
+	levels := strings.Split(test, "/")
+	for i, name := range levels {
+		levels[i] = "^" + regexp.QuoteMeta(name) + "$"
 	}
-	return pattern
+	wanted := strings.Split(user, "/")
+	return strings.Join(append(levels, wanted[min(len(levels), len(wanted)):]...), "/")
 }
 
 // NeedCompiler skips the test if there is no C compiler, or fails it if $CI is set.
@@ -82,7 +86,12 @@ func NeedCompiler(t testing.TB) {
 			return
 		}
 	}
-	const reason = "compiled devices are untested: found no C compiler; install gcc or clang, or set THRONG_CC"
+	missing(t, "compiled devices are untested: found no C compiler; install gcc or clang, or set THRONG_CC")
+}
+
+// missing skips the test for want of a tool, or fails it if $CI is set.
+func missing(t testing.TB, reason string) {
+	t.Helper()
 	if os.Getenv("CI") != "" {
 		t.Fatal(reason)
 	} else {
