@@ -1,14 +1,19 @@
 package dl
 
 import (
+	"path/filepath"
 	"syscall"
 
 	"golang.org/x/sys/windows"
 )
 
-// Open loads a library.
+// Open loads a library. One without a full path is sought beside the program and among the system's.
 func Open(path string) (Library, error) {
-	handle, err := windows.LoadLibraryEx(path, 0, windows.LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR|windows.LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
+	search := uintptr(windows.LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
+	if filepath.IsAbs(path) {
+		search |= windows.LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR // an error with any other path
+	}
+	handle, err := windows.LoadLibraryEx(path, 0, search)
 	return Library(handle), err
 }
 
