@@ -1,0 +1,5 @@
+//go:build !darwin && !metalstandin
+
+package metal
+
+func systemLibraries() *libraries { return nil }
