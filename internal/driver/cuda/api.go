@@ -137,9 +137,9 @@ func goString(b []byte) string {
 	return string(text)
 }
 
-// foreignString copies a string that a library owns.
-func foreignString(p *byte) string {
-	n := 0
+// foreignString copies a string that a library owns, given its address or 0.
+func foreignString(address uintptr) string {
+	p, n := *(**byte)(unsafe.Pointer(&address)), 0
 	for p != nil && *(*byte)(unsafe.Add(unsafe.Pointer(p), n)) != 0 {
 		n++
 	}

@@ -70,7 +70,7 @@ type callError struct {
 func (a *api) explain(f function, code result) *callError {
 	e := &callError{meanings[code], f.name, code}
 	if e.text == "" {
-		var text *byte // stays nil if the code is unknown
+		var text uintptr // stays 0 if the code is unknown
 		dl.Call(a.getErrorString.address, uintptr(code), uintptr(unsafe.Pointer(&text)))
 		e.text = cmp.Or(foreignString(text), "unknown error")
 	}

@@ -78,8 +78,7 @@ func (c *compiler) call(f function, args ...uintptr) error {
 	if code == 0 {
 		return nil
 	}
-	text := dl.Call(c.errorString.address, uintptr(code))
-	return fmt.Errorf("%s from %s", foreignString(*(**byte)(unsafe.Pointer(&text))), f.name)
+	return fmt.Errorf("%s from %s", foreignString(dl.Call(c.errorString.address, uintptr(code))), f.name)
 }
 
 // loadBuiltins loads the library that NVRTC opens by name when it compiles, from
