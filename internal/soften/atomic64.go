@@ -12,8 +12,8 @@ import (
 
 // Atomic64 returns f with each 64-bit atomic add done in halves. Between the
 // two the sum is wrong, so it refuses an add whose result is used, and every
-// other 64-bit atomic. Run before Float64, it can word that better.
-// If f has no 64-bit atomic, it is returned itself.
+// other 64-bit atomic. Run it before Float64, which hides that an atomic
+// is a float's. If f has no 64-bit atomic, it is returned itself.
 func Atomic64(f *ir.Func) (*ir.Func, error) {
 	if find(f, isAtomic64) == nil {
 		return f, nil

@@ -40,11 +40,15 @@ func specialSum(x, y uint64) uint64 {
 
 // Mul returns x * y.
 func Mul(x, y uint64) uint64 {
-	if special(x) || special(y) {
-		return specialProduct(x, y)
+	ex, mx := fields(x)
+	ey, my := fields(y)
+	if !normal(x) || !normal(y) {
+		if special(x) || special(y) {
+			return specialProduct(x, y)
+		}
+		ex, mx = normalised(x)
+		ey, my = normalised(y)
 	}
-	ex, mx := normalised(x)
-	ey, my := normalised(y)
 	m := product(mx, my).sticky()
 	carry := int32(m >> 61)
 	return nearest((x^y)&signBit, ex+ey-bias+carry, shl(m, 2-carry))
@@ -64,19 +68,23 @@ func specialProduct(x, y uint64) uint64 {
 
 // FMA returns x*y + z, rounded once.
 func FMA(x, y, z uint64) uint64 {
-	if special(x) || special(y) {
-		return specialSum(specialProduct(x, y), z)
+	ex, mx := fields(x)
+	ey, my := fields(y)
+	ez, mz := fields(z)
+	if !normal(x) || !normal(y) || !normal(z) {
+		if special(x) || special(y) {
+			return specialSum(specialProduct(x, y), z)
+		}
+		if abs(z) >= infinity {
+			return specialSum(z, 0)
+		}
+		ex, mx = normalised(x)
+		ey, my = normalised(y)
+		if ez, mz = normalised(z); mz == 0 {
+			ez = ex + ey - bias
+		}
 	}
-	if abs(z) >= infinity {
-		return specialSum(z, 0)
-	}
-	ex, mx := normalised(x)
-	ey, my := normalised(y)
-	ez, mz := normalised(z)
 	sign, e := (x^y)&signBit, ex+ey-bias
-	if mz == 0 {
-		ez = e
-	}
 	// Both terms end in 20 zeros, so bits are lost only where few can cancel.
 	fixed, shifted, distance := product(mx, my), wide{mz << 8, 0}, e-ez
 	if distance < 0 {

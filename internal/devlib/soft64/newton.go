@@ -7,11 +7,15 @@ package soft64
 
 // Div returns x / y.
 func Div(x, y uint64) uint64 {
-	if special(x) || special(y) {
-		return specialQuotient(x, y)
+	ex, mx := fields(x)
+	ey, my := fields(y)
+	if !normal(x) || !normal(y) {
+		if special(x) || special(y) {
+			return specialQuotient(x, y)
+		}
+		ex, mx = normalised(x)
+		ey, my = normalised(y)
 	}
-	ex, mx := normalised(x)
-	ey, my := normalised(y)
 	if mx < my {
 		ex, mx = ex-1, mx<<1
 	}
@@ -56,13 +60,16 @@ func reciprocalStep(d, r uint32) uint32 { return uint32(mul32(r, ^mulHigh(d, r))
 
 // Sqrt returns the square root of x.
 func Sqrt(x uint64) uint64 {
-	if x-1 >= infinity-1 {
+	e, m := fields(x)
+	if !normal(x) || negative(x) {
 		if abs(x) == 0 || x == infinity {
 			return x
 		}
-		return nan
+		if x > infinity {
+			return nan
+		}
+		e, m = normalised(x)
 	}
-	e, m := normalised(x)
 	m = shl(m, ^e&1) // so that the power of two has a root
 	d := uint32(m >> 22)
 	r := reciprocalRoot(d)

@@ -53,7 +53,13 @@ func shrSticky(m uint64, n int32) uint64 {
 	return kept | bit(shl(kept, n) != m)
 }
 
-// split returns the exponent and significand of a finite x.
+// normal reports whether x is neither special nor denormal.
+func normal(x uint64) bool { return uint32(exponent(x)-1) < 0x7fe }
+
+// fields returns the exponent and significand of a normal x.
+func fields(x uint64) (e int32, m uint64) { return exponent(x), x&fraction | leading }
+
+// split is fields for any finite x.
 func split(x uint64) (e int32, m uint64) {
 	e = max(exponent(x), 1)
 	return e, abs(x) - uint64(e-1)<<52
