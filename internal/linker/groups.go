@@ -65,33 +65,13 @@ func (l *linker) checkBarriers(f *ir.Func) {
 		return
 	}
 	l.kernel.NeedsGroups = true
-	shapes := opt.FindGroupUniformity(f)
-	// A partial branch is blamed on the last condition before it that differs between threads.
-	blame := map[*ir.Instr]*ir.Instr{}
-	var last *ir.Instr
+	parted := opt.PartedBarriers(f)
 	for in := range ir.All(f.Body) {
-		if in.Op == ir.If && shapes.Splits(in) && ir.Contains(in.Body, ir.Br) {
-			last = in
-		}
-		blame[in] = last
-	}
-	eachCourse(f, ir.Barrier, func(in *ir.Instr, c course) {
-		var culprit *ir.Instr
-		for _, br := range c.passed {
-			if shapes.Partial[br] && culprit == nil {
-				culprit = blame[br]
-			}
-		}
-		for _, outer := range c.around {
-			if outer.Op == ir.If && shapes.Splits(outer) {
-				culprit = outer
-			}
-		}
-		if culprit != nil {
+		if culprit := parted[in]; culprit != nil {
 			l.refuse(in.Pos, &Problem{
 				Cause:  fmt.Sprintf("wait at a barrier that only some threads reach: the condition at %s differs between them", Position(culprit.Pos)),
 				Remedy: "let every thread reach the barrier, and put only the work under the condition",
 			})
 		}
-	})
+	}
 }

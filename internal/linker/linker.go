@@ -137,6 +137,9 @@ func Link(req Request) (*Kernel, error) {
 			f = opt.Clean(f)
 			more = l.expandable(f)
 		}
+		if ir.Contains(f.Body, ir.Barrier, ir.Share) {
+			f = opt.Run(f, opt.SideFailures)
+		}
 		pointers = l.analyse(f)
 		f, more = l.dispatch(f, pointers)
 	}

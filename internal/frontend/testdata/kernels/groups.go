@@ -24,4 +24,24 @@ func groups() {
 		}
 		*throng.Shared[[]int](t) = out // want 24: share a value of type []int in a group: it holds pointers
 	})))
+	try(dev.Launch(grid, throng.Func(func(t throng.Thread) {
+		for range len(out) {
+			if t.Group().X == 0 {
+				if t.Local().X == 1 {
+					continue
+				}
+				break
+			}
+			t.Barrier() // want 13: wait at a barrier that only some threads reach: the condition at groups.go:30:20 differs between them
+		}
+	})))
+	try(dev.Launch(grid, throng.Func(func(t throng.Thread) {
+		if t.Group().X == 0 {
+			if i := t.Local().X; i < 2 {
+				out[i]++
+			}
+		} else {
+			t.Barrier()
+		}
+	})))
 }
