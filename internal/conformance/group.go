@@ -22,6 +22,7 @@ func groupCases() []Case {
 		agrees("AtomicHelpers", atomicHelpers),
 		{"GroupOrder", groupOrder},
 		{"GroupPanic", groupPanic},
+		agrees("GroupAsserts", groupAsserts),
 		{"GroupLimits", groupLimits},
 	}
 }
@@ -219,6 +220,30 @@ func groupPanic(dev *throng.Device) error {
 		return errors.Join(err, errors.New("the device does not work after a panic"))
 	}
 	return nil
+}
+
+// A thread that fails does not count as one that misses the next barrier.
+func groupAsserts(r *oracle.Run) {
+	r.MayPanic = true
+	for _, bad := range []int{999, 5, 40, 70, 91} {
+		out := make([]int, 3*32)
+		r.LaunchGroups(line(3), line(32), throng.Func(func(t throng.Thread) {
+			i := t.Global().X
+			throng.Assert(i != bad || i > 9, "first")
+			ring := throng.Shared[[32]int](t)
+			if t.Group().X == 1 {
+				return
+			}
+			ring[i%32] = i
+			t.Barrier()
+			if i == bad || ring[31-i%32] == bad-1 {
+				panic(fmt.Sprint("second ", i))
+			}
+			t.Barrier()
+			out[i] = ring[(i+1)%32]
+		}))
+		r.Check(out)
+	}
 }
 
 func groupLimits(dev *throng.Device) error {

@@ -168,6 +168,9 @@ func (g *generator) jump() bool {
 }
 
 func (g *generator) earlyReturn() bool {
+	if g.leave == nil {
+		return false
+	}
 	g.exit(g.rarely(g.between(5, 11)), g.leave)
 	return true
 }

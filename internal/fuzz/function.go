@@ -93,7 +93,12 @@ func (g *generator) declareClosure() bool {
 	}
 	f := g.signature(g.name("f"))
 	literal := func() string {
-		return "func" + g.define(f, &body{scopes: slices.Clone(g.scopes), closures: slices.Clone(g.closures), inKernel: true}, "")
+		// A variable that a closure captures may live in memory, and then cannot control a barrier.
+		scopes := slices.Clone(g.scopes)
+		for k, scope := range scopes {
+			scopes[k] = slices.DeleteFunc(slices.Clone(scope), func(v *variable) bool { return v.steady })
+		}
+		return "func" + g.define(f, &body{scopes: scopes, closures: slices.Clone(g.closures), inKernel: true}, "")
 	}
 	g.line("%s := %s", f.name, literal())
 	if g.chance(25) {

@@ -10,6 +10,7 @@
 // As in Csmith (Yang et al., 2011), kernels have one meaning by construction:
 //
 //   - A thread touches only those output elements that it owns.
+//   - Threads share memory only between barriers, or by atomics that commute.
 //   - Loops count to a bound, with counters that nothing else writes.
 //   - Expressions have no effects. A call with effects is a statement of its
 //     own, and a statement has at most one operation that may panic.
@@ -40,7 +41,8 @@ type generator struct {
 	palette []scalar // the few types that most of this kernel uses
 	digest  scalar
 	twoD    bool
-	panics  bool // whether the kernel may have operations that panic
+	group   *group // nil unless the kernel is for groups
+	panics  bool   // whether the kernel may have operations that panic
 
 	decls    []string // package-level types and functions
 	captures []string // statements that make the kernel's data
@@ -49,11 +51,14 @@ type generator struct {
 	inputs   []*input
 	outputs  []*output
 	scalars  []*variable
+	tallies  []tally
 
 	*body
-	budget  int  // statements left to write
-	uniform bool // whether expressions should be equal in all threads
-	risk    bool // whether this statement may still have an operation that panics
+	kernel   *body
+	together bool // whether all of a group's threads come here, or none
+	budget   int  // statements left to write
+	uniform  bool // whether expressions should be equal in all threads
+	risk     bool // whether this statement may still have an operation that panics
 }
 
 // A body is the state of the function being written.
@@ -63,7 +68,7 @@ type body struct {
 	targets  []*target
 	closures []*function
 	inKernel bool          // whether the index and the captures are in scope
-	leave    func() string // writes the statements that end the function
+	leave    func() string // writes the statements that end the function, if one thread alone may
 }
 
 // Generate returns a file of package main that declares kernel<seed>, a
@@ -78,12 +83,17 @@ func Generate(seed uint64) string {
 	}
 
 	g.body = &body{inKernel: true, leave: func() string { return "sum[i] = acc\nreturn" }}
-	g.capture("sum := batch.Output[%s](e, n)", g.digest)
-	if g.twoD {
+	g.kernel = g.body
+	switch {
+	case g.chance(30):
+		g.twoD, g.leave, g.panics = true, nil, g.chance(40)
+		g.openGroups()
+	case g.twoD:
 		g.line("e.For2(w, h, func(x, y int) {\ni := y*w + x")
-	} else {
+	default:
 		g.line("e.For(n, func(i int) {")
 	}
+	g.capture("sum := batch.Output[%s](e, n)", g.digest)
 	g.line("var acc %s", g.digest)
 	g.scope(func() {
 		g.declareScalar()
@@ -92,7 +102,12 @@ func Generate(seed uint64) string {
 			g.statement()
 		}
 	})
-	g.line("sum[i] = acc\n})")
+	g.line("sum[i] = acc")
+	if g.group != nil {
+		g.closeGroups()
+	} else {
+		g.line("})")
+	}
 
 	text := fmt.Sprintf("func kernel%d(e *batch.Env, w, h, n int) {\n%s\n%s\n}\n\n%s",
 		seed, strings.Join(g.captures, "\n"), strings.Join(g.lines, "\n"), strings.Join(g.decls, "\n\n"))

@@ -35,6 +35,20 @@ func (g *generator) statement() {
 		{4, true, g.callHelper},
 		{2, true, g.declareClosure},
 		{8, false, g.callClosure},
+		{3, false, g.atomic},
+		{12, false, g.peek},
+	}
+	// The kinds so far may part a group's threads.
+	parting, together := len(kinds), g.together
+	if together {
+		kinds = append(kinds, []statementKind{
+			{4, false, g.barrier},
+			{30, false, g.exchange},
+			{16, false, g.reduce},
+			{10, false, g.steadyExit},
+			{14, true, g.steadyBranch},
+			{24, true, g.steadyLoop},
+		}...)
 	}
 	total := 0
 	for _, kind := range kinds {
@@ -51,8 +65,9 @@ func (g *generator) statement() {
 		}
 		// Some kinds write several statements. One risk among them all is few enough.
 		g.risk = g.panics && g.chance(15)
+		g.together = k >= parting
 		done := kinds[k].write()
-		g.risk = false
+		g.risk, g.together = false, together
 		if done {
 			return
 		}

@@ -27,6 +27,7 @@ type variable struct {
 
 	readOnly bool
 	uniform  bool // it began equal in all threads, though it may not stay so
+	steady   bool // it is certain to be equal in all threads of a group
 	small    bool // an int in [0, 16)
 	unread   bool // since its latest write
 	aliased  bool

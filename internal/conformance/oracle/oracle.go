@@ -118,10 +118,20 @@ func (r *Run) Launch(w, h, d int, k throng.Kernel) {
 }
 
 // LaunchGroups is [throng.Device.Launch] on count groups of a size. Only a device can make a
-// Thread, so the host device stands in for plain Go, and k must not panic.
+// Thread, so the host device stands in for plain Go.
 func (r *Run) LaunchGroups(count, size throng.Dim, k throng.Kernel) {
 	l := r.begin(count.X*size.X, count.Y*size.Y, count.Z*size.Z)
-	r.launch(l, throng.Groups(count.X, count.Y, count.Z).Of(size.X, size.Y, size.Z), k)
+	grid := throng.Groups(count.X, count.Y, count.Z).Of(size.X, size.Y, size.Z)
+	if r.dev != nil {
+		r.launch(l, grid, k)
+		return
+	}
+	// A panic ends a launch, and any group may be the first to have one.
+	(&launch{size: count}).serial(func(group throng.Dim) {
+		if r.launch(l, grid, r.witness(l, k, group)); len(l.panics) > 0 {
+			l.err = nil
+		}
+	})
 }
 
 func (r *Run) launch(l *launch, g throng.Grid, k throng.Kernel) {

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -24,6 +25,30 @@ func try(thread func(throng.Dim), at throng.Dim) (p *throng.PanicError) {
 	}()
 	thread(at)
 	return nil
+}
+
+// witness returns a kernel for host that runs one group of k. It notes the panic
+// of every thread that has one between the same two barriers as the first.
+func (r *Run) witness(l *launch, k throng.Kernel, group throng.Dim) throng.Kernel {
+	var latest *throng.PanicError
+	over := false
+	run := throng.Func(func(t throng.Thread) {
+		if t.Group() != group {
+			return
+		}
+		p := try(func(throng.Dim) { k.Run(t) }, t.Global())
+		// Host runs the threads in order from each barrier to the next.
+		if p != nil && !over && (latest == nil || order(latest.Index, p.Index) < 0) {
+			l.panics[p.Index], latest = p, p
+		}
+		t.Barrier()
+		if p != nil {
+			over = true
+			panic(p)
+		}
+	})
+	// The build would refuse it, if it could see that it is launched.
+	return reflect.ValueOf(run).Interface().(throng.Kernel)
 }
 
 // kernelStack returns the user's frames between a panic and this package.
@@ -44,10 +69,10 @@ func kernelStack() []throng.Frame {
 }
 
 func firstPanic(l *launch) *throng.PanicError {
-	return l.panics[slices.MinFunc(slices.Collect(maps.Keys(l.panics)), func(a, b throng.Dim) int {
-		return cmp.Or(a.Z-b.Z, a.Y-b.Y, a.X-b.X)
-	})]
+	return l.panics[slices.MinFunc(slices.Collect(maps.Keys(l.panics)), order)]
 }
+
+func order(a, b throng.Dim) int { return cmp.Or(a.Z-b.Z, a.Y-b.Y, a.X-b.X) }
 
 // comparePanic accepts a report of any thread that fails in plain Go.
 func comparePanic(err error, plain *launch) error {

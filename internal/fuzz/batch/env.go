@@ -35,3 +35,8 @@ func Scalar[T any](e *Env) T {
 
 // Small returns a value in [0, 16).
 func Small[T throng.Number](e *Env) T { return T(Scalar[uint32](e) % 251 % 16) }
+
+// Cover returns the groups of a size that cover w by h threads.
+func Cover(w, h, sizeX, sizeY int) (count, size throng.Dim) {
+	return throng.Dim{X: (w-1)/sizeX + 1, Y: (h-1)/sizeY + 1, Z: 1}, throng.Dim{X: sizeX, Y: sizeY, Z: 1}
+}
