@@ -133,7 +133,7 @@ func TestEveryOperation(t *testing.T) {
 	for op := ir.FEq; op <= ir.Select; op++ {
 		for _, f := range applications(op) {
 			result := f.Body[0].Result().Type
-			t.Run(fmt.Sprint(op, ir.Types(f.Params), result), func(t *testing.T) { agree(t, f, result) })
+			t.Run(fmt.Sprintf("%s%v%s", op, ir.Types(f.Params), result), func(t *testing.T) { agree(t, f, result) })
 			_, library := Float64(f)
 			for _, callee := range library {
 				called[callee.Name] = true

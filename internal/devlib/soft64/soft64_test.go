@@ -23,12 +23,14 @@ func (g operands) pattern() uint64 {
 	case 1:
 		return g.Uint64() >> g.IntN(64)
 	case 2:
-		return 1<<g.IntN(64) - 1<<g.IntN(64) + 1<<g.IntN(65) - 1<<g.IntN(65)
+		return g.ones()>>g.IntN(64) ^ g.ones()
 	case 3:
 		return g.nudge(g.Uint64() << g.IntN(64))
 	}
 	return g.Uint64()
 }
+
+func (g operands) ones() uint64 { return (1<<g.IntN(65) - 1) << g.IntN(64) }
 
 func (g operands) nudge(x uint64) uint64 { return x + g.Uint64N(5) - 2 }
 
