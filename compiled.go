@@ -5,10 +5,15 @@ package throng
 // The throng command sets this tag, which brings in the compiler and drivers.
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/throng/throng/internal/bound"
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/driver/all"
 	"github.com/throng/throng/internal/launch"
+	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/stream"
 
 	// Rewritten code needs these, so they must be vendored and loaded with it.
 	_ "github.com/throng/throng/internal/devlib"
@@ -24,34 +29,53 @@ func buildError() error {
 	return bound.Check()
 }
 
-func discover() []driver.Info {
-	devices := all.Devices()
-	for i, info := range devices {
-		if err := buildError(); err != nil && info.Backend != "host" {
-			devices[i].Unusable = err
-		}
+func listDevices() []driver.Info {
+	if err := buildError(); err != nil {
+		return hostOnly(err)
 	}
-	return devices
+	return all.Devices()
+}
+
+func searchDevices(kind string, wanted func(driver.Info) bool) iter.Seq[driver.Info] {
+	if err := buildError(); err != nil {
+		return slices.Values(hostOnly(err))
+	}
+	return all.Search(kind, wanted)
 }
 
 type compiledEngine struct{ *launch.Engine }
 
-func newEngine(info driver.Info, o options) (engine, error) {
+func newEngine(info driver.Info, space *memory.Space, o options) (engine, error) {
 	device, err := all.Open(info, o.log)
 	if err != nil {
 		return nil, err
 	}
-	return compiledEngine{launch.NewEngine(device, info, o.output, o.log)}, nil
+	if own, ok := device.(memory.Device); ok {
+		space.Attach(own, info, o.memoryLimit, o.log)
+	}
+	return compiledEngine{launch.NewEngine(device, space, info, o.output, o.log)}, nil
 }
 
 func (e compiledEngine) launch(shape driver.Shape, b body) error {
+	return e.Launch(shape, b.compiled())
+}
+
+func (e compiledEngine) newQueue() engineQueue { return compiledQueue{e.NewQueue()} }
+
+type compiledQueue struct{ *launch.Queue }
+
+func (q compiledQueue) prepare(shape driver.Shape, b body, id uint64) (stream.Job, bool, error) {
+	return q.Prepare(shape, b.compiled(), id)
+}
+
+func (b body) compiled() launch.Body {
 	switch {
 	case b.for1 != nil:
-		return e.Launch(shape, launch.Func(b.for1, 1))
+		return launch.Func(b.for1, 1)
 	case b.for2 != nil:
-		return e.Launch(shape, launch.Func(b.for2, 2))
+		return launch.Func(b.for2, 2)
 	case b.for3 != nil:
-		return e.Launch(shape, launch.Func(b.for3, 3))
+		return launch.Func(b.for3, 3)
 	}
-	return e.Launch(shape, launch.Kernel(b.kernel))
+	return launch.Kernel(b.kernel)
 }

@@ -1,16 +1,20 @@
 package throng
 
 import (
+	"errors"
 	"slices"
 	"sync/atomic"
 
 	"github.com/throng/throng/internal/driver"
+	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/stream"
 )
 
 // A Device runs kernels. It is safe for concurrent use.
 type Device struct {
 	info     DeviceInfo
 	compiled engine // nil on host
+	space    memory.Space
 	launches atomic.Int64
 	closed   atomic.Bool
 }
@@ -18,8 +22,15 @@ type Device struct {
 // An engine runs compiled kernels. Plain builds have none.
 type engine interface {
 	launch(shape driver.Shape, b body) error
+	newQueue() engineQueue
 	Compiles() int64
 	Close() error
+}
+
+// An engineQueue is an engine's part of a Stream.
+type engineQueue interface {
+	prepare(shape driver.Shape, b body, id uint64) (job stream.Job, wait bool, err error)
+	Settle() error
 }
 
 // DeviceInfo describes a device.
@@ -46,7 +57,8 @@ func infoOf(i driver.Info) DeviceInfo {
 }
 
 // Stats counts what a device has done since it was opened. Compiles counts
-// runs of the device's compiler, so not kernels found in the cache.
+// runs of the device's compiler, so not kernels found in the cache. The bytes
+// are those of the program's data, and stay 0 on cpu and host.
 type Stats struct {
 	Launches, Compiles, BytesToDevice, BytesFromDevice, BytesInUse int64
 
@@ -56,7 +68,7 @@ type Stats struct {
 // Devices lists this machine's devices, best first, unusable ones included.
 func Devices() []DeviceInfo {
 	var list []DeviceInfo
-	for _, i := range discover() {
+	for _, i := range listDevices() {
 		list = append(list, infoOf(i))
 	}
 	return list
@@ -73,17 +85,32 @@ func (d *Device) Info() DeviceInfo { return d.info }
 // Stats returns the device's counters.
 func (d *Device) Stats() Stats {
 	s := Stats{Launches: d.launches.Load()}
+	s.BytesToDevice, s.BytesFromDevice, s.BytesInUse = d.space.Stats()
 	if d.compiled != nil {
 		s.Compiles = d.compiled.Compiles()
 	}
 	return s
 }
 
-// Close releases the device. Running launches finish, and later ones return
-// [ErrClosed]. Closing again does nothing.
+// Close releases the device. Running and queued launches finish, and later ones
+// return [ErrClosed]. What is still mapped is not copied back. Closing again does nothing.
 func (d *Device) Close() error {
-	if d.closed.Swap(true) || d.compiled == nil {
+	if d.closed.Swap(true) {
 		return nil
 	}
-	return d.compiled.Close()
+	err := d.space.Close()
+	if d.compiled != nil {
+		err = errors.Join(err, d.compiled.Close())
+	}
+	return err
+}
+
+func (d *Device) usable() error {
+	switch {
+	case d == nil:
+		return errors.New("throng: use of a nil Device")
+	case d.closed.Load():
+		return ErrClosed
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package throng
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -49,7 +50,15 @@ func (e *PanicError) Error() string {
 	return s.String()
 }
 
-func newPanicError(p *driver.Panic) *PanicError {
+// publicError turns a thread's failure into a *PanicError, and leaves other errors as they are.
+func publicError(err error) error {
+	if err == nil {
+		return nil
+	}
+	p, ok := errors.AsType[*driver.Panic](err)
+	if !ok {
+		return err
+	}
 	e := &PanicError{Message: p.Message, Index: dimOf(p.Thread)}
 	for _, f := range p.Stack {
 		e.Stack = append(e.Stack, Frame{Function: f.Function, File: f.File, Line: f.Line})

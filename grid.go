@@ -72,7 +72,7 @@ func (e extent) total() (int64, error) {
 }
 
 // shape checks the grid for a device. The shape of an empty grid is zero.
-func (g Grid) shape(info DeviceInfo) (driver.Shape, error) {
+func (g Grid) shape(info *DeviceInfo) (driver.Shape, error) {
 	n, err := g.count.total()
 	if !g.grouped || err != nil {
 		if n == 0 {

@@ -1,7 +1,8 @@
 package throng
 
-// Threads that work together. The compiler replaces Barrier, Shared, slots and
-// agreed with operations of its own, and compiles the rest as it stands.
+// Threads that work together. The compiler replaces Barrier, Shared, slots,
+// agreed, warpSize and shuffle with operations of its own, and compiles the rest
+// as it stands.
 
 import (
 	"unsafe"
@@ -30,14 +31,10 @@ func Shared[T any](t Thread) *T {
 // fastest, and returns the result to each. op must be associative, and need not
 // commute. The rules of [Thread.Barrier] apply, and T may not hold pointers.
 func GroupReduce[T any](t Thread, v T, op func(a, b T) T) T {
-	values, result := slots[T](t), agreed[T](t)
-	values[t.rank()] = v
-	t.Barrier()
-	if t.rank() == 0 {
-		for _, next := range values[1:] {
-			v = op(v, next)
-		}
-		*result = v
+	tree, result := buildTree(t, v, op), agreed[T](t)
+	if last := len(tree) - 1; t.rank() == 0 {
+		// The last entry already covers the lowest run of ones in its index.
+		*result = prefix(tree, last&(last+1), tree[last], op)
 	}
 	t.Barrier()
 	return *result
@@ -46,18 +43,50 @@ func GroupReduce[T any](t Thread, v T, op func(a, b T) T) T {
 // GroupScan is like [GroupReduce], but returns to each thread the combination
 // of the values up to and including its own.
 func GroupScan[T any](t Thread, v T, op func(a, b T) T) T {
-	values := slots[T](t)
-	values[t.rank()] = v
+	tree := buildTree(t, v, op)
 	t.Barrier()
-	if t.rank() == 0 {
-		for i := 1; i < len(values); i++ {
-			v = op(v, values[i])
-			values[i] = v
+	i := t.rank()
+	v = prefix(tree, i&(i+1), tree[i], op)
+	t.Barrier()
+	return v
+}
+
+// buildTree returns the group's values as a Fenwick tree, which only thread 0
+// may read before the next barrier. Entry i combines, pairwise, the values that
+// end at i, as many as the greatest power of two that divides i+1. So the order
+// is the same on every device, however many levels a warp does by itself.
+func buildTree[T any](t Thread, v T, op func(a, b T) T) []T {
+	tree, i, warp := slots[T](t), t.rank(), warpSize[T]()
+	for d := 1; d < min(warp, len(tree)); d *= 2 {
+		if before := shuffle(v, d); (i+1)&(2*d-1) == 0 {
+			v = op(before, v)
 		}
 	}
+	tree[i] = v
 	t.Barrier()
-	return values[t.rank()]
+	if i == 0 {
+		for d := warp; d < len(tree); d *= 2 {
+			for k := 2*d - 1; k < len(tree); k += 2 * d {
+				tree[k] = op(tree[k-d], tree[k])
+			}
+		}
+	}
+	return tree
 }
+
+// prefix combines the first n values of a tree with v, which follows them.
+func prefix[T any](tree []T, n int, v T, op func(a, b T) T) T {
+	for ; n > 0; n &= n - 1 {
+		v = op(tree[min(n, len(tree))-1], v)
+	}
+	return v
+}
+
+// warpSize returns how many neighbouring threads can shuffle a T.
+func warpSize[T any]() int { return 1 }
+
+// shuffle returns the v of the thread that is some way before this one in its warp.
+func shuffle[T any](v T, _ int) T { return v }
 
 // rank is the thread's place in its group.
 func (t Thread) rank() int {

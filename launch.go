@@ -7,9 +7,10 @@ import (
 	"github.com/throng/throng/internal/bound"
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/driver/host"
+	"github.com/throng/throng/internal/memory"
 )
 
-// A Queue runs launches. [*Device] is one, and waits for each.
+// A Queue runs launches. [*Device] waits for each, and [*Stream] queues them in order.
 type Queue interface {
 	For(n int, body func(i int)) error
 	For2(w, h int, body func(x, y int)) error
@@ -19,6 +20,7 @@ type Queue interface {
 	Device() *Device
 
 	submit(g Grid, b body) error
+	transfer(spans []memory.Span, toDevice bool) error
 }
 
 // For runs f(i) for each i in [0, n), in no particular order, and waits.
@@ -44,40 +46,35 @@ func (d *Device) Launch(g Grid, k Kernel) error {
 }
 
 // Wait returns at once, since a Device has already waited for each launch.
-func (d *Device) Wait() error {
-	if d.closed.Load() {
-		return ErrClosed
-	}
-	return nil
-}
+func (d *Device) Wait() error { return d.usable() }
 
 // Device returns d.
 func (d *Device) Device() *Device { return d }
 
-func (d *Device) submit(g Grid, b body) error {
-	if d == nil {
-		return errors.New("throng: launch on a nil Device")
-	}
-	if d.closed.Load() {
-		return ErrClosed
+// admit checks a launch and counts it. The shape is zero if there is nothing to run.
+func (d *Device) admit(g Grid, b body) (driver.Shape, error) {
+	if err := d.usable(); err != nil {
+		return driver.Shape{}, err
 	}
 	if b.isNil() {
-		return errors.New("throng: launch of a nil kernel")
+		return driver.Shape{}, errors.New("throng: launch of a nil kernel")
 	}
-	shape, err := g.shape(d.info)
-	if shape.Size[0] == 0 {
+	shape, err := g.shape(&d.info)
+	if shape.Size[0] > 0 {
+		d.launches.Add(1)
+	}
+	return shape, err
+}
+
+func (d *Device) submit(g Grid, b body) error {
+	shape, err := d.admit(g, b)
+	switch {
+	case shape.Size[0] == 0:
 		return err
+	case d.compiled == nil:
+		return publicError(b.runOnHost(shape))
 	}
-	d.launches.Add(1)
-	if d.compiled != nil {
-		err = d.compiled.launch(shape, b)
-	} else {
-		err = b.runOnHost(shape)
-	}
-	if p, ok := errors.AsType[*driver.Panic](err); ok {
-		return newPanicError(p)
-	}
-	return err
+	return publicError(d.compiled.launch(shape, b))
 }
 
 // A body is what a launch runs. One field is set.

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -25,7 +27,9 @@ var (
 // Open opens the best device that fits the selector.
 //
 // "auto" or "" means $THRONG_DEVICE if that is set, and otherwise the best
-// usable device, down to "host". Any other selector, such as "cpu" or "host",
+// usable GPU, then "cpu", then "host". "gpu", "cuda", "metal" and "opencl" mean
+// the best of that kind; "cuda:1" and "opencl:rusticl" choose by number, or by
+// any part of a name or version. Any selector but "auto"
 // is a demand: if it cannot be met the error matches [ErrNoDevice] and says
 // why each device does not fit.
 //
@@ -41,30 +45,33 @@ func Open(selector string, opts ...Option) (*Device, error) {
 	if env := normalise(os.Getenv("THRONG_DEVICE")); selector == "auto" && env != "" {
 		selector, source = env, " (from THRONG_DEVICE)"
 	}
-	if kind, _, _ := strings.Cut(selector, ":"); !slices.Contains(selectorKinds, kind) {
+	kind, _, _ := strings.Cut(selector, ":")
+	switch {
+	case !slices.Contains(selectorKinds, kind):
 		return nil, fmt.Errorf("%w: unknown selector %q%s: use one of %s", ErrNoDevice, selector, source, strings.Join(selectorKinds, ", "))
-	}
-	if offload == "disabled" || selector == "host" {
+	case o.memoryLimit < 0:
+		return nil, fmt.Errorf("throng: negative memory limit %d", o.memoryLimit)
+	case offload == "disabled" || selector == "host":
 		return open(host.Info(), o)
 	}
 
-	var reasons []error
-	for _, info := range discover() {
-		why := info.Unusable
-		switch {
-		case !fits(selector, info):
-			why = fmt.Errorf("does not match %q", selector)
-		case info.ID == "host" && selector == "auto" && offload == "mandatory":
+	var reasons, passedOver []error
+	for info := range searchDevices(kind, func(info driver.Info) bool { return mismatch(selector, info) == nil }) {
+		why := cmp.Or(mismatch(selector, info), info.Unusable)
+		if why == nil && info.ID == "host" && selector == "auto" && offload == "mandatory" {
 			why = errors.New("ruled out by THRONG_OFFLOAD=mandatory")
-		case why == nil:
-			if info.ID == "host" && selector == "auto" {
-				warnFallback.Do(func() {
-					o.log.Warn("throng: running kernels as plain Go on the host device", "why", errors.Join(reasons...))
-				})
-			}
-			return open(info, o)
 		}
-		reasons = append(reasons, fmt.Errorf("%s: %w", info.ID, why))
+		if why == nil {
+			var d *Device
+			if d, why = open(info, o); why == nil {
+				explainChoice(o.log, selector, info, reasons, passedOver)
+				return d, nil
+			}
+		}
+		o.log.Debug("throng: passed a device over", "id", info.ID, "name", info.Name, "why", why)
+		if reasons = append(reasons, fmt.Errorf("%s: %w", info.ID, why)); info.GPU {
+			passedOver = append(passedOver, reasons[len(reasons)-1])
+		}
 	}
 	if err := buildError(); err != nil && !errors.Is(errors.Join(reasons...), err) {
 		reasons = append(reasons, err)
@@ -76,22 +83,56 @@ func Open(selector string, opts ...Option) (*Device, error) {
 	return nil, err
 }
 
+// explainChoice says once why auto has not given the best that the machine has.
+func explainChoice(log *slog.Logger, selector string, chosen driver.Info, reasons, gpus []error) {
+	switch {
+	case selector != "auto":
+	case chosen.ID == "host":
+		warnFallback.Do(func() {
+			log.Warn("throng: running kernels as plain Go on the host device", "why", errors.Join(reasons...))
+		})
+	case len(gpus) > 0:
+		warnFallback.Do(func() {
+			log.Warn("throng: a better device cannot be used", "using", chosen.ID, "why", errors.Join(gpus...))
+		})
+	}
+}
+
 func normalise(s string) string { return strings.ToLower(strings.TrimSpace(s)) }
 
-func fits(selector string, info driver.Info) bool {
+// mismatch returns why a selector does not mean a device, or nil.
+func mismatch(selector string, info driver.Info) error {
 	kind, detail, _ := strings.Cut(selector, ":")
-	if kind != "auto" && kind != info.Backend && (kind != "gpu" || !info.GPU) {
-		return false
+	onGPUs := slices.Contains([]string{"cuda", "metal", "opencl"}, info.Backend)
+	ofKind := kind == "auto" || kind == info.Backend || kind == "gpu" && onGPUs
+	// A short number is a position, and a longer one part of a name.
+	_, err := strconv.ParseUint(detail, 10, 6)
+	named := err != nil && strings.Contains(strings.ToLower(info.Name+"\n"+info.Version), detail)
+	switch {
+	case ofKind && onGPUs && info.ID == info.Backend:
+		return nil // it stands for a back end without devices, and says why
+	case !ofKind || !named && !strings.HasSuffix(info.ID, ":"+detail):
+		if onGPUs && info.ID != info.Backend {
+			return fmt.Errorf("does not match %q (it is %s, %s)", selector, info.Name, info.Version)
+		}
+		return fmt.Errorf("does not match %q", selector)
+	case onGPUs && !info.GPU && kind != info.Backend:
+		return fmt.Errorf("%s is not a GPU; ask for it as %q", info.Name, info.ID)
 	}
-	return selector == info.ID || strings.Contains(strings.ToLower(info.Name+"\n"+info.Version), detail)
+	return nil
+}
+
+// hostOnly lists the devices of a program that cannot run compiled kernels.
+func hostOnly(why error) []driver.Info {
+	return []driver.Info{{ID: "cpu", Backend: "cpu", Name: "vector units", Unusable: why}, host.Info()}
 }
 
 func open(info driver.Info, o options) (*Device, error) {
 	d := &Device{info: infoOf(info)}
 	if info.Backend != "host" {
 		var err error
-		if d.compiled, err = newEngine(info, o); err != nil {
-			return nil, fmt.Errorf("%w: %s: %w", ErrNoDevice, info.ID, err)
+		if d.compiled, err = newEngine(info, &d.space, o); err != nil {
+			return nil, err
 		}
 	}
 	o.log.Debug("throng: opened a device", "id", info.ID, "name", info.Name, "version", info.Version)

@@ -13,6 +13,8 @@ type Option func(*options)
 type options struct {
 	output io.Writer // nil means os.Stdout, as it is when a kernel prints
 	log    *slog.Logger
+
+	memoryLimit int64
 }
 
 // WithOutput sets where compiled kernels print. The default is os.Stdout.
@@ -22,6 +24,11 @@ func WithOutput(w io.Writer) Option { return func(o *options) { o.output = w } }
 // WithLogger sets where warnings and debugging records go. The default is
 // slog.Default(), or standard error if THRONG_DEBUG=1.
 func WithLogger(l *slog.Logger) Option { return func(o *options) { o.log = l } }
+
+// WithMemoryLimit bounds the device memory that holds data. A launch or mapping
+// that needs more returns [ErrOutOfMemory]. The default, 0, is no bound.
+// The cpu and host devices need none.
+func WithMemoryLimit(bytes int64) Option { return func(o *options) { o.memoryLimit = bytes } }
 
 func newOptions(opts []Option) options {
 	var o options

@@ -5,14 +5,19 @@ package throng
 // A plain build leaves the compiler and drivers out, and so stays small and static.
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/driver/host"
+	"github.com/throng/throng/internal/memory"
 )
 
 func buildError() error { return errPlainBuild }
 
-func discover() []driver.Info {
-	return []driver.Info{{ID: "cpu", Backend: "cpu", Name: "vector units", Unusable: errPlainBuild}, host.Info()}
+func listDevices() []driver.Info { return hostOnly(errPlainBuild) }
+
+func searchDevices(string, func(driver.Info) bool) iter.Seq[driver.Info] {
+	return slices.Values(listDevices())
 }
 
-func newEngine(driver.Info, options) (engine, error) { return nil, errPlainBuild }
+func newEngine(driver.Info, *memory.Space, options) (engine, error) { return nil, errPlainBuild }

@@ -32,10 +32,11 @@ type Launch struct {
 	Channels [2]Channel
 }
 
-// A Buffer is the host's memory behind a root. Data is never nil.
+// A Buffer is the memory behind a root.
 type Buffer struct {
-	Data unsafe.Pointer
-	Size int64
+	Data    unsafe.Pointer // on the host; never nil
+	Address Address        // on an Accelerator; zero if there are no bytes
+	Size    int64
 }
 
 // A Channel receives the records of an ir.Channel. Each is a thread's linear

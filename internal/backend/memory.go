@@ -2,6 +2,8 @@ package backend
 
 // What a device with memory of its own adds to a Device.
 
+import "github.com/throng/throng/internal/driver"
+
 // An Accelerator is a Device with memory of its own. It has one queue: its
 // transfers and kernels take effect in the order of the calls that ask for them.
 type Accelerator interface {
@@ -14,42 +16,19 @@ type Accelerator interface {
 	NewBatch() Batch
 }
 
-// A Block is an allocation, as its driver knows it. None is 0.
-type Block uint64
-
-// An Address is a place in a device's memory.
-type Address struct {
-	Block  Block
-	Offset int64
-}
-
-// Add returns the address n bytes on.
-func (a Address) Add(n int64) Address { return Address{a.Block, a.Offset + n} }
-
-// Memory is a device's own. No size is ever 0. Offsets and sizes have any
-// alignment, except that the size of a block is a multiple of 256.
-type Memory interface {
-	// Alloc returns a block with any contents. If there is no room, its error
-	// matches driver.ErrOutOfMemory; so may that of the block's first use.
-	Alloc(size int64) (Block, error)
-	// Free gives a block back, once what is queued has finished with it.
-	Free(b Block) error
-	// Write has finished with from when it returns.
-	Write(to Address, from []byte) error
-	// Read waits for the queue, and has filled to when it returns.
-	Read(to []byte, from Address) error
-	// Copy copies between different blocks.
-	Copy(to, from Address, size int64) error
-	// Zero clears memory. Its offset and size are multiples of 8.
-	Zero(to Address, size int64) error
-}
+// These are package driver's.
+type (
+	Block   = driver.Block
+	Address = driver.Address
+	Memory  = driver.Memory
+)
 
 // A Batch is launches that are started one after the other, and waited for
 // together. Once one has failed, the later ones do nothing. It is not safe for
 // concurrent use.
 type Batch interface {
-	// Start queues a launch, and keeps l until Wait returns. A launch that
-	// prints must be the last, and so must number MaxBatch.
+	// Start queues a launch, and keeps l until Wait returns. No launch may follow
+	// one that prints, and there are at most MaxBatch.
 	Start(p Program, l *Launch) error
 	// Wait waits for the launches, fills in their channels, and ends the batch.
 	// It returns the position of the launch that failed, if any did.

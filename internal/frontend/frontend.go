@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/throng/throng/internal/emit/cfamily"
 	"github.com/throng/throng/internal/frontend/lower"
 )
 
@@ -47,6 +48,12 @@ type Target struct{ Name, Extension string }
 // Targets lists what Kernel.Emit accepts.
 var Targets = []Target{{"ir", ".ir"}, {"cpu", ".c"}}
 
+func init() {
+	for _, t := range cfamily.Typical {
+		Targets = append(Targets, Target{t.Dialect.Name, t.Dialect.Extension})
+	}
+}
+
 // ErrInvalidGo means that the packages do not load or type-check. The go
 // command words such errors best.
 var ErrInvalidGo = errors.New("the program is not valid Go")
@@ -75,8 +82,8 @@ func Compile(cfg Config) (*Build, error) {
 	if err != nil {
 		return nil, err
 	}
-	build.Files[filepath.Join(p.link.Dir, "program.go")] = fmt.Appendf(nil, programFile, lower.Module, program)
-	checkLaunches(p, c, build)
+	needs := checkLaunches(p, c, build)
+	build.Files[filepath.Join(p.link.Dir, "program.go")] = fmt.Appendf(nil, programFile, lower.Module, program, needs.float64, needs.atomic64)
 	return build, nil
 }
 
@@ -87,5 +94,8 @@ package link
 
 import "%s/internal/bound"
 
-func init() { bound.Program = %+q }
+func init() {
+	bound.Program = %+q
+	bound.Needs.Float64, bound.Needs.Atomic64 = %t, %t
+}
 `

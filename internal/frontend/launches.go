@@ -12,9 +12,11 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/throng/throng/internal/emit/cfamily"
 	"github.com/throng/throng/internal/emit/simd"
 	"github.com/throng/throng/internal/frontend/lower"
 	"github.com/throng/throng/internal/linker"
+	"github.com/throng/throng/internal/soften"
 )
 
 // launchIndices gives linker.Request.Indices for each method that launches.
@@ -31,9 +33,13 @@ type launchChecker struct {
 	build       *Build
 	refusals    linker.Refusals
 	seen        map[string]bool
+	needs       needs
 }
 
-func checkLaunches(p *program, c *lower.Compiler, build *Build) {
+// needs is what kernels would like in hardware.
+type needs struct{ float64, atomic64 bool }
+
+func checkLaunches(p *program, c *lower.Compiler, build *Build) needs {
 	lc := &launchChecker{program: p, compiler: c, build: build, assignments: findAssignments(p, c), seen: map[string]bool{}}
 	var launches []ssa.CallInstruction
 	for _, fn := range p.functions {
@@ -55,6 +61,7 @@ func checkLaunches(p *program, c *lower.Compiler, build *Build) {
 	for _, r := range lc.refusals.Tidy() {
 		build.Refusals = append(build.Refusals, r.Error())
 	}
+	return lc.needs
 }
 
 // launchMethod returns the method of package throng by which a call launches, or nil.
@@ -115,6 +122,10 @@ func (lc *launchChecker) check(call ssa.CallInstruction, outermost *ssa.Function
 		return
 	}
 	lc.seen[key] = true
+	if kernel != nil {
+		_, err := soften.Atomic64(kernel.Func)
+		lc.needs = needs{lc.needs.float64 || soften.Uses(kernel.Func) != nil, lc.needs.atomic64 || err != nil}
+	}
 	origin := host.origin(kernel)
 	lc.build.Kernels = append(lc.build.Kernels, Kernel{
 		Name: origin.Name, Position: linker.Position(origin.Pos),
@@ -144,6 +155,15 @@ func emit(k *linker.Kernel, target string) (string, error) {
 		return k.Func.String(), nil
 	case "cpu":
 		return simd.Emit(k.Func, k.TypicalFacts(), simd.Native()).Source, nil
+	}
+	for _, t := range cfamily.Typical {
+		if t.Dialect.Name == target {
+			prepared, err := cfamily.Prepare(k.Func, k.TypicalFacts(), t)
+			if err != nil {
+				return "", err
+			}
+			return prepared.Emit(cfamily.Options{Axes: prepared.Axes}).Source, nil
+		}
 	}
 	return "", fmt.Errorf("unknown target %q", target)
 }

@@ -178,7 +178,7 @@ func (b *Builder) Emit(op Op, results []Type, attrs Attrs, args ...*Value) []*Va
 		return b.Zeros(results)
 	case len(results) == 1:
 		return []*Value{b.Value(op, results[0], attrs, args...)}
-	case op != Check && op != Guard:
+	case op != Check && op != Guard && op != Assume:
 		return b.add(&Instr{Op: op, Attrs: attrs, Args: args}, results...).Results
 	}
 	if holds := b.Known(args[0]); !holds.Is(1) {
@@ -244,8 +244,7 @@ func inverse(in *Instr) expression {
 	if in.Op != Eq && in.Op != Ne {
 		x, y = y, x
 	}
-	op := [...]Op{Ne, Eq, LeS, LtS, LeU, LtU}[in.Op-Eq]
-	return expression{op: op, t: Bool, args: [3]*Value{x, y}}
+	return expression{op: in.Op.Negated(), t: Bool, args: [3]*Value{x, y}}
 }
 
 func (b *Builder) assume(c *Value, truth bool) {

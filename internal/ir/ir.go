@@ -190,6 +190,7 @@ type Root struct {
 	Agreed    bool  // it is shared, and as SharedAgreed says
 	Written   bool
 	Stable    bool // nothing changes it during the launch
+	Alone     bool // it is written, and no other root overlaps it
 	MaybeNil  bool // its address may be nil, or that of another root
 }
 

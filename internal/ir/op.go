@@ -79,6 +79,8 @@ const (
 	GroupID
 	GroupSize
 	Barrier
+	WarpSize // how many neighbours in a group can Shuffle among themselves
+	Shuffle  // the first operand of the thread that is the second before this one in its warp; all the group takes part
 
 	// Before linking, memory is reached through pointers.
 	Alloc    // Imm uninitialised bytes for the variable Sym
@@ -119,6 +121,11 @@ const (
 	Span      // what follows runs for at most that many threads from there
 	Lane      // the operand in the first (Imm 0) or last (1) of the threads that are here
 	Guard     // gives the gang up, before it has had any effect, unless the operand holds for all
+
+	// For back ends whose threads are independent.
+	Assume // the operand holds
+	Report // tells the host that this thread has failed a Check with these attributes and further operands
+	Vote   // a barrier that tells whether the operand holds in any thread of the group
 
 	Block
 	If
@@ -202,6 +209,7 @@ var ops = [numOps]opInfo{
 
 	LocalID: {"localid", ">l", pure, false}, GroupID: {"groupid", ">l", pure, false}, GroupSize: {"groupsize", ">l", pure, false},
 	Barrier: {"barrier", ">", active, false}, Share: {"share", ">p", active, false},
+	WarpSize: {"warpsize", ">l", pure, false}, Shuffle: {"shuffle", "Tw>T", active, false},
 
 	Alloc: {"alloc", ">p", passive, false}, Enclose: {"enclose", ">p", passive, false},
 	Addr: {"addr", ">p", pure, false}, Var: {"var", ">p", pure, false}, String: {"string", ">p", pure, false},
@@ -223,6 +231,8 @@ var ops = [numOps]opInfo{
 	SpanStart: {"spanstart", ">l", pure, false}, Span: {"span", "l>", active, false},
 	Lane: {"lane", "T>T", passive, false}, Guard: {"guard", "b>", active, false},
 
+	Assume: {"assume", "b>", active, false}, Report: {"report", "*>", active, false}, Vote: {"vote", "b>b", active, false},
+
 	Block: {"block", ">*", active, false}, If: {"if", "b>", active, false}, Loop: {"loop", "*>*", terminator, false},
 	Br: {"br", "*>", terminator, false}, Continue: {"continue", "*>", terminator, false},
 	Return: {"return", "*>", terminator, false}, Unreachable: {"unreachable", ">", terminator, false},
@@ -235,6 +245,9 @@ func (op Op) IsTerminator() bool { return ops[op].effect == terminator }
 
 // IsCompare reports whether op compares two values.
 func (op Op) IsCompare() bool { return op >= Eq && op <= FLe }
+
+// Negated returns the integer comparison that holds, with the operands swapped, when op does not.
+func (op Op) Negated() Op { return [...]Op{Ne, Eq, LeS, LtS, LeU, LtU}[op-Eq] }
 
 // IsAtomic reports whether op is an atomic access.
 func (op Op) IsAtomic() bool { return op >= AtomicLoad && op <= AtomicCAS }

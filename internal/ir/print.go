@@ -28,6 +28,8 @@ var (
 	spaceNames = [...]string{"global", "private", "shared"}
 )
 
+func (s Space) String() string { return spaceNames[s] }
+
 type printer struct {
 	strings.Builder
 	values map[*Value]int
@@ -52,9 +54,10 @@ func (f *Func) String() string {
 	p.WriteString(" {\n")
 	for i, r := range f.Roots {
 		p.roots[r] = i
-		fmt.Fprintf(p, "\troot $%d %q %s #%d", i, r.Name, spaceNames[r.Space], r.Size)
+		fmt.Fprintf(p, "\troot $%d %q %s #%d", i, r.Name, r.Space, r.Size)
 		p.flag(r.Written, "written")
 		p.flag(r.Stable, "stable")
+		p.flag(r.Alone, "alone")
 		p.flag(r.MaybeNil, "maybenil")
 		p.flag(r.PerThread, "perthread")
 		p.flag(r.Agreed, "agreed")

@@ -12,34 +12,17 @@ import (
 	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/layout"
 	"github.com/throng/throng/internal/linker"
+	"github.com/throng/throng/internal/memory"
 )
-
-// A plan is a linked kernel, with what is needed to bind launches to it.
-type plan struct {
-	*linker.Kernel
-	aliasing   linker.Aliasing
-	identities []identity
-	fixed      []object // by node: package variables and constants
-}
-
-func newPlan(k *linker.Kernel, h *host, aliasing linker.Aliasing) *plan {
-	p := &plan{Kernel: k, aliasing: aliasing, identities: h.identities, fixed: make([]object, len(k.Nodes))}
-	for i, n := range k.Nodes {
-		switch n.Kind {
-		case linker.Var:
-			p.fixed[i] = object{data: h.vars[n.Name], size: n.Type.Size}
-		case linker.Constant:
-			p.fixed[i] = object{data: unsafe.Pointer(unsafe.SliceData(n.Data)), size: int64(len(n.Data))}
-		}
-	}
-	return p
-}
 
 // An object is a piece of the host's memory.
 type object struct {
-	data   unsafe.Pointer
-	size   int64
+	memory.Span
 	offset int64 // in its node's buffer
+}
+
+func objectAt(data unsafe.Pointer, size int64) object {
+	return object{Span: memory.Span{Data: data, Size: size}}
 }
 
 // A reference is a pointer, slice, string, func or interface in a packed node.
@@ -53,12 +36,25 @@ type reference struct {
 // A binding is one launch. It is reused, so that a warm launch allocates nothing here.
 type binding struct {
 	backend.Launch
-	body       [2]unsafe.Pointer
-	plan       *plan
-	objects    [][]object // by node
-	spans      []object   // by node: from its lowest object to the end of its highest
-	packed     [][]byte   // by node
+	engine  *Engine
+	queue   *Queue // nil unless it is a stream's
+	body    [2]unsafe.Pointer
+	plan    *plan
+	program backend.Program
+	loaded  bool
+
+	objects    [][]object    // by node
+	spans      []memory.Span // by node: from its lowest object to the end of its highest
+	packed     [][]byte      // by node
 	references []reference
+	list       []memory.Span
+
+	table     *memory.Table
+	claim     memory.Claim
+	presences []memory.Presence // by the plan's data
+	stage     memory.Stage
+	pieces    []int   // by the stage's root: the number of its first span
+	places    []place // by the plan's data
 }
 
 var bindings = sync.Pool{New: func() any { return new(binding) }}
@@ -66,11 +62,15 @@ var bindings = sync.Pool{New: func() any { return new(binding) }}
 // nothing stands for the memory of a nil pointer or slice.
 var nothing [8]int64
 
-func (b *binding) release() {
+// Drop ends the launch, whether it has run or not.
+func (b *binding) Drop() {
+	_ = b.stage.Reset() // a launch that has succeeded has done this already
+	b.claim.Release()
 	b.closeChannels()
 	b.reset(0)
 	clear(b.Buffers)
-	b.body, b.plan = [2]unsafe.Pointer{}, nil
+	clear(b.list[:cap(b.list)])
+	b.engine, b.queue, b.body, b.plan, b.program, b.loaded, b.table = nil, nil, [2]unsafe.Pointer{}, nil, nil, false, nil
 	bindings.Put(b)
 }
 
@@ -87,14 +87,14 @@ func (b *binding) reset(nodes int) {
 	b.references = b.references[:0]
 }
 
-// bind fills in the launch's parameters and buffers. It reports false if a func
-// or interface holds something that the plan was not linked for.
+// bind finds the objects of each node. It reports false if a func or interface
+// holds something that the plan was not linked for.
 func (b *binding) bind(p *plan) bool {
 	b.plan = p
 	b.reset(len(p.Nodes))
-	b.objects[0] = append(b.objects[0], object{data: unsafe.Pointer(&b.body), size: p.Nodes[0].Type.Size})
+	b.objects[0] = append(b.objects[0], objectAt(unsafe.Pointer(&b.body), p.Nodes[0].Type.Size))
 	for i, n := range p.Nodes {
-		if p.fixed[i].data != nil {
+		if p.fixed[i].Data != nil {
 			b.objects[i] = append(b.objects[i], p.fixed[i])
 		}
 		b.place(n)
@@ -104,15 +104,25 @@ func (b *binding) bind(p *plan) bool {
 			}
 		}
 	}
-	b.pack()
+	return true
+}
+
+// read fills in the launch's parameters and buffers.
+func (b *binding) read() error {
 	b.Params, b.Buffers = b.Params[:0], b.Buffers[:0]
-	for _, param := range p.Params {
+	for _, param := range b.plan.Params {
 		b.Params = append(b.Params, b.param(param))
 	}
-	for _, n := range p.Buffers {
+	if b.engine.accelerator != nil {
+		if err := b.arrange(); err != nil {
+			return err
+		}
+	}
+	b.pack()
+	for _, n := range b.plan.Buffers {
 		b.Buffers = append(b.Buffers, b.buffer(n))
 	}
-	return true
+	return nil
 }
 
 func (b *binding) follow(e *linker.Edge) bool {
@@ -126,7 +136,7 @@ func (b *binding) follow(e *linker.Edge) bool {
 				}
 				ref := reference{e, c, offset, parent, -1}
 				if c.Node != nil {
-					if o := child(p, c.Node, id); o.data != nil {
+					if o := child(p, c.Node, id); o.Data != nil {
 						ref.child = len(b.objects[c.Node.Index])
 						b.objects[c.Node.Index] = append(b.objects[c.Node.Index], o)
 					}
@@ -148,16 +158,13 @@ func isPacked(n *linker.Node) bool { return n.Packed && n.Kind != linker.Constan
 func (b *binding) place(n *linker.Node) {
 	objects, span := b.objects[n.Index], &b.spans[n.Index]
 	for _, o := range objects {
-		if span.data == nil || uintptr(o.data) < uintptr(span.data) {
-			span.data = o.data
-		}
+		*span = span.Join(o.Span)
 	}
 	var packed int64
 	for i, o := range objects {
-		objects[i].offset = int64(uintptr(o.data) - uintptr(span.data))
-		span.size = max(span.size, objects[i].offset+o.size)
+		objects[i].offset = int64(uintptr(o.Data) - uintptr(span.Data))
 		if isPacked(n) {
-			objects[i].offset, packed = packed, packed+(o.size+7)&^7
+			objects[i].offset, packed = packed, packed+(o.Size+7)&^7
 		}
 	}
 	if isPacked(n) {
@@ -170,7 +177,7 @@ func (b *binding) pack() {
 	for i, n := range b.plan.Nodes {
 		if isPacked(n) && n.Kind != linker.Captures {
 			for _, o := range b.objects[i] {
-				copy(b.packed[i][o.offset:], unsafe.Slice((*byte)(o.data), o.size))
+				copy(b.packed[i][o.offset:], o.Bytes())
 			}
 		}
 	}
@@ -198,11 +205,11 @@ func (b *binding) param(p linker.Param) int64 {
 	span := b.spans[p.Node.Index]
 	switch {
 	case p.Kind == linker.Address:
-		return int64(uintptr(span.data))
-	case p.Kind == linker.Extent || span.data == nil:
-		return span.size
+		return int64(uintptr(span.Data))
+	case p.Kind == linker.Extent || span.Data == nil:
+		return span.Size
 	}
-	switch at := unsafe.Add(span.data, p.Offset); p.Narrow.Size(p.Type) {
+	switch at := unsafe.Add(span.Data, p.Offset); p.Narrow.Size(p.Type) {
 	case 1:
 		return p.Narrow.Extend(int64(*(*uint8)(at)))
 	case 2:
@@ -214,12 +221,29 @@ func (b *binding) param(p linker.Param) int64 {
 	}
 }
 
-func (b *binding) buffer(n *linker.Node) backend.Buffer {
-	switch {
-	case n == nil || b.spans[n.Index].data == nil:
-		return backend.Buffer{Data: unsafe.Pointer(&nothing)}
-	case isPacked(n):
-		return backend.Buffer{Data: unsafe.Pointer(&b.packed[n.Index][0]), Size: int64(len(b.packed[n.Index]))}
+// scalar returns where a parameter of that kind is read from.
+func (b *binding) scalar(p linker.Param) memory.Span {
+	if span := b.spans[p.Node.Index]; span.Data != nil {
+		return span.Part(p.Offset, p.Narrow.Size(p.Type))
 	}
-	return backend.Buffer{Data: b.spans[n.Index].data, Size: b.spans[n.Index].size}
+	return memory.Span{}
+}
+
+func (b *binding) packedSpan(n *linker.Node) memory.Span {
+	return memory.Span{Data: unsafe.Pointer(&b.packed[n.Index][0]), Size: int64(len(b.packed[n.Index]))}
+}
+
+func (b *binding) buffer(n *linker.Node) backend.Buffer {
+	var span memory.Span
+	switch {
+	case n == nil || b.spans[n.Index].Data == nil:
+		span.Data = unsafe.Pointer(&nothing)
+	case isPacked(n):
+		span = b.packedSpan(n)
+	case n.Many:
+		span = b.spans[n.Index]
+	default:
+		span = b.objects[n.Index][0].Span // which may be a snapshot
+	}
+	return backend.Buffer{Data: span.Data, Size: span.Size}
 }

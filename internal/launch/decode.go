@@ -4,9 +4,12 @@ package launch
 // fmt formats them, String methods and all.
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
+	"sort"
 	"unsafe"
 
 	"github.com/throng/throng/internal/linker"
@@ -16,6 +19,12 @@ type decoder struct {
 	*binding
 	words []int64
 	short bool // the words ran out
+
+	sorted map[*linker.Node][]object
+}
+
+func (b *binding) newDecoder() *decoder {
+	return &decoder{binding: b, sorted: map[*linker.Node][]object{}}
 }
 
 func (d *decoder) next() int64 {
@@ -112,5 +121,18 @@ func (d *decoder) text(pointer, length int64) string {
 	if n == nil || length == 0 {
 		return ""
 	}
-	return unsafe.String((*byte)(unsafe.Add(d.spans[n.Index].data, pointer&(1<<linker.TagShift-1))), length)
+	// Objects that overlap do so wherever they are, so the last that starts in time will do.
+	offset, objects := pointer&(1<<linker.TagShift-1), d.byOffset(n)
+	o := objects[sort.Search(len(objects), func(i int) bool { return objects[i].offset > offset })-1]
+	return unsafe.String((*byte)(unsafe.Add(o.Data, offset-o.offset)), length)
+}
+
+// byOffset returns the objects of a node that are not empty, in order.
+func (d *decoder) byOffset(n *linker.Node) []object {
+	if d.sorted[n] == nil {
+		objects := slices.DeleteFunc(slices.Clone(d.objects[n.Index]), func(o object) bool { return o.Size == 0 })
+		slices.SortFunc(objects, func(a, b object) int { return cmp.Compare(a.offset, b.offset) })
+		d.sorted[n] = objects
+	}
+	return d.sorted[n]
 }

@@ -60,25 +60,25 @@ func (id *identity) matches(p unsafe.Pointer) bool {
 func child(p unsafe.Pointer, n *linker.Node, id *identity) object {
 	switch {
 	case n.Kind == linker.Elements:
-		return object{data: word(p, 0), size: *(*int64)(unsafe.Add(p, layout.Word)) * n.Type.Size}
+		return objectAt(word(p, 0), *(*int64)(unsafe.Add(p, layout.Word))*n.Type.Size)
 	case id == nil || id.isFunc:
-		return object{data: word(p, 0), size: n.Type.Size}
+		return objectAt(word(p, 0), n.Type.Size)
 	case id.inline:
-		return object{data: unsafe.Add(p, layout.Word), size: n.Type.Size}
+		return objectAt(unsafe.Add(p, layout.Word), n.Type.Size)
 	}
-	return object{data: word(p, 1), size: n.Type.Size}
+	return objectAt(word(p, 1), n.Type.Size)
 }
 
 // eachPlace visits the places of an object that an edge stands for.
 func eachPlace(e *linker.Edge, o object, visit func(p unsafe.Pointer, offset int64)) {
 	n := e.Node
-	at := func(offset int64) { visit(unsafe.Add(o.data, offset), offset) }
+	at := func(offset int64) { visit(unsafe.Add(o.Data, offset), offset) }
 	switch {
 	case n.Kind == linker.Captures:
-		capture := &(*bound.Func)(o.data).Captures[e.Offset/layout.Word]
+		capture := &(*bound.Func)(o.Data).Captures[e.Offset/layout.Word]
 		visit(unsafe.Add(unsafe.Pointer(capture), layout.Word), e.Offset)
 	case e.Spread:
-		for base := int64(0); base < o.size; base += n.Type.Size {
+		for base := int64(0); base < o.Size; base += n.Type.Size {
 			n.Type.Each(e.Offset, base, at)
 		}
 	default:
@@ -97,9 +97,9 @@ func identityOf(identities []identity, e *linker.Edge, c *linker.Case) *identity
 func (h *host) objects(n *linker.Node) []object {
 	switch n.Kind {
 	case linker.Body:
-		return []object{{data: unsafe.Pointer(h.body), size: n.Type.Size}}
+		return []object{objectAt(unsafe.Pointer(h.body), n.Type.Size)}
 	case linker.Var:
-		return []object{{data: h.vars[n.Name], size: n.Type.Size}}
+		return []object{objectAt(h.vars[n.Name], n.Type.Size)}
 	}
 	c := n.From.Cases[slices.IndexFunc(n.From.Cases, func(c *linker.Case) bool { return c.Node == n })]
 	id := identityOf(h.identities, n.From, c)
@@ -107,7 +107,7 @@ func (h *host) objects(n *linker.Node) []object {
 	for _, parent := range h.objects(n.From.Node) {
 		eachPlace(n.From, parent, func(p unsafe.Pointer, _ int64) {
 			if id == nil || id.matches(p) {
-				if o := child(p, n, id); o.data != nil {
+				if o := child(p, n, id); o.Data != nil {
 					found = append(found, o)
 				}
 			}

@@ -23,9 +23,9 @@ var channelWords = [...]int{ir.Prints: 64 << 20 / 8, ir.Panics: 4 << 20 / 8}
 
 var channelPools [2]sync.Pool
 
-func (b *binding) openChannels(used [2]bool) {
-	for i := range used {
-		if !used[i] {
+func (b *binding) openChannels() {
+	for i, used := range b.plan.channels {
+		if !used {
 			continue
 		}
 		if words, ok := channelPools[i].Get().(*[]int64); ok {
@@ -39,7 +39,7 @@ func (b *binding) openChannels(used [2]bool) {
 func (b *binding) closeChannels() {
 	for i, c := range b.Channels {
 		if c.Words != nil {
-			channelPools[i].Put(new(c.Words))
+			channelPools[i].Put(new(c.Words[:cap(c.Words)]))
 		}
 		b.Channels[i] = backend.Channel{}
 	}
@@ -60,9 +60,9 @@ func (e *Engine) print(b *binding) error {
 	channel := b.Channels[ir.Prints]
 	var text bytes.Buffer
 	printed := int64(0)
-	byThread := streams(channel)
+	byThread, d := streams(channel), b.newDecoder()
 	for _, thread := range slices.Sorted(maps.Keys(byThread)) {
-		d := &decoder{binding: b, words: byThread[thread]}
+		d.words, d.short = byThread[thread], false
 		for message, ok := d.message(); ok; message, ok = d.message() {
 			text.WriteString(message)
 			printed++
@@ -94,7 +94,8 @@ func (b *binding) describe(f *backend.Failure) *driver.Panic {
 	switch f.Check.Fault() {
 	case ir.FaultRecorded:
 		thread := int64((f.Thread[2]*b.Size[1]+f.Thread[1])*b.Size[0] + f.Thread[0])
-		d := &decoder{binding: b, words: streams(b.Channels[ir.Panics])[thread]}
+		d := b.newDecoder()
+		d.words = streams(b.Channels[ir.Panics])[thread]
 		var ok bool
 		p.Message, ok = d.message()
 		if !ok {

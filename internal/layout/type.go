@@ -85,6 +85,28 @@ func (t *Type) Each(first, base int64, visit func(offset int64)) {
 	}
 }
 
+// An Extent is a part of a value.
+type Extent struct{ Offset, Size int64 }
+
+// Around calls visit with extents that hold every place whose First is first.
+// They are whole arrays, unless those hold pointers, and else single places.
+func (t *Type) Around(first, base int64, visit func(Extent)) {
+	switch {
+	case t.Kind == reflect.Struct:
+		for _, f := range t.Fields {
+			if first >= f.Offset && first < f.Offset+f.Type.Size {
+				f.Type.Around(first-f.Offset, base+f.Offset, visit)
+			}
+		}
+	case t.Kind == reflect.Array && t.HasPointers():
+		for i := range t.Len {
+			t.Elem.Around(first, base+i*t.Elem.Size, visit)
+		}
+	default:
+		visit(Extent{base, t.Size})
+	}
+}
+
 // HasPointers reports whether a value of t holds addresses.
 func (t *Type) HasPointers() bool {
 	switch t.Kind {

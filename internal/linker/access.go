@@ -23,6 +23,7 @@ func (w *lowerer) survey(in *ir.Instr) {
 		if in.Op.IsWrite() {
 			at.ref.root.Written = true
 			w.written[at.ref] = append(w.written[at.ref], at)
+			at.ref.node.noteWrite(at.offset)
 		} else if _, exact := targets.exact(at.ref); !exact && in.Result().Type == ir.Ptr {
 			at.ref.node.Packed = true
 		}
@@ -58,6 +59,7 @@ func (w *lowerer) accessIn(r *ir.Rewriter, in *ir.Instr, ref *referent) []*ir.Va
 	}
 	if ref.node != nil {
 		ref.root.Stable = !ref.root.Written && (w.Aliasing == Disjoint || ref.node.Kind == Constant || ref.node.Packed)
+		ref.root.Alone = ref.root.Written && w.Aliasing == Disjoint
 		if offset, exact := w.of(p).exact(ref); exact && in.Op == ir.Load {
 			if v := w.hoist(r, in, ref.node, offset); v != nil {
 				return []*ir.Value{v}

@@ -44,6 +44,8 @@ type Node struct {
 	// Packed says that the kernel loads pointers from it, and so is given a
 	// copy in which they are tags and offsets.
 	Packed bool
+	// Writes are the parts of each object that the kernel may write, unless it is Elements.
+	Writes []layout.Extent
 
 	referent *referent
 	pointers map[int64]string // in a Constant
@@ -90,6 +92,17 @@ func (n *Node) Tag() int64 { return n.referent.tag }
 
 // Written reports whether the kernel may write to the node.
 func (n *Node) Written() bool { return n.referent.root.Written }
+
+func (n *Node) noteWrite(offset int64) {
+	if n.Type == nil || n.Kind == Elements {
+		return
+	}
+	n.Type.Around(n.place(offset).First, 0, func(e layout.Extent) {
+		if !slices.Contains(n.Writes, e) {
+			n.Writes = append(n.Writes, e)
+		}
+	})
+}
 
 // maxDepth stops the walk of funcs and interfaces that hold themselves.
 const maxDepth = 200

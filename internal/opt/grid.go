@@ -2,7 +2,7 @@ package opt
 
 import "github.com/throng/throng/internal/ir"
 
-// ApplyGrid puts in the size of the groups. A grid without groups has a group
+// ApplyGrid puts in the size of groups and warps. A grid without groups has a group
 // of one for each thread.
 func ApplyGrid(facts Facts) Pass {
 	return func(f *ir.Func) *ir.Func {
@@ -14,6 +14,10 @@ func ApplyGrid(facts Facts) Pass {
 				r.Set(in.Result(), r.Int(0))
 			case in.Op == ir.GroupID && !facts.Grouped():
 				r.Set(in.Result(), r.Value(ir.ThreadID, ir.I64, in.Attrs))
+			case in.Op == ir.WarpSize:
+				r.Set(in.Result(), r.Int(max(facts.Warp, 1)))
+			case in.Op == ir.Shuffle && facts.Warp <= 1:
+				r.Set(in.Result(), r.Get(in.Args[0]))
 			default:
 				return false
 			}

@@ -26,6 +26,11 @@ func Run(f *ir.Func, passes ...Pass) *ir.Func {
 	return f
 }
 
+// Specialise is what every back end first does to a linked kernel.
+func Specialise(f *ir.Func, facts Facts) *ir.Func {
+	return Run(f, ApplyGrid(facts), Tighten(facts), Clean, Tighten(facts), Legalise, Fuse, Hoist, Clean)
+}
+
 // maxRounds bounds the time spent on passes that keep finding a little more.
 const maxRounds = 12
 

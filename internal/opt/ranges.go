@@ -15,6 +15,7 @@ type Facts struct {
 	Params []Interval // by position; those of floats mean nothing
 	Size   [3]int64   // upper bounds of the grid
 	Group  [3]int64   // the size of each group, or zero
+	Warp   int64      // the device's ir.WarpSize, or zero
 }
 
 // Grouped reports whether the grid has groups.
@@ -40,6 +41,8 @@ type Ranges struct {
 	carried map[*ir.Value]Interval // of loop parameters, from all passes so far
 	pass    int
 	changed bool
+
+	proof *proof // nil unless the facts are those of one launch
 }
 
 type sharpened struct {
@@ -52,8 +55,11 @@ type sharpened struct {
 const exactPasses, widenedPasses = 1, 24
 
 // FindRanges analyses f.
-func FindRanges(f *ir.Func, facts Facts) *Ranges {
+func FindRanges(f *ir.Func, facts Facts) *Ranges { return findRanges(f, facts, nil) }
+
+func findRanges(f *ir.Func, facts Facts, proof *proof) *Ranges {
 	a := &Ranges{
+		proof: proof,
 		facts: facts, values: map[*ir.Value]Interval{}, operands: map[*ir.Instr][2]Interval{},
 		local: map[*ir.Value]Interval{}, carried: map[*ir.Value]Interval{},
 	}
@@ -85,6 +91,17 @@ func (a *Ranges) Operands(in *ir.Instr) (first, last Interval) {
 	return r[0], r[1]
 }
 
+// NeverWraps reports whether an addition, subtraction, multiplication or left
+// shift by a constant gives its true result.
+func (a *Ranges) NeverWraps(in *ir.Instr) bool {
+	op, x, y := in.Op, a.operands[in][0], a.operands[in][1]
+	if op == ir.Shl {
+		op, y = ir.Mul, Interval{1 << y.Lo, 1 << y.Hi}
+	}
+	r, ok := exact(op, x, y)
+	return ok && r.In(Full(in.Result().Type))
+}
+
 func (a *Ranges) here(v *ir.Value) Interval {
 	if r, ok := a.local[v]; ok {
 		return r
@@ -97,12 +114,23 @@ func (a *Ranges) region(region []*ir.Instr) {
 	for _, in := range region {
 		switch in.Op {
 		case ir.If:
-			mark := len(a.undo)
-			a.assume(in.Args[0], true)
-			a.region(in.Body)
-			a.forget(mark)
+			taken := Interval{0, 1}
+			if a.proof != nil {
+				taken = a.here(in.Args[0])
+			}
+			if mark := len(a.undo); taken.Hi == 1 {
+				a.assume(in.Args[0], true)
+				a.region(in.Body)
+				a.forget(mark)
+			}
+			if taken.Lo == 1 {
+				return
+			}
 			a.assume(in.Args[0], false)
-		case ir.Check, ir.Guard:
+		case ir.Check, ir.Guard, ir.Assume:
+			if a.proof != nil {
+				a.prove(in)
+			}
 			a.assume(in.Args[0], true)
 		case ir.Block:
 			for _, r := range in.Results {
@@ -140,6 +168,9 @@ func (a *Ranges) region(region []*ir.Instr) {
 func (a *Ranges) carry(loop *ir.Instr, args []*ir.Value, back bool) {
 	for i, p := range loop.Results {
 		r := a.here(args[i])
+		if a.proof != nil {
+			a.proof.carry(p, r)
+		}
 		old, seen := a.carried[p]
 		switch {
 		case p.Type.IsFloat():
@@ -199,8 +230,11 @@ func (a *Ranges) transfer(in *ir.Instr, depth int) Interval {
 	case ir.LocalID:
 		return Interval{0, max(a.facts.Group[in.Imm], 1) - 1}
 	case ir.GroupID:
-		return Interval{0, a.facts.Size[in.Imm] / max(a.facts.Group[in.Imm], 1)}
+		return Interval{0, (a.facts.Size[in.Imm] - 1) / max(a.facts.Group[in.Imm], 1)}
 	case ir.GridSize:
+		if a.proof != nil {
+			return Interval{a.facts.Size[in.Imm], a.facts.Size[in.Imm]}
+		}
 		return Interval{1, a.facts.Size[in.Imm]}
 	case ir.Load:
 		return Stored(t, in.Narrow)
@@ -243,7 +277,7 @@ func (a *Ranges) assume(c *ir.Value, truth bool) {
 
 func (a *Ranges) assumeCompare(op ir.Op, x, y *ir.Value, truth bool) {
 	if !truth {
-		op, x, y = [...]ir.Op{ir.Ne, ir.Eq, ir.LeS, ir.LtS, ir.LeU, ir.LtU}[op-ir.Eq], y, x
+		op, x, y = op.Negated(), y, x
 	}
 	rx, ry := a.here(x), a.here(y)
 	var gap int64
@@ -258,8 +292,12 @@ func (a *Ranges) assumeCompare(op ir.Op, x, y *ir.Value, truth bool) {
 		if rx.Lo == rx.Hi {
 			x, rx, ry = y, ry, rx
 		}
-		if ry.Lo == ry.Hi && rx.Lo == ry.Lo && rx.Lo < rx.Hi {
+		switch {
+		case ry.Lo < ry.Hi || rx.Lo == rx.Hi:
+		case rx.Lo == ry.Lo:
 			a.sharpen(x, Interval{rx.Lo + 1, rx.Hi})
+		case rx.Hi == ry.Lo:
+			a.sharpen(x, Interval{rx.Lo, rx.Hi - 1})
 		}
 	case ry.Hi == math.MinInt64 || rx.Lo == math.MaxInt64:
 	case op == ir.LtS || op == ir.LeS:

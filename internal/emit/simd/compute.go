@@ -7,18 +7,10 @@ import (
 	"math"
 	"strings"
 
+	"github.com/throng/throng/internal/emit"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"
 )
-
-// operators are the operations that C has, alike for scalars and vectors.
-var operators = map[ir.Op]string{
-	ir.Add: "+", ir.Sub: "-", ir.Mul: "*", ir.And: "&", ir.Or: "|", ir.Xor: "^",
-	ir.FAdd: "+", ir.FSub: "-", ir.FMul: "*", ir.FDiv: "/",
-	ir.Eq: "==", ir.Ne: "!=", ir.LtS: "<", ir.LeS: "<=", ir.LtU: "<", ir.LeU: "<=",
-	ir.FEq: "==", ir.FNe: "!=", ir.FLt: "<", ir.FLe: "<=",
-	ir.Shl: "<<", ir.ShrS: ">>", ir.ShrU: ">>", ir.DivS: "/", ir.DivU: "/", ir.RemS: "%", ir.RemU: "%",
-}
 
 func (w *writer) compute(in *ir.Instr) {
 	args := make([]variable, len(in.Args))
@@ -45,7 +37,7 @@ func (w *writer) compute(in *ir.Instr) {
 // operator spells an operation with a C operator, if it has one. The prefix of
 // its types is "v" for vectors.
 func operator(in *ir.Instr, prefix string, x, y string) (string, bool) {
-	symbol, ok := operators[in.Op]
+	symbol, ok := emit.Operators[in.Op]
 	if !ok {
 		return "", false
 	}

@@ -64,7 +64,7 @@ type Code struct {
 
 // Emit vectorises a linked kernel, for launches that keep to facts.
 func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
-	f = opt.Run(f, opt.ApplyGrid(facts), opt.Tighten(facts), opt.Clean, opt.Tighten(facts), opt.Legalise, opt.Fuse, opt.Hoist, opt.Clean)
+	f = opt.Specialise(f, facts)
 	threads := facts.Group[0] * facts.Group[1] * facts.Group[2]
 	code := &Code{Gang: target.Lanes, Grouped: facts.Grouped(), GroupSize: max(threads, 1)}
 	if !ir.Contains(f.Body, ir.Loop) {

@@ -2,9 +2,9 @@ package simd
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
+	"github.com/throng/throng/internal/emit"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -23,8 +23,7 @@ const maxHeld = 24
 
 // scalarLine writes a declaration that depends on no vector.
 func (t *text) scalarLine(format string, args ...any) {
-	const maxIndent = 24
-	t.out.WriteString(strings.Repeat("\t", min(t.indent, maxIndent)))
+	t.out.WriteString(emit.Indent(t.indent))
 	fmt.Fprintf(&t.out, format, args...)
 	t.out.WriteByte('\n')
 }
@@ -68,12 +67,10 @@ func (t *text) close() {
 
 // mark says which line of Go follows.
 func (t *text) mark(pos *ir.Pos) {
-	if pos == nil || pos.Line == 0 {
-		return
-	}
-	line := fmt.Sprintf("// %+q:%d", filepath.Base(pos.File), pos.Line)
+	line := emit.Mark(pos)
 	switch {
-	case line == t.line:
+	case line == "" || line == t.line:
+		return
 	case len(t.held) > 0:
 		t.held[0] = append(t.held[0], line)
 	default:

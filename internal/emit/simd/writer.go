@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/internal/emit"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"
 )
@@ -127,13 +128,10 @@ func (w *writer) parts(long bool) int {
 	return w.vectors
 }
 
-// name returns a new identifier. Its prefix keeps it clear of C's own.
+// name returns a new identifier.
 func (w *writer) name(prefix, hint string) string {
 	w.names++
-	if hint == "" {
-		return fmt.Sprint(prefix, w.names)
-	}
-	return fmt.Sprintf("%s%d_%s", prefix, w.names, ir.Identifier(hint))
+	return emit.Name(prefix, w.names, hint)
 }
 
 func (w *writer) rootName(root *ir.Root) string {

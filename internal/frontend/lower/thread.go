@@ -5,6 +5,7 @@ package lower
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -24,7 +25,7 @@ var atomicUpdates = map[string][3]ir.Op{
 }
 
 // inKernels lists the package's other functions that kernels may call.
-var inKernels = []string{"Assert", "Convert", "isFloat", "Run", "Groups", "GroupReduce", "GroupScan", "rank"}
+var inKernels = []string{"Assert", "Convert", "isFloat", "Run", "Groups", "GroupReduce", "GroupScan", "buildTree", "prefix", "rank"}
 
 func threadOperation(fn *ssa.Function) substitute {
 	name := strings.TrimSuffix(strings.TrimPrefix(traceName(fn), Module+"."), "[...]")
@@ -42,6 +43,15 @@ func threadOperation(fn *ssa.Function) substitute {
 	switch name {
 	case "Thread.Barrier":
 		return func(f *function, _ value) value { return f.Emit(ir.Barrier, nil, ir.Attrs{}) }
+	case "warpSize":
+		return func(f *function, _ value) value {
+			if t := f.Layout(fn.TypeArgs()[0]); isBig(t) || t.HasPointers() {
+				return value{f.Int(1)}
+			}
+			return value{f.Value(ir.WarpSize, ir.I64, ir.Attrs{})}
+		}
+	case "shuffle":
+		return func(f *function, args value) value { return f.shuffle(args[:len(args)-1], args[len(args)-1]) }
 	case "OnDevice":
 		return func(f *function, _ value) value { return value{f.Bool(true)} }
 	}
@@ -67,6 +77,17 @@ func (f *function) shared(kind string, of types.Type) value {
 	size := f.dim(ir.GroupSize)
 	n := f.Op(ir.Mul, f.Op(ir.Mul, size[0], size[1]), size[2])
 	return value{p, n, n}
+}
+
+// shuffle leaves pointers alone: warpSize is 1 for what has any.
+func (f *function) shuffle(v value, distance *ir.Value) value {
+	v = slices.Clone(v)
+	for i, scalar := range v {
+		if scalar.Type != ir.Ptr {
+			v[i] = f.Value(ir.Shuffle, scalar.Type, ir.Attrs{}, scalar, f.Convert(ir.Wrap, ir.I32, distance))
+		}
+	}
+	return v
 }
 
 // atomicUpdate returns the new value.

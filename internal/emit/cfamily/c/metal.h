@@ -1,0 +1,37 @@
+// The Metal shading language. It must be built with safe math.
+
+#include <metal_stdlib>
+#pragma METAL fp contract(off)
+using namespace metal;
+
+#define thread_x in_grid.x
+#define thread_y in_grid.y
+#define thread_z in_grid.z
+#define local_x in_group.x
+#define local_y in_group.y
+#define local_z in_group.z
+#define group_x of_group.x
+#define group_y of_group.y
+#define group_z of_group.z
+#define wait_for_group() threadgroup_barrier(mem_flags::mem_threadgroup | mem_flags::mem_device)
+
+#define bitcast_i32(a) as_type<i32>(a)
+#define bitcast_f32(a) as_type<f32>((i32)(a))
+INLINE i64 clz_i64(i64 a) { return a >> 32 ? clz_i32(a >> 32) : 32 + clz_i32(a); }
+INLINE i64 popcount_i64(i64 a) { return popcount_i32(a >> 32) + popcount_i32(a); }
+
+#define $S_load_i32(p) atomic_load_explicit(($Qatomic_int *)(p), memory_order_relaxed)
+#define $S_swap_i32(p, v) atomic_exchange_explicit(($Qatomic_int *)(p), v, memory_order_relaxed)
+#define $S_add_i32(p, v) atomic_fetch_add_explicit(($Qatomic_int *)(p), v, memory_order_relaxed)
+#define $S_and_i32(p, v) atomic_fetch_and_explicit(($Qatomic_int *)(p), v, memory_order_relaxed)
+#define $S_or_i32(p, v) atomic_fetch_or_explicit(($Qatomic_int *)(p), v, memory_order_relaxed)
+#define $S_mins_i32(p, v) atomic_fetch_min_explicit(($Qatomic_int *)(p), v, memory_order_relaxed)
+#define $S_maxs_i32(p, v) atomic_fetch_max_explicit(($Qatomic_int *)(p), v, memory_order_relaxed)
+#define $S_minu_i32(p, v) ((i32)atomic_fetch_min_explicit(($Qatomic_uint *)(p), (u32)(v), memory_order_relaxed))
+#define $S_maxu_i32(p, v) ((i32)atomic_fetch_max_explicit(($Qatomic_uint *)(p), (u32)(v), memory_order_relaxed))
+// Metal's exchange may fail for no reason, and Go's may not.
+INLINE i32 $S_cas_i32($Qi32 *p, i32 old, i32 v) {
+	i32 seen = old;
+	while (!atomic_compare_exchange_weak_explicit(($Qatomic_int *)p, &seen, v, memory_order_relaxed, memory_order_relaxed) && seen == old) {}
+	return seen;
+}

@@ -1,0 +1,45 @@
+// OpenCL C 1.2.
+
+#pragma OPENCL FP_CONTRACT OFF
+#if defined(cl_khr_int64_base_atomics) && defined(cl_khr_int64_extended_atomics)
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
+
+#define thread_x get_global_id(0)
+#define thread_y get_global_id(1)
+#define thread_z get_global_id(2)
+#define local_x get_local_id(0)
+#define local_y get_local_id(1)
+#define local_z get_local_id(2)
+#define group_x get_group_id(0)
+#define group_y get_group_id(1)
+#define group_z get_group_id(2)
+#define wait_for_group() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+
+#define bitcast_i32(a) as_int(a)
+#define bitcast_i64(a) as_long(a)
+#define bitcast_f32(a) as_float((i32)(a))
+#define bitcast_f64(a) as_double((i64)(a))
+
+#define $S_load_i32(p) atomic_add(p, (i32)0)
+#define $S_swap_i32(p, v) atomic_xchg(p, (i32)(v))
+#define $S_add_i32(p, v) atomic_add(p, (i32)(v))
+#define $S_and_i32(p, v) atomic_and(p, (i32)(v))
+#define $S_or_i32(p, v) atomic_or(p, (i32)(v))
+#define $S_mins_i32(p, v) atomic_min(p, (i32)(v))
+#define $S_maxs_i32(p, v) atomic_max(p, (i32)(v))
+#define $S_minu_i32(p, v) ((i32)atomic_min(($Qu32 *)(p), (u32)(v)))
+#define $S_maxu_i32(p, v) ((i32)atomic_max(($Qu32 *)(p), (u32)(v)))
+#define $S_cas_i32(p, old, v) atomic_cmpxchg(p, (i32)(old), (i32)(v))
+
+#define $S_load_i64(p) atom_add(p, (i64)0)
+#define $S_swap_i64(p, v) atom_xchg(p, (i64)(v))
+#define $S_add_i64(p, v) atom_add(p, (i64)(v))
+#define $S_and_i64(p, v) atom_and(p, (i64)(v))
+#define $S_or_i64(p, v) atom_or(p, (i64)(v))
+#define $S_mins_i64(p, v) atom_min(p, (i64)(v))
+#define $S_maxs_i64(p, v) atom_max(p, (i64)(v))
+#define $S_minu_i64(p, v) ((i64)atom_min(($Qu64 *)(p), (u64)(v)))
+#define $S_maxu_i64(p, v) ((i64)atom_max(($Qu64 *)(p), (u64)(v)))
+#define $S_cas_i64(p, old, v) atom_cmpxchg(p, (i64)(old), (i64)(v))

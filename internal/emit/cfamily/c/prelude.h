@@ -1,0 +1,100 @@
+// What is the same in every dialect. header.go explains the placeholders.
+
+typedef signed char i8;
+typedef unsigned char u8;
+typedef short i16;
+typedef unsigned short u16;
+typedef int i32;
+typedef unsigned int u32;
+typedef long i64;
+typedef unsigned long u64;
+typedef float f32;
+typedef double f64;
+
+#define INLINE static inline
+#define FUNCTION static __attribute__((noinline))
+
+#define add_$I(a, b) (($I)(($U)(a) + ($U)(b)))
+#define sub_$I(a, b) (($I)(($U)(a) - ($U)(b)))
+#define mul_$I(a, b) (($I)(($U)(a) * ($U)(b)))
+#define divu_$I(a, b) (($I)(($U)(a) / ($U)(b)))
+#define remu_$I(a, b) (($I)(($U)(a) % ($U)(b)))
+#define shl_$I(a, b) (($I)(($U)(a) << ((u32)(b) & ($B - 1))))
+#define shru_$I(a, b) (($I)(($U)(a) >> ((u32)(b) & ($B - 1))))
+#define shrs_$I(a, b) (($I)(a) >> ((u32)(b) & ($B - 1)))
+#define ltu_$I(a, b) (($U)(a) < ($U)(b))
+#define leu_$I(a, b) (($U)(a) <= ($U)(b))
+#define least_$I (($I)(($U)1 << ($B - 1)))
+INLINE $I divs_$I($I a, $I b) { return b == -1 ? sub_$I(0, a) : a / b; }
+INLINE $I rems_$I($I a, $I b) { return sub_$I(a, mul_$I(divs_$I(a, b), b)); }
+INLINE $I mins_$I($I a, $I b) { return a < b ? a : b; }
+INLINE $I maxs_$I($I a, $I b) { return a > b ? a : b; }
+INLINE $I minu_$I($I a, $I b) { return ltu_$I(a, b) ? a : b; }
+INLINE $I maxu_$I($I a, $I b) { return ltu_$I(b, a) ? a : b; }
+#define clz_$I(a) (($I)clz(($U)(a)))
+#define popcount_$I(a) (($I)popcount(($U)(a)))
+INLINE $I ctz_$I($I a) { return popcount_$I(~a & sub_$I(a, 1)); }
+
+#define fabs_$F(a) fabs(a)
+#define copysign_$F(a, b) copysign(a, b)
+#define fma_$F(a, b, c) fma(a, b, c)
+#define sqrt_$F(a) sqrt(a)
+#define floor_$F(a) floor(a)
+#define ceil_$F(a) ceil(a)
+#define trunc_$F(a) trunc(a)
+#define roundeven_$F(a) rint(a)
+// Joining the bits keeps a NaN, and prefers -0.
+INLINE $F fmin_$F($F a, $F b) { return a < b ? a : b < a ? b : bitcast_$F(bitcast_$W(a) | bitcast_$W(b)); }
+INLINE $F fmax_$F($F a, $F b) { return -fmin_$F(-a, -b); }
+#define fadd_$F(a, b) ((a) + (b))
+
+#define stof_$I_$F(a) (($F)($I)(a))
+#define utof_$I_$F(a) (($F)($U)(a))
+// A float that does not fit is undefined in C. These give what amd64 does.
+INLINE $I ftos_$F_$I($F x) { return fabs_$F(x) < -($F)least_$I ? ($I)x : least_$I; }
+INLINE i64 ftou_$F_i64($F x) { return x > -1 && x < -2 * ($F)least_i64 ? (i64)(u64)x : least_i64; }
+
+// Atomics return the old value. A float comes and goes as its bits.
+INLINE $W $S_$O_by_cas_$W($Q$W *p, $W v) {
+	for ($W old = $S_load_$W(p);;) {
+		const $W next = bitcast_$W($O_$F(bitcast_$F(old), bitcast_$F(v)));
+		const $W seen = next == old ? old : $S_cas_$W(p, old, next);
+		if (seen == old) return old;
+		old = seen;
+	}
+}
+#define $S_$O_$W(p, v) $S_$O_by_cas_$W(p, v)
+
+// Package cfamily has this struct too.
+struct status {
+	i32 failed, used[2], messages[2], padding;
+	i64 index[3], mentioned[2];
+};
+
+INLINE void report_failure($Gstruct status *s, i32 check, i64 x, i64 y, i64 z, i64 a, i64 b) {
+	if (global_cas_i32(&s->failed, 0, check) != 0) return;
+	s->index[0] = x;
+	s->index[1] = y;
+	s->index[2] = z;
+	s->mentioned[0] = a;
+	s->mentioned[1] = b;
+}
+
+INLINE void report_skipped($Gstruct status *s) { global_swap_i32(&s->failed, -1); }
+
+INLINE void count_message($Gstruct status *s) {
+	if (global_add_i32(&s->messages[0], 1) == -1) global_add_i32(&s->messages[1], 1);
+}
+
+// A record is a thread, a count and that many words. A count of 0 ends a full
+// buffer. Returns where the words go, or 0 if there is no room.
+INLINE u32 reserve_record($Gi32 *used, $Gi64 *words, i32 capacity, i64 sender, i32 n) {
+	const i32 at = global_add_i32(used, n + 2);
+	const bool fits = at + 2 + n <= capacity;
+	if (!fits) global_mins_i32(used, capacity + 1); // so that it never wraps
+	if (at + 2 <= capacity) {
+		words[at] = sender;
+		words[at + 1] = fits ? n : 0;
+	}
+	return fits ? (u32)at + 2 : 0;
+}

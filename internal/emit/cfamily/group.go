@@ -1,0 +1,168 @@
+package cfamily
+
+// Passes that spell out what groups and atomics need, in operations that every dialect has.
+
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/opt"
+)
+
+func groupThreads(facts opt.Facts) int64 { return facts.Group[0] * facts.Group[1] * facts.Group[2] }
+
+// rank builds the thread's place in its group.
+func rank(b *ir.Builder, facts opt.Facts) *ir.Value {
+	sum, stride := b.Const(ir.I32, 0), int64(1)
+	for axis, size := range facts.Group {
+		if size > 1 {
+			local := b.Convert(ir.Wrap, ir.I32, b.Value(ir.LocalID, ir.I64, ir.Attrs{Imm: int64(axis)}))
+			sum, stride = b.Op(ir.Add, sum, b.OpConst(ir.Mul, local, stride)), stride*size
+		}
+	}
+	return sum
+}
+
+func scaled(b *ir.Builder, index *ir.Value, size int64) *ir.Value {
+	return b.OpConst(ir.Mul, b.Convert(ir.SExt, ir.I64, index), size)
+}
+
+// withPrologue returns f with code before its own.
+func withPrologue(f *ir.Func, prologue func(b *ir.Builder)) *ir.Func {
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		if in == f.Body[0] {
+			r.Pos = nil
+			prologue(r.Builder)
+			r.Locate(in)
+		}
+		return false
+	})
+}
+
+// zeroShared has a group clear its variables.
+func zeroShared(facts opt.Facts) opt.Pass {
+	return func(f *ir.Func) *ir.Func {
+		used := usedRoots(f)
+		roots := slices.DeleteFunc(slices.Clone(f.Roots), func(root *ir.Root) bool {
+			return !used[root] || root.Space != ir.Shared || root.PerThread || root.Agreed
+		})
+		if len(roots) == 0 {
+			return f
+		}
+		return withPrologue(f, func(b *ir.Builder) {
+			threads, first := groupThreads(facts), rank(b, facts)
+			for _, root := range roots {
+				words := (root.Size + 3) / 4
+				b.Times(b.Int((words+threads-1)/threads), func(round *ir.Value) {
+					word := b.Op(ir.Add, b.OpConst(ir.Mul, b.Convert(ir.Wrap, ir.I32, round), threads), first)
+					when(b, b.OpConst(ir.LtS, word, words), func() {
+						b.Emit(ir.Store, nil, ir.Attrs{Root: root}, scaled(b, word, 4), b.Const(ir.I32, 0))
+					})
+				})
+			}
+			b.Emit(ir.Barrier, nil, ir.Attrs{})
+		})
+	}
+}
+
+func usedRoots(f *ir.Func) map[*ir.Root]bool {
+	used := map[*ir.Root]bool{}
+	for in := range ir.All(f.Body) {
+		used[in.Root] = true
+	}
+	return used
+}
+
+// when builds code that runs only if c holds.
+func when(b *ir.Builder, c *ir.Value, fill func()) {
+	b.Block(nil, func(done *ir.Instr) {
+		b.If(c, func() {
+			fill()
+			b.Br(done)
+		})
+		b.Br(done)
+	})
+}
+
+// emulateWarps does shuffles and votes through shared memory.
+func emulateWarps(facts opt.Facts) opt.Pass {
+	return func(f *ir.Func) *ir.Func {
+		if !ir.Contains(f.Body, ir.Shuffle, ir.Vote) {
+			return f
+		}
+		lanes := &ir.Root{Name: "lanes", Space: ir.Shared, Size: 4, PerThread: true, Written: true}
+		for in := range ir.All(f.Body) {
+			if in.Op == ir.Shuffle {
+				lanes.Size = max(lanes.Size, in.Result().Type.Size())
+			}
+		}
+		// Votes take turns at two flags, so that none is set while the last is being read.
+		flags := &ir.Root{Name: "votes", Space: ir.Shared, Size: 8, Written: true}
+		turn := &ir.Root{Name: "turn", Space: ir.Private, Size: 4, Written: true}
+		f.Roots = append(slices.Clip(f.Roots), lanes, flags, turn)
+		if ir.Contains(f.Body, ir.Vote) {
+			f = withPrologue(f, func(b *ir.Builder) { b.Emit(ir.Store, nil, ir.Attrs{Root: turn}, b.Int(0), b.Const(ir.I32, 0)) })
+		}
+		return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+			switch in.Op {
+			case ir.Shuffle:
+				v, own := r.Get(in.Args[0]), rank(r.Builder, facts)
+				from := r.OpConst(ir.MaxS, r.Op(ir.Sub, own, r.Get(in.Args[1])), 0)
+				r.Emit(ir.Store, nil, ir.Attrs{Root: lanes}, scaled(r.Builder, own, v.Type.Size()), v)
+				r.Emit(ir.Barrier, nil, ir.Attrs{})
+				r.Set(in.Result(), r.Value(ir.Load, v.Type, ir.Attrs{Root: lanes}, scaled(r.Builder, from, v.Type.Size())))
+				r.Emit(ir.Barrier, nil, ir.Attrs{})
+			case ir.Vote:
+				now := r.Value(ir.Load, ir.I32, ir.Attrs{Root: turn}, r.Int(0))
+				r.Emit(ir.Store, nil, ir.Attrs{Root: turn}, r.Int(0), r.OpConst(ir.Xor, now, 1))
+				flag := scaled(r.Builder, now, 4)
+				when(r.Builder, r.Get(in.Args[0]), func() { r.Value(ir.AtomicOr, ir.I32, ir.Attrs{Root: flags}, flag, r.Const(ir.I32, 1)) })
+				r.Emit(ir.Barrier, nil, ir.Attrs{})
+				r.Set(in.Result(), r.OpConst(ir.Ne, r.Value(ir.Load, ir.I32, ir.Attrs{Root: flags}, flag), 0))
+			default:
+				return false
+			}
+			return true
+		})
+	}
+}
+
+// plainAtomics makes ordinary accesses of atomics on memory that no other thread writes.
+func plainAtomics(f *ir.Func) *ir.Func {
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		if !in.Op.IsAtomic() || in.Root.Space != ir.Private && !in.Root.Stable {
+			return false
+		}
+		args, t, at := r.GetAll(in.Args), in.Result().Type, ir.Attrs{Root: in.Root}
+		old, next := r.Value(ir.Load, t, at, args[0]), args[len(args)-1]
+		r.Set(in.Result(), old)
+		switch op := atomicOperation(in); {
+		case in.Op == ir.AtomicLoad:
+			return true
+		case in.Op == ir.AtomicCAS:
+			next = r.Op(ir.Select, r.Op(ir.Eq, old, args[1]), next, old)
+		case op >= ir.FAdd && op <= ir.FMax:
+			float := ir.F32 + t - ir.I32
+			next = r.Convert(ir.Bitcast, t, r.Op(op, r.Convert(ir.Bitcast, float, old), r.Convert(ir.Bitcast, float, next)))
+		case in.Op != ir.AtomicSwap:
+			next = r.Op(op, old, next)
+		}
+		r.Emit(ir.Store, nil, at, args[0], next)
+		return true
+	})
+}
+
+// atomicOperation returns the arithmetic that an atomic does, or else its own operation.
+func atomicOperation(in *ir.Instr) ir.Op {
+	switch in.Op {
+	case ir.AtomicAdd:
+		return ir.Add
+	case ir.AtomicAnd:
+		return ir.And
+	case ir.AtomicOr:
+		return ir.Or
+	case ir.AtomicUpdate:
+		return ir.Op(in.Imm)
+	}
+	return in.Op
+}

@@ -1,0 +1,103 @@
+package throng
+
+import (
+	"context"
+	"errors"
+
+	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/stream"
+)
+
+// A Stream queues launches, and runs them in order while the program goes on.
+// It is safe for concurrent use, and needs no closing.
+//
+// What a kernel captures is read before the launching call returns. A launch
+// that reads more than 64 KiB of unmapped data does that by running to its end,
+// so [Device.Map] what launches share. Until [Stream.Wait] returns, leave alone
+// the slices that they write, and all mapped data that they use.
+//
+// The first error sticks: later launches are dropped and return it, until Wait.
+// On the host device each launch runs before its call returns.
+type Stream struct {
+	device   *Device
+	jobs     *stream.Stream
+	compiled engineQueue // nil on host
+}
+
+// NewStream returns an empty Stream. Once ctx is cancelled, queued work is
+// dropped, running work finishes, and Wait returns the context's error.
+func (d *Device) NewStream(ctx context.Context) *Stream {
+	s, settle := &Stream{device: d}, func() error { return nil }
+	if d != nil && d.compiled != nil {
+		s.compiled = d.compiled.newQueue()
+		settle = s.compiled.Settle
+	}
+	s.jobs = stream.New(ctx, settle, publicError)
+	return s
+}
+
+// For queues what [Device.For] runs.
+func (s *Stream) For(n int, f func(i int)) error { return s.submit(Threads(n), body{for1: f}) }
+
+// For2 queues what [Device.For2] runs.
+func (s *Stream) For2(w, h int, f func(x, y int)) error {
+	return s.submit(Threads(w, h), body{for2: f})
+}
+
+// For3 queues what [Device.For3] runs.
+func (s *Stream) For3(w, h, depth int, f func(x, y, z int)) error {
+	return s.submit(Threads(w, h, depth), body{for3: f})
+}
+
+// Launch queues what [Device.Launch] runs.
+func (s *Stream) Launch(g Grid, k Kernel) error { return s.submit(g, body{kernel: k}) }
+
+// Wait waits for all that has been queued. It returns the first error since the last Wait.
+func (s *Stream) Wait() error {
+	if s == nil || s.jobs == nil {
+		return errNoStream
+	}
+	if err := s.jobs.Wait(); err != nil {
+		return err
+	}
+	return s.device.Wait()
+}
+
+// Device returns the device that the stream runs on.
+func (s *Stream) Device() *Device { return s.device }
+
+var errNoStream = errors.New("throng: a Stream must come from NewStream")
+
+func (s *Stream) add(prepare func() (stream.Job, bool, error)) error {
+	if s == nil || s.jobs == nil {
+		return errNoStream
+	}
+	return s.jobs.Submit(prepare)
+}
+
+func (s *Stream) submit(g Grid, b body) error {
+	return s.add(func() (stream.Job, bool, error) {
+		shape, err := s.device.admit(g, b)
+		switch {
+		case shape.Size[0] == 0:
+			return stream.Func(func() error { return nil }), false, err
+		case s.compiled == nil:
+			return stream.Func(func() error { return b.runOnHost(shape) }), true, nil
+		}
+		return s.compiled.prepare(shape, b, s.jobs.ID)
+	})
+}
+
+// transfer keeps its caller waiting for a Push, whose data is then free to be changed.
+func (s *Stream) transfer(spans []memory.Span, toDevice bool) error {
+	return s.add(func() (stream.Job, bool, error) {
+		t, err := s.device.newTransfer(spans, toDevice, s.jobs.ID)
+		return transferJob{t}, toDevice || s.compiled == nil, err
+	})
+}
+
+type transferJob struct{ *memory.Transfer }
+
+func (t transferJob) Turn() *memory.Claim { return &t.Claim }
+
+func (t transferJob) Drop() { t.Release() }
