@@ -56,7 +56,7 @@ func (d *device) call(f function, args ...uintptr) error {
 func (d *device) inContext(work func() error) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	if err := d.call(d.ctxSetCurrent, d.context); err != nil {
+	if err := d.call(d.ctxSetCurrent, unsafe.Slice(&d.context, 1)...); err != nil { // a new slice would be allocated
 		return err
 	}
 	return work()
