@@ -24,10 +24,11 @@ type foresight struct {
 	callers map[*ssa.Function]ssa.CallInstruction
 	guess   bool // take any candidate for what cannot be foreseen
 
-	held   map[*linker.Edge][][]object // by case, until the linker has made those
-	wanted *ssa.Function               // knowing its caller would tell more
-	bodies []string                    // the functions and types that were found
-	steps  int
+	held    map[*linker.Edge][][]object // by case, until the linker has made those
+	guessed map[*linker.Edge]bool
+	wanted  *ssa.Function // knowing its caller would tell more
+	bodies  []string      // the functions and types that were found
+	steps   int
 }
 
 // An object is an SSA value in one activation of its function, or with memory
@@ -66,7 +67,7 @@ func (h *foresight) Dynamic(e *linker.Edge) []linker.Dynamic {
 	var found []linker.Dynamic
 	var held [][]object
 	for _, word := range h.words(e) {
-		for _, d := range h.describe(word, e.Type) {
+		for _, d := range h.describe(word, e) {
 			i := slices.IndexFunc(found, func(other linker.Dynamic) bool {
 				return other.Func == d.Func && other.Type == d.Type && other.Problem == d.Problem
 			})
@@ -77,14 +78,11 @@ func (h *foresight) Dynamic(e *linker.Edge) []linker.Dynamic {
 			held[i] = append(held[i], word)
 		}
 	}
-	if h.held == nil {
-		h.held = map[*linker.Edge][][]object{}
-	}
 	h.held[e] = held
 	return found
 }
 
-func (h *foresight) describe(word object, static *layout.Type) []linker.Dynamic {
+func (h *foresight) describe(word object, e *linker.Edge) []linker.Dynamic {
 	switch v := word.value.(type) {
 	case *ssa.Const:
 		return []linker.Dynamic{{}}
@@ -99,9 +97,26 @@ func (h *foresight) describe(word object, static *layout.Type) []linker.Dynamic 
 		return []linker.Dynamic{h.dynamicFunc(fn)}
 	}
 	if h.guess {
-		return h.candidates(h.compiler.GoType(static))
+		return h.guessFor(e)
 	}
 	return []linker.Dynamic{{Problem: unforeseen}}
+}
+
+// maxGuesses keeps a guess about an empty interface from taking in the whole program.
+const maxGuesses = 16
+
+// guessFor returns things that an edge may hold. Inside a guess those hold
+// nothing further, or guesses would multiply without end.
+func (h *foresight) guessFor(e *linker.Edge) []linker.Dynamic {
+	list := h.candidates(h.compiler.GoType(e.Type))
+	for up := e.Node.From; up != nil; up = up.Node.From {
+		if h.guessed[up] {
+			list = slices.DeleteFunc(list, func(d linker.Dynamic) bool { return len(d.Captures) > 0 || d.Type != nil && d.Type.HasPointers() })
+			list = append(list, linker.Dynamic{})[:1]
+		}
+	}
+	h.guessed[e] = true
+	return list[:min(len(list), maxGuesses)]
 }
 
 func (h *foresight) dynamicType(t types.Type) linker.Dynamic {

@@ -84,7 +84,10 @@ func launchMethod(call ssa.CallInstruction) *types.Func {
 func (lc *launchChecker) check(call ssa.CallInstruction, outermost *ssa.Function, callers map[*ssa.Function]ssa.CallInstruction) {
 	link := func(guess bool) (*foresight, *linker.Kernel, error) {
 		args := call.Common().Args
-		host := &foresight{launchChecker: lc, body: args[len(args)-1], callers: callers, guess: guess}
+		host := &foresight{
+			launchChecker: lc, body: args[len(args)-1], callers: callers, guess: guess,
+			held: map[*linker.Edge][][]object{}, guessed: map[*linker.Edge]bool{},
+		}
 		k, err := linker.Link(linker.Request{Program: lc.compiler.Program, Host: host, Indices: launchIndices[launchMethod(call).Name()]})
 		return host, k, err
 	}

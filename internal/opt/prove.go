@@ -1,8 +1,6 @@
 package opt
 
 // Proving a kernel's checks for one launch, whose parameters and size are known.
-// After the usual widening, a few descending passes win back what that gave away
-// (Cousot and Cousot, "Abstract interpretation", 1977).
 
 import (
 	"slices"
@@ -68,35 +66,26 @@ func (p *Prover) Prove(params []int64, size [3]int) []bool {
 	for axis, n := range size {
 		facts.Size[axis] = int64(n)
 	}
-	pr := &proof{carried: map[*ir.Value]Interval{}}
+	pr := &proof{}
 	a := findRanges(p.slice, facts, pr)
 	// Each pass starts from ranges that hold, so whatever any of them proves is true.
 	proved := make([]bool, len(p.Checks))
-	for range descents + 1 {
-		pr.doubted, pr.carried = make([]bool, len(p.Checks)), map[*ir.Value]Interval{}
-		a.region(p.slice.Body)
+	for range descents {
+		pr.doubted = make([]bool, len(p.Checks))
+		a.descend(p.slice)
 		for i, doubted := range pr.doubted {
 			proved[i] = proved[i] || !doubted
 		}
-		if len(pr.carried) == 0 || !slices.Contains(proved, false) {
+		if len(a.reached) == 0 || !slices.Contains(proved, false) {
 			break
 		}
-		a.carried = pr.carried
 	}
 	return proved
 }
 
 // A proof is what one pass of the range analysis has found.
 type proof struct {
-	doubted []bool                 // by check; nil while the ranges are still growing
-	carried map[*ir.Value]Interval // all that has reached each loop parameter
-}
-
-func (p *proof) carry(param *ir.Value, r Interval) {
-	if old, ok := p.carried[param]; ok {
-		r = r.Union(old)
-	}
-	p.carried[param] = r
+	doubted []bool // by check; nil while the ranges are still growing
 }
 
 func (a *Ranges) prove(check *ir.Instr) {

@@ -2,9 +2,11 @@ package opt
 
 // Range analysis: abstract interpretation over intervals, with widening by
 // thresholds (Blanchet et al., "A static analyzer for large safety-critical
-// software", 2003).
+// software", 2003). A descending pass then wins back some of what widening gave
+// away (Cousot and Cousot, "Abstract interpretation", 1977).
 
 import (
+	"maps"
 	"math"
 
 	"github.com/throng/throng/internal/ir"
@@ -39,6 +41,7 @@ type Ranges struct {
 	local   map[*ir.Value]Interval // sharper ranges that hold at the current place
 	undo    []sharpened
 	carried map[*ir.Value]Interval // of loop parameters, from all passes so far
+	reached map[*ir.Value]Interval // likewise, from the last pass alone
 	pass    int
 	changed bool
 
@@ -67,10 +70,19 @@ func findRanges(f *ir.Func, facts Facts, proof *proof) *Ranges {
 		a.values[p] = facts.Params[i]
 	}
 	for a.changed = true; a.changed; a.pass++ {
-		a.changed = false
+		a.changed, a.reached = false, map[*ir.Value]Interval{}
 		a.region(f.Body)
 	}
+	if proof == nil && !maps.Equal(a.carried, a.reached) {
+		a.descend(f)
+	}
 	return a
+}
+
+// descend analyses f again, from what has reached its loops. That holds if the last pass's ranges did.
+func (a *Ranges) descend(f *ir.Func) {
+	a.carried, a.reached = a.reached, map[*ir.Value]Interval{}
+	a.region(f.Body)
 }
 
 // Of returns the range of a value where it is defined.
@@ -168,8 +180,10 @@ func (a *Ranges) region(region []*ir.Instr) {
 func (a *Ranges) carry(loop *ir.Instr, args []*ir.Value, back bool) {
 	for i, p := range loop.Results {
 		r := a.here(args[i])
-		if a.proof != nil {
-			a.proof.carry(p, r)
+		if back {
+			a.reached[p] = r.Union(a.reached[p])
+		} else {
+			a.reached[p] = r
 		}
 		old, seen := a.carried[p]
 		switch {

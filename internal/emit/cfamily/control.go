@@ -36,15 +36,21 @@ func (w *writer) region(region []*ir.Instr, next *ir.Instr) {
 		if in.Removable() && !w.needed[in.Result()] {
 			continue
 		}
-		if in.Op != ir.Block {
+		if in.Op != ir.Block && in.Op != ir.Return {
 			w.mark(in.Pos)
 		}
 		switch in.Op {
 		case ir.Block:
 			w.block(in, region[i+1].Op == ir.Return && len(in.Results)+len(w.f.Results) == 0)
 		case ir.If:
-			w.open("if (%s)", w.get(in.Args[0]))
-			if next != nil && !w.breaksTo(next) && branchesTo(in.Body, next) {
+			fallsToNext := next != nil && !w.breaksTo(next) && branchesTo(in.Body, next)
+			if fallsToNext && len(in.Body) == 1 && in.Last().Op == ir.Br && len(next.Results) == 0 {
+				w.open("if (!%s)", w.get(in.Args[0]))
+				w.region(region[i+1:], next)
+				w.close()
+				return
+			}
+			if w.open("if (%s)", w.get(in.Args[0])); fallsToNext {
 				w.region(in.Body, next)
 				w.otherwise(func() { w.region(region[i+1:], next) })
 				return
