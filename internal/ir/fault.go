@@ -1,6 +1,10 @@
 package ir
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+	"strconv"
+)
 
 // A Fault is what a failed Check means. The check's further operands, x and
 // y, are what its message mentions.
@@ -24,6 +28,7 @@ const (
 	FaultMessage   // Sym is the message
 	FaultRecorded  // the thread has recorded the panic's value
 	FaultAssertion // Sym is the message, with DynamicType for the name of the type x
+	FaultConvert   // the float64 with bits x, which was a float of y bits, does not fit the type Sym
 
 	// FaultUnsigned is added to a fault whose x has no sign.
 	FaultUnsigned Fault = 32
@@ -66,6 +71,9 @@ func (in *Instr) Message(x, y int64) string {
 		return prefix + "integer divide by zero"
 	case f == FaultShift:
 		return prefix + "negative shift amount"
+	case f == FaultConvert:
+		value := strconv.FormatFloat(math.Float64frombits(uint64(x)), 'g', -1, int(y))
+		return fmt.Sprintf("conversion out of range: the float%d %s does not fit in %s, so devices differ on the result; clamp or test it first", y, value, in.Sym)
 	}
 	return in.Sym
 }

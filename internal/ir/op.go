@@ -85,7 +85,7 @@ const (
 	// Before linking, memory is reached through pointers.
 	Alloc    // Imm uninitialised bytes for the variable Sym
 	Enclose  // Imm bytes for the captures of the function Sym: a func value
-	Share    // Imm bytes for the group, of the kind Sym
+	Share    // Imm bytes for the group, of the kind Sym; a constant operand, if any, indexes Program.Shared
 	Addr     // of Root
 	Var      // address of the package variable Sym
 	String   // address of the bytes Sym
@@ -113,6 +113,7 @@ const (
 	Call   // of the function Sym
 	Invoke // of method Sym of what the first operand refers to, with the other operands
 	Refuse // fails linking with the message Sym
+	Fits   // marks the conversion of a float to the integer type Sym, of Imm bits; negative if it has a sign
 	Check  // ends the launch with Fault Imm unless the first operand holds
 	Record // appends the other operands to the Channel that the first one names; Imm 1 starts a message
 
@@ -208,7 +209,7 @@ var ops = [numOps]opInfo{
 	ThreadID: {"threadid", ">l", pure, false}, GridSize: {"gridsize", ">l", pure, false},
 
 	LocalID: {"localid", ">l", pure, false}, GroupID: {"groupid", ">l", pure, false}, GroupSize: {"groupsize", ">l", pure, false},
-	Barrier: {"barrier", ">", active, false}, Share: {"share", ">p", active, false},
+	Barrier: {"barrier", ">", active, false}, Share: {"share", "*>p", active, false},
 	WarpSize: {"warpsize", ">l", pure, false}, Shuffle: {"shuffle", "Tw>T", active, false},
 
 	Alloc: {"alloc", ">p", passive, false}, Enclose: {"enclose", ">p", passive, false},
@@ -226,7 +227,7 @@ var ops = [numOps]opInfo{
 
 	Call: {"call", "*>*", active, false}, Invoke: {"invoke", "p*>*", active, false},
 	Refuse: {"refuse", ">*", active, false}, Check: {"check", "b*>", active, false},
-	Record: {"record", "w*>", active, false},
+	Record: {"record", "w*>", active, false}, Fits: {"fits", "f>", active, false},
 
 	SpanStart: {"spanstart", ">l", pure, false}, Span: {"span", "l>", active, false},
 	Lane: {"lane", "T>T", passive, false}, Guard: {"guard", "b>", active, false},

@@ -14,6 +14,7 @@ type Program struct {
 	Types     map[string]*TypeInfo // the dynamic types of interfaces, and type arguments, by name
 	Sites     map[int][]Instance   // what each call of link.Bind may wrap
 	Constants map[string]*Constant // the standard library's variables, by name
+	Shared    []Variable           // what each call of Shared makes
 	Layouts   *layout.Table
 
 	parsed sync.Map
@@ -29,6 +30,12 @@ type TypeInfo struct {
 	Essence    string
 	Methods    map[string]string `json:",omitempty"` // functions that take the interface's data word first
 	Implements []string          `json:",omitempty"` // of the interface types that kernels assert
+}
+
+// A Variable is memory as the source knows it.
+type Variable struct {
+	Name   string
+	Layout int
 }
 
 // An Instance is a function for certain type arguments.

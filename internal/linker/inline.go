@@ -5,6 +5,7 @@ package linker
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -57,6 +58,10 @@ func (l *linker) expandInstr(r *ir.Rewriter, in *ir.Instr) bool {
 		r.Set(in.Result(), r.Bool(ref.fn == in.Sym))
 	case ir.Var, ir.FuncRef, ir.TypeRef:
 		r.Set(in.Result(), address(r.Builder, l.symbol(in.Op, in.Sym)))
+	case ir.Fits:
+		if l.Strict {
+			checkFits(r.Builder, r.Get(in.Args[0]), in.Attrs)
+		}
 	case ir.String:
 		r.Set(in.Result(), l.intern(r.Builder, in.Sym))
 	case ir.Load:
@@ -69,6 +74,21 @@ func (l *linker) expandInstr(r *ir.Rewriter, in *ir.Instr) bool {
 		return false
 	}
 	return true
+}
+
+// checkFits builds the check that a Fits stands for. Its bounds are powers of two, so exact in either float type.
+func checkFits(b *ir.Builder, x *ir.Value, to ir.Attrs) {
+	low, high := 0.0, math.Ldexp(1, int(to.Imm))
+	if to.Imm < 0 {
+		high = math.Ldexp(1, int(-to.Imm-1))
+		low = -high
+	}
+	fits := b.Op(ir.And, b.Op(ir.FLe, b.Float(x.Type, low), b.Op(ir.Trunc, x)), b.Op(ir.FLt, x, b.Float(x.Type, high)))
+	wide := x
+	if x.Type == ir.F32 {
+		wide = b.Convert(ir.FExt, ir.F64, x)
+	}
+	b.Emit(ir.Check, nil, ir.Attrs{Imm: int64(ir.FaultConvert), Sym: to.Sym}, fits, b.Convert(ir.Bitcast, ir.I64, wide), b.Int(x.Type.Bits()))
 }
 
 // exactNode returns the one object of the host's that p plainly points into.
@@ -220,7 +240,7 @@ func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 			switch in := rest[0]; {
 			case in.Op == ir.Return:
 				r.Br(done, r.GetAll(in.Args)...)
-			case in.Op == ir.Check && fr.flags&ir.Unsafe != 0 && in.Fault().IsBounds():
+			case in.Op == ir.Check && fr.flags&ir.Unsafe != 0 && in.Fault().IsBounds() && !l.Strict:
 			case !l.expandInstr(r, in):
 				return 0
 			}

@@ -30,6 +30,8 @@ type Request struct {
 	// Indices is the number of parameters of a For body, or 0 for a Kernel.
 	Indices  int
 	Aliasing Aliasing
+	// Strict keeps bounds checks under //throng:unsafe, and checks that floats fit the integers they become.
+	Strict bool
 }
 
 // Aliasing is how much the memory that a kernel writes shares with the rest.
@@ -54,6 +56,15 @@ type Kernel struct {
 	UsesGroups  bool  // it can tell one shape of group from another
 	NeedsGroups bool  // it has barriers or shared memory
 	SharedBytes int64 // from calls of Shared
+
+	// Shared describes the roots that direct calls of Shared make.
+	Shared map[*ir.Root]Variable
+}
+
+// A Variable is memory as the source knows it.
+type Variable struct {
+	Name string
+	Type *layout.Type
 }
 
 // A Param says where one of a kernel's parameters comes from.
@@ -122,7 +133,7 @@ type symbol struct {
 // Link links a kernel. Its error is a Refusals.
 func Link(req Request) (*Kernel, error) {
 	l := &linker{
-		Request: req, kernel: &Kernel{Tags: []Tag{{}}},
+		Request: req, kernel: &Kernel{Tags: []Tag{{}}, Shared: map[*ir.Root]Variable{}},
 		referents: map[*ir.Root]*referent{}, symbols: map[symbol]*referent{}, classes: map[*layout.Type]*class{},
 		interned: map[string]int64{}, frames: map[*ir.Pos]frame{},
 	}

@@ -295,6 +295,10 @@ func (w *lowerer) collectRoots(f *ir.Func) {
 		}
 	}
 	for alloc, ref := range w.allocs {
+		if alloc.Op == ir.Share && len(alloc.Args) > 0 {
+			v := w.Program.Shared[alloc.Args[0].Bits]
+			w.kernel.Shared[ref.root] = Variable{v.Name, w.Program.Layouts.Type(v.Layout)}
+		}
 		if seen[ref.root] && ref.root.Space == ir.Private && (largest == nil || alloc.Imm > largest.Imm || alloc.Imm == largest.Imm && alloc.Pos.Line < largest.Pos.Line) {
 			largest = alloc
 		}

@@ -161,6 +161,22 @@ func (l *linker) refuse(pos *ir.Pos, p *Problem) {
 	l.refusals = append(l.refusals, &Refusal{*p, own[0], text})
 }
 
+// UserLine returns the innermost line of the user's code that leads to in or,
+// if the kernel is a library's, of that library's.
+func UserLine(in *ir.Instr) *ir.Pos {
+	var library *ir.Pos
+	for at := in.Pos; at != nil; at = at.Caller {
+		switch {
+		case at.Func == nil || at.Func.Flags&ir.Wrapper != 0:
+		case at.Func.Flags&ir.Library == 0:
+			return at
+		case library == nil && !driver.IsPlumbing(at.Func.Name):
+			library = at
+		}
+	}
+	return cmp.Or(library, in.Pos, &ir.Pos{})
+}
+
 // displayName is a function's name without its package.
 func displayName(o *ir.Origin) string {
 	_, name, _ := strings.Cut(PlainName(o.Name), ".")

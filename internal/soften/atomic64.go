@@ -60,5 +60,5 @@ func refusal(in *ir.Instr) error {
 		cause, remedy = "update a float64 atomically", "use a float32"
 	}
 	return fmt.Errorf("%w: %s: without 64-bit atomics, a kernel cannot %s\n\t%s, or choose a device that has Atomic64",
-		driver.ErrUnsupported, linker.Position(userLine(in)), cause, remedy)
+		driver.ErrUnsupported, linker.Position(linker.UserLine(in)), cause, remedy)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/linker"
 )
 
 // Float64 returns f with an i64 of the same bits for each f64, and the
@@ -42,12 +43,15 @@ func Float64(f *ir.Func) (kernel *ir.Func, library []*ir.Func) {
 // Uses returns the user's line that leads to the first operation for which
 // Float64 needs a call, or nil if there is none.
 func Uses(f *ir.Func) *ir.Pos {
-	in := find(f, func(in *ir.Instr) bool { return involvesFloat64(in) && !moves(in) && !inLine(in.Op) })
+	in := find(f, Emulates)
 	if in == nil {
 		return nil
 	}
-	return userLine(in)
+	return linker.UserLine(in)
 }
+
+// Emulates reports whether an instruction needs float64 arithmetic.
+func Emulates(in *ir.Instr) bool { return involvesFloat64(in) && !moves(in) && !inLine(in.Op) }
 
 func isFloat64(v *ir.Value) bool { return v.Type == ir.F64 }
 

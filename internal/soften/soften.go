@@ -5,9 +5,6 @@ package soften
 // This file holds what the passes share.
 
 import (
-	"cmp"
-
-	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"
 )
@@ -25,20 +22,4 @@ func find(f *ir.Func, matches func(*ir.Instr) bool) *ir.Instr {
 		}
 	}
 	return nil
-}
-
-// userLine returns the innermost line of the user's code that leads to in or,
-// if the kernel is a library's, of that library's.
-func userLine(in *ir.Instr) *ir.Pos {
-	var library *ir.Pos
-	for at := in.Pos; at != nil; at = at.Caller {
-		switch {
-		case at.Func == nil || at.Func.Flags&ir.Wrapper != 0:
-		case at.Func.Flags&ir.Library == 0:
-			return at
-		case library == nil && !driver.IsPlumbing(at.Func.Name):
-			library = at
-		}
-	}
-	return cmp.Or(library, in.Pos, &ir.Pos{})
 }

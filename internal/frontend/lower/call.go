@@ -29,6 +29,9 @@ func (f *function) call(v *ssa.Call) value {
 		if result, ok := f.format(v, callee); ok {
 			return result
 		}
+		if result, ok := f.sharedVariable(v, callee); ok {
+			return result
+		}
 		return f.callFunc(callee, f.getAll(v.Call.Args)...)
 	}
 	method := ir.MethodCall

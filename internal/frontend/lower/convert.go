@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/layout"
 	"github.com/throng/throng/internal/linker"
@@ -89,6 +90,9 @@ func (f *function) toFloat(x *ir.Value, to ir.Type) *ir.Value {
 func (f *function) convert(v *ssa.Convert) value {
 	from, to, x := f.Layout(v.X.Type()), f.Layout(v.Type()), f.get(v.X)
 	scalar, _, _ := linker.Scalars(to.Kind)
+	if isFloat(from) && isInteger(to) {
+		f.markTruncation(x[0], to)
+	}
 	switch {
 	case isInteger(from) && isInteger(to):
 		return value{f.wrap(to, f.resize(x[0], from, scalar))}
@@ -113,6 +117,19 @@ func (f *function) convert(v *ssa.Convert) value {
 	}
 	written := func(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
 	return f.refuse(v, fmt.Sprintf("allocate: converting %s to %s makes a copy", written(v.X.Type()), written(v.Type())), "index it as it is, or convert it outside the kernel")
+}
+
+// markTruncation lets a strict link test a conversion just where the program makes it.
+// The standard library and throng itself know what to do with a result that does not fit.
+func (f *function) markTruncation(x *ir.Value, to *layout.Type) {
+	if pkg := Package(f.fn); pkg == nil || f.source.IsStandard(pkg) || driver.IsPlumbing(f.Builder.Func.Origin.Name) {
+		return
+	}
+	bits := 8 * to.Size
+	if to.Kind <= reflect.Int64 {
+		bits = -bits
+	}
+	f.Emit(ir.Fits, nil, ir.Attrs{Imm: bits, Sym: to.Name}, x)
 }
 
 func isBinOp(in ssa.Instruction) bool {

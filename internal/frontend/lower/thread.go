@@ -3,7 +3,9 @@ package lower
 // The functions of package throng that are operations.
 
 import (
+	"cmp"
 	"fmt"
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -77,6 +79,47 @@ func (f *function) shared(kind string, of types.Type) value {
 	size := f.dim(ir.GroupSize)
 	n := f.Op(ir.Mul, f.Op(ir.Mul, size[0], size[1]), size[2])
 	return value{p, n, n}
+}
+
+// sharedVariable lowers a direct call of Shared, and notes what the source calls its result.
+func (f *function) sharedVariable(v *ssa.Call, callee *ssa.Function) (value, bool) {
+	if traceName(callee) != Module+".Shared[...]" {
+		return nil, false
+	}
+	t := f.Layout(callee.TypeArgs()[0])
+	if t.HasPointers() {
+		return nil, false // the callee refuses it
+	}
+	name := cmp.Or(assignedTo(v), fmt.Sprintf("Shared[%s](t)", t.Name))
+	f.Program.Shared = append(f.Program.Shared, ir.Variable{Name: name, Layout: f.Program.Layouts.Add(t)})
+	return value{f.Value(ir.Share, ir.Ptr, ir.Attrs{Imm: t.Size, Sym: ir.SharedVariable}, f.Int(int64(len(f.Program.Shared)-1)))}, true
+}
+
+// assignedTo spells what a call's result is assigned to, or returns "".
+func assignedTo(v *ssa.Call) string {
+	if v.Parent().Syntax() == nil {
+		return ""
+	}
+	isCall := func(e ast.Expr) bool {
+		if whole, ok := e.(*ast.SliceExpr); ok && whole.Low == nil {
+			e = whole.X
+		}
+		call, ok := e.(*ast.CallExpr)
+		return ok && call.Lparen == v.Pos()
+	}
+	for n := range ast.Preorder(v.Parent().Syntax()) {
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			if i := slices.IndexFunc(n.Rhs, isCall); i >= 0 {
+				return types.ExprString(n.Lhs[i])
+			}
+		case *ast.ValueSpec:
+			if i := slices.IndexFunc(n.Values, isCall); i >= 0 {
+				return n.Names[i].Name
+			}
+		}
+	}
+	return ""
 }
 
 // shuffle leaves pointers alone: warpSize is 1 for what has any.
