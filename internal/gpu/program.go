@@ -21,7 +21,7 @@ type program struct {
 	device  *device
 	f       *ir.Func
 	group   [3]int // zero if the kernel leaves it open
-	crowded bool   // it has more roots than a kernel can have buffers
+	byBlock bool   // roots in one block must be one argument: they are too many, or overlap
 
 	mu     sync.Mutex
 	proofs []proof // the latest, newest first
@@ -60,7 +60,8 @@ func (d *device) Compile(f *ir.Func, facts opt.Facts) (backend.Program, error) {
 		}
 	}
 	globals := slices.DeleteFunc(slices.Clone(f.Roots), func(r *ir.Root) bool { return r.Space != ir.Global })
-	p.crowded = len(globals) > d.MaxBlocks()
+	overlap := slices.ContainsFunc(globals, func(r *ir.Root) bool { return r.Written && !r.Alone })
+	p.byBlock = len(globals) > d.MaxBlocks() || overlap && d.Target.Dialect.Exclusive
 	if k.Emulated != nil {
 		line := linker.Position(k.Emulated)
 		if _, warned := d.warned.LoadOrStore(line, true); !warned {
@@ -90,7 +91,7 @@ func (p *program) buildFor(l *backend.Launch, o cfamily.Options) (*build, error)
 			o.Axes = max(o.Axes, axis+1)
 		}
 	}
-	if p.crowded {
+	if p.byBlock {
 		o.Slots = slots(l, p.f)
 	}
 	var best *build

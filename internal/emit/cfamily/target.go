@@ -22,6 +22,8 @@ type Dialect struct {
 	Name, Extension string
 	// Pointers says that a buffer can start anywhere in a block.
 	Pointers bool
+	// Exclusive says that its compiler takes it that no two buffers overlap.
+	Exclusive bool
 	// MaxBuffers is how many arguments are left for a kernel's roots.
 	MaxBuffers int
 
@@ -52,7 +54,7 @@ var (
 		buffer: "%[1]s", params: "const %[1]s p", sharedArray: "__shared__ ",
 	}
 	Metal = &Dialect{
-		Name: "metal", Extension: ".metal", MaxBuffers: 26, maxParams: 4000,
+		Name: "metal", Extension: ".metal", Exclusive: true, MaxBuffers: 26, maxParams: 4000,
 		spaces: [3]string{ir.Global: "device ", ir.Private: "thread ", ir.Shared: "threadgroup "}, restrict: "__restrict",
 		entry: "kernel void", boundedEntry: "[[max_total_threads_per_threadgroup(%[4]d)]] kernel void",
 		buffer: "%[1]s [[buffer(%[2]d)]]", params: "constant %[1]s &p [[buffer(%[2]d)]]", sharedArray: "threadgroup ",
