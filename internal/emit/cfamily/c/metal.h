@@ -1,6 +1,8 @@
 // The Metal shading language. It must be built with safe math.
 
 #include <metal_stdlib>
+// Safe math still fuses. Older compilers know only the first of these.
+#pragma STDC FP_CONTRACT OFF
 #pragma METAL fp contract(off)
 using namespace metal;
 
@@ -15,18 +17,24 @@ using namespace metal;
 #define group_z of_group.z
 #define wait_for_group() threadgroup_barrier(mem_flags::mem_threadgroup | mem_flags::mem_device)
 
-#define bitcast_i32(a) as_type<i32>(a)
+#define bitcast_i32(a) as_type<i32>((f32)(a))
 #define bitcast_f32(a) as_type<f32>((i32)(a))
-INLINE i64 clz_i64(i64 a) { return a >> 32 ? clz_i32(a >> 32) : 32 + clz_i32(a); }
+INLINE i64 clz_i64(i64 a) { return a >> 32 != 0 ? clz_i32(a >> 32) : 32 + clz_i32(a); }
 INLINE i64 popcount_i64(i64 a) { return popcount_i32(a >> 32) + popcount_i32(a); }
 
+// Apple's compiler is known to divide a constant just below 2^32 wrongly, so the
+// divisor is first taken from such a dividend once.
+INLINE $U near_top_$I($U a, $U b) { return a >> 8 == 0xffffff && a >= b; }
+INLINE $I divu_$I($U a, $U b) { return ($I)((near_top_$I(a, b) ? a - b : a) / b + near_top_$I(a, b)); }
+INLINE $I remu_$I($U a, $U b) { return ($I)((near_top_$I(a, b) ? a - b : a) % b); }
+
 #define $S_load_i32(p) atomic_load_explicit(($Qatomic_int *)(p), memory_order_relaxed)
-#define $S_swap_i32(p, v) atomic_exchange_explicit(($Qatomic_int *)(p), v, memory_order_relaxed)
-#define $S_add_i32(p, v) atomic_fetch_add_explicit(($Qatomic_int *)(p), v, memory_order_relaxed)
-#define $S_and_i32(p, v) atomic_fetch_and_explicit(($Qatomic_int *)(p), v, memory_order_relaxed)
-#define $S_or_i32(p, v) atomic_fetch_or_explicit(($Qatomic_int *)(p), v, memory_order_relaxed)
-#define $S_mins_i32(p, v) atomic_fetch_min_explicit(($Qatomic_int *)(p), v, memory_order_relaxed)
-#define $S_maxs_i32(p, v) atomic_fetch_max_explicit(($Qatomic_int *)(p), v, memory_order_relaxed)
+#define $S_swap_i32(p, v) atomic_exchange_explicit(($Qatomic_int *)(p), (i32)(v), memory_order_relaxed)
+#define $S_add_i32(p, v) atomic_fetch_add_explicit(($Qatomic_int *)(p), (i32)(v), memory_order_relaxed)
+#define $S_and_i32(p, v) atomic_fetch_and_explicit(($Qatomic_int *)(p), (i32)(v), memory_order_relaxed)
+#define $S_or_i32(p, v) atomic_fetch_or_explicit(($Qatomic_int *)(p), (i32)(v), memory_order_relaxed)
+#define $S_mins_i32(p, v) atomic_fetch_min_explicit(($Qatomic_int *)(p), (i32)(v), memory_order_relaxed)
+#define $S_maxs_i32(p, v) atomic_fetch_max_explicit(($Qatomic_int *)(p), (i32)(v), memory_order_relaxed)
 #define $S_minu_i32(p, v) ((i32)atomic_fetch_min_explicit(($Qatomic_uint *)(p), (u32)(v), memory_order_relaxed))
 #define $S_maxu_i32(p, v) ((i32)atomic_fetch_max_explicit(($Qatomic_uint *)(p), (u32)(v), memory_order_relaxed))
 // Metal's exchange may fail for no reason, and Go's may not.
