@@ -1,21 +1,33 @@
 package opt
 
-// Which barriers all of a group's threads reach.
+// Where a group's threads part and meet again, and so which barriers they all reach.
 
-import "github.com/throng/throng/internal/ir"
+import (
+	"maps"
+	"slices"
 
-// PartedBarriers returns each barrier that only some threads of a group may
-// reach, with an if that parts them: one from which the barrier can be reached
-// before all its ways have met again.
-func PartedBarriers(f *ir.Func) map[*ir.Instr]*ir.Instr {
-	shapes, parted := FindGroupUniformity(f), map[*ir.Instr]*ir.Instr{}
+	"github.com/throng/throng/internal/ir"
+)
+
+// A Parting is an if that only some threads of a group may take.
+type Parting struct {
+	If *ir.Instr
+	// Apart is the code that can be reached before all its ways have met again.
+	// Each stretch runs to the end of its region.
+	Apart [][]*ir.Instr
+	// Meeting is the block at whose end they meet, or nil for the kernel's end.
+	Meeting *ir.Instr
+}
+
+// Partings lists a kernel's, in order. Threads that can only fail do not count.
+func Partings(f *ir.Func) []Parting {
+	shapes := FindGroupUniformity(f)
+	var list []Parting
 	var walk func(region []*ir.Instr, around [][]*ir.Instr)
 	walk = func(region []*ir.Instr, around [][]*ir.Instr) {
 		for i, in := range region {
 			if in.Op == ir.If && shapes.Splits(in) && !onlyFails(in.Body) {
-				for _, barrier := range barriersApart(region[i:], around) {
-					parted[barrier] = in
-				}
+				list = append(list, partingAt(region[i:], around))
 			}
 			if in.Op.HasBody() {
 				walk(in.Body, append(around, region[i:]))
@@ -23,23 +35,20 @@ func PartedBarriers(f *ir.Func) map[*ir.Instr]*ir.Instr {
 		}
 	}
 	walk(f.Body, nil)
-	return parted
+	return list
 }
 
-// barriersApart returns the barriers from the start of rest to where all ways
-// from it meet. Each of around is an enclosing instruction, and what follows it.
-func barriersApart(rest []*ir.Instr, around [][]*ir.Instr) (barriers []*ir.Instr) {
+// partingAt follows the ways from the start of rest. Each of around is an
+// enclosing instruction, and what follows it.
+func partingAt(rest []*ir.Instr, around [][]*ir.Instr) Parting {
+	p := Parting{If: rest[0]}
 	seen, ahead := map[*ir.Instr]bool{}, map[*ir.Instr]bool{}
 	follow := func(region []*ir.Instr) {
+		p.Apart = append(p.Apart, region)
 		for in := range ir.All(region) {
 			seen[in] = true
-			switch in.Op {
-			case ir.Barrier:
-				barriers = append(barriers, in)
-			case ir.Br, ir.Continue, ir.Return:
-				if !seen[in.Target] {
-					ahead[in.Target] = true
-				}
+			if (in.Target != nil || in.Op == ir.Return) && !seen[in.Target] {
+				ahead[in.Target] = true
 			}
 		}
 	}
@@ -54,7 +63,24 @@ func barriersApart(rest []*ir.Instr, around [][]*ir.Instr) (barriers []*ir.Instr
 			}
 		}
 	}
-	return barriers
+	if left := slices.Collect(maps.Keys(ahead)); len(left) == 1 {
+		p.Meeting = left[0]
+	}
+	return p
+}
+
+// PartedBarriers returns each barrier that only some threads of a group may
+// reach, with an if that parts them.
+func PartedBarriers(f *ir.Func) map[*ir.Instr]*ir.Instr {
+	parted := map[*ir.Instr]*ir.Instr{}
+	for _, p := range Partings(f) {
+		for in := range ir.All(slices.Concat(p.Apart...)) {
+			if in.Op == ir.Barrier {
+				parted[in] = p.If
+			}
+		}
+	}
+	return parted
 }
 
 // SideFailures moves code that can only fail into the branch that leads to it.

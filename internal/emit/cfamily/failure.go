@@ -14,27 +14,34 @@ import (
 
 type reporter struct {
 	*ir.Rewriter
-	shapes *opt.Uniformity
+	// meetings gives, for the start of code that only some threads reach, the blocks at whose ends all meet again.
+	meetings map[*ir.Instr][]*ir.Instr
+	open     []meeting // the blocks around here, outermost first
+
 	leave  func() // ends the thread
 	escape func() // what a thread that fails here does next
 }
 
-// A route is what lies after a region.
-type route struct {
-	waits  bool   // the group may meet again
-	rejoin func() // takes a failed thread to the end of the innermost block
+type meeting struct {
+	block  *ir.Instr // nil for the whole kernel
+	arrive func()    // takes a failed thread to its end
 }
 
 func reportFailures(f *ir.Func) *ir.Func {
-	p := &reporter{}
+	p := &reporter{meetings: map[*ir.Instr][]*ir.Instr{}}
 	if waits(f.Body) {
-		p.shapes = opt.FindGroupUniformity(f)
+		for _, parting := range opt.Partings(f) {
+			for _, code := range parting.Apart {
+				p.meetings[code[0]] = append(p.meetings[code[0]], parting.Meeting)
+			}
+		}
 	}
 	return ir.Rewrite(f, func(r *ir.Rewriter, rest []*ir.Instr) int {
 		p.Rewriter, r.Visit = r, p.visit
 		r.Block(nil, func(exit *ir.Instr) {
 			p.leave = func() { r.Br(exit) }
-			p.together(rest, route{})
+			p.open = []meeting{{nil, p.leave}}
+			p.together(rest, false)
 		})
 		r.Return()
 		return len(rest)
@@ -78,51 +85,51 @@ func (p *reporter) apart(region []*ir.Instr, escape func()) {
 	p.Region(region)
 }
 
-// together copies code that all the group's threads enter.
-func (p *reporter) together(rest []*ir.Instr, after route) {
-	for len(rest) > 0 && !p.Dead() {
-		if !after.waits && !waits(rest) {
-			p.apart(rest, p.leave)
-			return
-		}
-		n := slices.IndexFunc(rest, func(in *ir.Instr) bool { return in.Op.IsTerminator() || waits([]*ir.Instr{in}) || !isClosed(in) })
-		if n < 0 {
-			n = len(rest)
-		}
-		voted := p.stretch(rest[:n])
-		if n == len(rest) || p.Dead() {
-			return
-		}
-		in := rest[n]
-		inner := route{after.waits || waits(rest[n+1:]), after.rejoin}
-		p.Locate(in)
-		switch {
-		case in.Op == ir.Barrier && voted:
-		case !in.Op.HasBody():
-			p.Region(rest[n : n+1])
-		case in.Op == ir.If && !p.shapes.Splits(in):
-			p.If(p.Get(in.Args[0]), func() { p.together(in.Body, inner) })
-		case in.Op == ir.Loop && !p.shapes.Partial[in]:
-			p.loop(in, route{inner.waits || waits(in.Body), after.rejoin})
-		case in.Op == ir.Block:
-			if p.block(in, inner); p.shapes.Leaks[in] {
-				p.apart(rest[n+1:], p.skip(after))
-				return
-			}
-		default:
-			p.apart(rest[n:], p.skip(after))
-			return
-		}
-		rest = rest[n+1:]
+// escapeAt returns what a failed thread does at the start of the rest of a
+// region, or nil if the whole group is there and will meet again.
+func (p *reporter) escapeAt(rest []*ir.Instr, waitsLater bool) func() {
+	if !waitsLater && !waits(rest) {
+		return p.leave
 	}
+	for _, m := range p.open {
+		if slices.Contains(p.meetings[rest[0]], m.block) {
+			return m.arrive
+		}
+	}
+	return nil
 }
 
-// skip is the escape of code that only some threads reach.
-func (p *reporter) skip(after route) func() {
-	if after.waits {
-		return after.rejoin
+// together copies code that all the group's threads enter. They may meet again after it if waitsLater.
+func (p *reporter) together(rest []*ir.Instr, waitsLater bool) {
+	for voted := false; len(rest) > 0 && !p.Dead(); {
+		if escape := p.escapeAt(rest, waitsLater); escape != nil {
+			p.apart(rest, escape)
+			return
+		}
+		n := 0
+		for n < len(rest) && !rest[n].Op.IsTerminator() && !waits(rest[n:n+1]) && isClosed(rest[n]) {
+			n++
+		}
+		if n > 0 {
+			voted, rest = p.stretch(rest[:n]), rest[n:]
+			continue
+		}
+		in := rest[0]
+		rest = rest[1:]
+		switch p.Locate(in); in.Op {
+		case ir.If:
+			p.If(p.Get(in.Args[0]), func() { p.together(in.Body, waitsLater || waits(rest)) })
+		case ir.Loop:
+			p.loop(in, waitsLater || waits(in.Body))
+		case ir.Block:
+			p.block(in, rest, waitsLater)
+		default:
+			if in.Op != ir.Barrier || !voted {
+				p.Region([]*ir.Instr{in})
+			}
+		}
+		voted = false
 	}
-	return p.leave
 }
 
 // stretch copies code that all threads leave by its end, and reports whether they then voted.
@@ -159,26 +166,28 @@ func (p *reporter) vote(failed *ir.Value) {
 	p.If(p.Value(ir.Vote, ir.Bool, ir.Attrs{}, failed), p.leave)
 }
 
-func (p *reporter) block(in *ir.Instr, after route) {
+func (p *reporter) block(in *ir.Instr, after []*ir.Instr, waitsLater bool) {
 	failed := p.fallible(in.Results, func(pass func([]*ir.Value), fail func()) {
 		p.OnBr(in, pass)
-		p.together(in.Body, route{after.waits, fail})
+		p.open = append(p.open, meeting{in, fail})
+		p.together(in.Body, waitsLater || waits(after))
+		p.open = p.open[:len(p.open)-1]
 	})
-	if !failed.Is(0) && after.waits && !p.shapes.Leaks[in] {
+	if escape := p.escapeAt(after, waitsLater); escape != nil {
+		p.If(failed, escape)
+	} else if !failed.Is(0) {
 		p.vote(failed)
-	} else {
-		p.If(failed, p.skip(after))
 	}
 }
 
-func (p *reporter) loop(in *ir.Instr, after route) {
+func (p *reporter) loop(in *ir.Instr, waitsLater bool) {
 	p.Loop(p.GetAll(in.Args), func(params []*ir.Value) []*ir.Value {
 		p.SetAll(in.Results, params)
 		if last := in.Last(); last.Op == ir.Continue {
-			p.together(in.Body[:len(in.Body)-1], after)
+			p.together(in.Body[:len(in.Body)-1], waitsLater)
 			return p.GetAll(last.Args)
 		}
-		p.together(in.Body, after)
+		p.together(in.Body, waitsLater)
 		return params
 	})
 }
