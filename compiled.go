@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/bound"
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/driver/all"
@@ -50,10 +51,14 @@ func newEngine(info driver.Info, space *memory.Space, o options) (engine, error)
 	if err != nil {
 		return nil, err
 	}
+	return engineOn(device, info, space, o), nil
+}
+
+func engineOn(device backend.Device, info driver.Info, space *memory.Space, o options) engine {
 	if own, ok := device.(memory.Device); ok {
 		space.Attach(own, info, o.memoryLimit, o.log)
 	}
-	return compiledEngine{launch.NewEngine(device, space, info, o.output, o.log)}, nil
+	return compiledEngine{launch.NewEngine(device, space, info, o.output, o.log)}
 }
 
 func (e compiledEngine) launch(shape driver.Shape, b body) error {

@@ -19,6 +19,7 @@ func TestCompiled(t *testing.T) {
 	if throngtest.Compiled {
 		t.Run("Recompiles", testRecompiles)
 		t.Run("PrintOverflow", testPrintOverflow)
+		t.Run("HugeGrid", testHugeGrid)
 		t.Run("Unsafe", testUnsafe)
 		t.Run("Fast", testFast)
 		t.Run("Float32Math", testFloat32Math)
@@ -50,6 +51,22 @@ func testRecompiles(t *testing.T) {
 	}
 	if got := dev.Stats().Compiles; got > 6 {
 		t.Errorf("all magnitudes took %d compiles, want at most 6", got)
+	}
+}
+
+func testHugeGrid(t *testing.T) {
+	const step = 1 << 20
+	n := math.MaxUint32 + 3*step
+	marks := make([]int, n/step+1)
+	err := open(t, "cpu").For(n, func(i int) {
+		if i%step == 5 {
+			marks[i/step] += i
+		}
+	})
+	for k, mark := range marks {
+		if err != nil || mark != k*step+5 {
+			t.Fatalf("thread %d left %d, with error %v", k*step+5, mark, err)
+		}
 	}
 }
 

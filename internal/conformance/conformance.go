@@ -28,7 +28,7 @@ func Cases() []Case {
 	return slices.Concat(
 		deviceCases(), gridCases(), accessCases(), spanCases(), lifetimeCases(), edgeOfMemoryCases(), captureCases(),
 		integerCases(), floatCases(), controlCases(), valueCases(),
-		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), libraryCases(), atomicCases(), groupCases(),
+		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), libraryCases(), atomicCases(), groupCases(), mappingCases(), streamCases(),
 		checkCases(), panicCases(), printCases(),
 		bitsCases(), math64Cases(), math32Cases(), cmplxCases(),
 	)

@@ -22,6 +22,7 @@ func printCases() []Case {
 		printing("PrintStringers", printStringers),
 		printing("PrintOrder", printOrder),
 		printing("PrintOrderIn3D", printOrderIn3D),
+		printing("PrintInGroups", printInGroups),
 		printing("PrintBeforeFailure", printBeforeFailure),
 	}
 }
@@ -202,4 +203,15 @@ func printBeforeFailure(dev *throng.Device, want *transcript) error {
 		}
 	}
 	return nil
+}
+
+func printInGroups(dev *throng.Device, want *transcript) error {
+	for i := range 2 * 64 {
+		want.printf("group %d\nthread %d\n", i/64, i%64)
+	}
+	return dev.Launch(throng.Groups(2).Of(64), throng.Func(func(t throng.Thread) {
+		fmt.Println("group", t.Group().X)
+		t.Barrier()
+		fmt.Println("thread", t.Local().X)
+	}))
 }

@@ -223,6 +223,9 @@ func (st *Stage) Returns() bool {
 
 // Download brings back what the kernel may have written in borrowed blocks.
 func (st *Stage) Download() error {
+	if len(st.written) == 0 {
+		return nil
+	}
 	clear(st.moves)
 	st.moves = st.moves[:0]
 	for _, s := range merge(st.written) {

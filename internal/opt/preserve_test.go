@@ -54,10 +54,13 @@ func (g generator) values(pool []*ir.Value, n int) []*ir.Value {
 	pool = slices.Clone(pool)
 	for range n {
 		x, y := g.operand(pool), g.operand(pool)
-		switch g.rng.IntN(10) {
+		switch g.rng.IntN(11) {
 		case 0, 1:
 			narrow := g.arithmetic(g.Convert(ir.Wrap, ir.I32, x), g.Convert(ir.Wrap, ir.I32, y))
 			pool = append(pool, g.Convert(ir.SExt+ir.Op(g.rng.IntN(2)), ir.I64, narrow))
+		case 5:
+			g.Check(g.Op(ir.Or, g.condition(pool), g.condition(pool)), ir.FaultIndex)
+			pool = append(pool, x)
 		case 2:
 			pool = append(pool, g.Op(ir.Select, g.condition(pool), x, y))
 		case 3:
@@ -203,6 +206,52 @@ func TestPassesKeepResults(t *testing.T) {
 					t.Fatalf("seed %d: got %v, want %v\n%s%s", seed, got, want, f, changed)
 				}
 			}
+		}
+	}
+}
+
+func TestProvedChecksHold(t *testing.T) {
+	proofs := 0
+	for seed := range uint64(600) {
+		f, facts, calls := randomProgram(seed)
+		prover := NewProver(f, facts)
+		for _, args := range calls {
+			proved := prover.Prove([]int64{args[0].Bits, args[1].Bits, args[2].Bits}, [3]int{1, 1, 1})
+			m := machine{}
+			m.set(f.Params, args)
+			end, _ := m.run(f.Body)
+			if i := slices.Index(prover.Checks, end); i >= 0 && proved[i] {
+				t.Fatalf("seed %d: check %d was proved, and fails\n%s", seed, i, f)
+			}
+			if slices.Contains(proved, true) {
+				proofs++
+			}
+		}
+	}
+	if proofs < 1000 {
+		t.Errorf("only %d calls had a proof", proofs)
+	}
+}
+
+// A counter that is tested at the end of its loop indexes a row of a matrix.
+func TestProofIsExact(t *testing.T) {
+	b := ir.NewBuilder("f", nil, nil)
+	width, length := b.Param(ir.I64, "width"), b.Param(ir.I64, "length")
+	row := b.Op(ir.Mul, b.Value(ir.ThreadID, ir.I64, ir.Attrs{}), width)
+	b.Block(nil, func(done *ir.Instr) {
+		b.Loop([]*ir.Value{b.Int(0)}, func(k []*ir.Value) []*ir.Value {
+			b.Check(b.Op(ir.LtU, b.Op(ir.Add, row, k[0]), length), ir.FaultIndex)
+			next := b.OpConst(ir.Add, k[0], 1)
+			b.If(b.Op(ir.LeS, width, next), func() { b.Br(done) })
+			return []*ir.Value{next}
+		})
+	})
+	b.Return()
+	f := b.Finish()
+	prover := NewProver(f, NoFacts(f))
+	for length, want := range map[int64]bool{700: true, 699: false} {
+		if got := prover.Prove([]int64{100, length}, [3]int{7, 1, 1}); got[0] != want {
+			t.Errorf("7 rows of 100 in %d elements: proved = %t", length, got[0])
 		}
 	}
 }

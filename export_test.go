@@ -1,0 +1,16 @@
+//go:build throng
+
+package throng
+
+import "github.com/throng/throng/internal/gpu"
+
+// OpenCandidate opens a GPU whose driver or limits a test has changed.
+func OpenCandidate(c gpu.Candidate, opts ...Option) (*Device, error) {
+	o, d := newOptions(opts), &Device{info: infoOf(c.Info)}
+	device, err := gpu.Open(c, o.log)
+	if err != nil {
+		return nil, err
+	}
+	d.compiled = engineOn(device, c.Info, &d.space, o)
+	return d, nil
+}

@@ -1,0 +1,11 @@
+//go:build !throng
+
+package throng_test
+
+import (
+	"testing"
+
+	"github.com/throng/throng/internal/throngtest"
+)
+
+func TestGPURuntime(t *testing.T) { throngtest.Rerun(t) }
