@@ -44,7 +44,9 @@ type scripted struct {
 	list []variant
 }
 
-func (s scripted) variants(string, kernels.Problem) ([]variant, error) { return s.list, nil }
+func (s scripted) enter(string, kernels.Problem) (entry, error) {
+	return entry{s.list, inPlace{}}, nil
+}
 
 func TestMeasureCatchesAVariantThatDoesNothing(t *testing.T) {
 	total := []int32{10}
@@ -96,11 +98,11 @@ func TestTable(t *testing.T) {
 	got += table.row(kernels.Kernel{Name: "one", Kind: "first"}, []result{{best: ms}, {best: 8 * ms, label: "wide"}})
 	got += table.row(kernels.Kernel{Name: "two", Kind: "second"}, []result{{best: 4 * ms, check: check{wrong: 1}}, {best: 2 * ms}})
 	got += table.means()
-	want := `| kernel         | kind            | throng ms |   ISPC ms | vs ISPC | best target      | results                  |
-|----------------|-----------------|-----------|-----------|---------|------------------|--------------------------|
-| one            | first           |      1.00 |      8.00 |   8.00x | wide             | same bits                |
-| two            | second          |      4.00 |      2.00 |   0.50x |                  | WRONG                    |
-| geometric mean |                 |           |           |   2.00x |                  |                          |
+	want := `| kernel         | kind            |  throng ms |    ISPC ms |   vs ISPC | best variants                    | results                  |
+|----------------|-----------------|------------|------------|-----------|----------------------------------|--------------------------|
+| one            | first           |       1.00 |       8.00 |     8.00x | wide                             | same bits                |
+| two            | second          |       4.00 |       2.00 |     0.50x |                                  | WRONG                    |
+| geometric mean |                 |            |            |     2.00x |                                  |                          |
 `
 	if got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
@@ -123,37 +125,60 @@ func TestMissingISPC(t *testing.T) {
 	}
 }
 
-func TestKernelsAgree(t *testing.T) {
-	if goFuses {
-		t.Skip(plainGo{}.about())
+func TestPack(t *testing.T) {
+	half, weights := 0.5, [3]uint8{7, 8, 9}
+	got := pack(kernels.Problem{N: 1, Args: []any{[]int32{0}, &half, &weights, 2, &weights}})
+	want := []byte{1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xe0, 0x3f, 7, 8, 9, 0, 2, 0, 0, 0, 7, 8, 9, 0, 0, 0, 0, 0}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
+}
+
+func TestThrongAgrees(t *testing.T) {
 	dev, err := throng.Open("auto")
 	if err != nil {
 		t.Fatal(err)
 	}
-	contenders := []contender{throngDevice{dev}}
-	if ispc, err := findISPC(); err != nil {
-		t.Log(err)
-	} else {
-		ispc.targets = ispc.targets[:1]
-		if err := ispc.compile(kernels.All); err != nil {
-			t.Fatal(err)
-		}
-		contenders = append(contenders, ispc)
-	}
-	for _, k := range kernels.All {
-		k.Size = 77 // fills no whole number of vectors
-		results, err := measure(k, contenders, 0)
-		if err != nil {
-			t.Errorf("%s: %v", k.Name, err)
-		}
-		for i, r := range results {
-			if r.check.wrong > 0 {
-				t.Errorf("%s on %s: %s", k.Name, contenders[i].name(), r.check.detail())
-			}
-		}
-	}
+	agrees(t, throngDevice{dev: dev})
 	if err := dev.Close(); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestISPCAgrees(t *testing.T) {
+	ispc, err := findISPC()
+	if err != nil {
+		t.Skip(err)
+	}
+	ispc.targets = ispc.targets[:1]
+	if err := ispc.compile(kernels.All); err != nil {
+		t.Fatal(err)
+	}
+	agrees(t, ispc)
+}
+
+func TestOpenCLAgrees(t *testing.T) {
+	pocl, err := openOpenCL("PoCL", "opencl:pocl")
+	if err != nil {
+		t.Skip(err)
+	}
+	pocl.indices, pocl.groups = pocl.indices[:1], [2][][2]int{pocl.groups[0][:1], pocl.groups[1][:1]}
+	agrees(t, pocl)
+	if err := pocl.Close(); err != nil {
+		t.Error(err)
+	}
+}
+
+func agrees(t *testing.T, c contender) {
+	if goFuses {
+		t.Skip(plainGo{}.about())
+	}
+	for _, k := range kernels.All {
+		k.Size = smallSize
+		if results, err := measure(k, []contender{c}, 0); err != nil {
+			t.Errorf("%s: %v", k.Name, err)
+		} else if results[0].check.wrong > 0 {
+			t.Errorf("%s: %s", k.Name, results[0].check.detail())
+		}
 	}
 }

@@ -1,14 +1,12 @@
-// This file says what a column of the table is, and holds the two that run Go.
+// This file says what a column of the table is.
 
 package main
 
 import (
-	"runtime"
-	"strings"
+	"reflect"
+	"unsafe"
 
-	"github.com/throng/throng"
 	"github.com/throng/throng/bench/kernels"
-	"github.com/throng/throng/internal/bound"
 )
 
 // A contender is one way of running the kernels.
@@ -16,8 +14,14 @@ type contender interface {
 	name() string
 	// about gives the version and settings.
 	about() string
-	// variants returns at least one build of the named kernel, bound to p.
-	variants(kernel string, p kernels.Problem) ([]variant, error)
+	// enter binds the named kernel to p.
+	enter(kernel string, p kernels.Problem) (entry, error)
+}
+
+// An entry has at least one build of a kernel, and the data where they need it.
+type entry struct {
+	variants []variant
+	residence
 }
 
 // A variant is one build of a kernel. A contender is scored by its fastest.
@@ -26,58 +30,32 @@ type variant struct {
 	run   func() error
 }
 
-type throngDevice struct{ dev *throng.Device }
-
-func (throngDevice) name() string { return "throng" }
-
-func (t throngDevice) about() string {
-	info := t.dev.Info()
-	return strings.TrimSpace("device "+info.ID+", "+info.Name+" "+info.Version) + "; bounds checks on, no fusing"
+// A residence keeps a problem's data on a device, so that no run copies any.
+type residence interface {
+	// push copies the problem's Out to the device, and pull copies it back.
+	push() error
+	pull() error
+	release() error
 }
 
-func (t throngDevice) variants(_ string, p kernels.Problem) ([]variant, error) {
-	if p.For != nil {
-		return []variant{{run: func() error { return t.dev.For(p.N, p.For) }}}, nil
+// inPlace is the residence of a contender that uses the host's memory.
+type inPlace struct{}
+
+func (inPlace) push() error    { return nil }
+func (inPlace) pull() error    { return nil }
+func (inPlace) release() error { return nil }
+
+// only is the entry of a contender that has one build, and uses the host's memory.
+func only(run func() error) entry { return entry{[]variant{{run: run}}, inPlace{}} }
+
+// memoryOf returns the bytes of a slice's elements, or of what a pointer points to.
+func memoryOf(arg any) []byte {
+	v := reflect.ValueOf(arg)
+	size := int(v.Type().Elem().Size())
+	if isSlice(arg) {
+		size *= v.Len()
 	}
-	return []variant{{run: func() error { return t.dev.For2(p.Width, p.N, p.For2) }}}, nil
+	return unsafe.Slice((*byte)(v.UnsafePointer()), size)
 }
 
-type plainGo struct{}
-
-func (plainGo) name() string { return "Go" }
-
-func (plainGo) about() string {
-	if goFuses {
-		return runtime.Version() + ", which fuses here: for equal results, build with -gcflags=all=-d=fmahash=qn"
-	}
-	return runtime.Version() + ", the same closures on goroutines"
-}
-
-// goFuses tells whether Go skips the rounding of a product that it adds to,
-// as it does on arm64. This product rounds to 1.
-var goFuses = multiplyAdd(1+0x1p-30, 1-0x1p-30, -1) != 0
-
-//go:noinline
-func multiplyAdd(a, b, c float64) float64 { return a*b + c }
-
-func (plainGo) variants(_ string, p kernels.Problem) ([]variant, error) {
-	return []variant{{run: func() error { runPlain(p); return nil }}}, nil
-}
-
-// runPlain calls the closures as a plain build would, without the throng command's wrappers.
-func runPlain(p kernels.Problem) {
-	width, for1, for2 := p.Width, bound.Unwrap(p.For), bound.Unwrap(p.For2)
-	inChunks(p, func(lo, hi int) {
-		if for1 != nil {
-			for i := lo; i < hi; i++ {
-				for1(i)
-			}
-			return
-		}
-		for y := lo; y < hi; y++ {
-			for x := range width {
-				for2(x, y)
-			}
-		}
-	})
-}
+func isSlice(arg any) bool { return reflect.TypeOf(arg).Kind() == reflect.Slice }

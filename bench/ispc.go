@@ -78,16 +78,16 @@ func (c *ispcCompiler) about() string {
 	return fmt.Sprintf("%s %s; best of %s", c.version, strings.Join(ispcFlags, " "), strings.Join(c.targets, " "))
 }
 
-func (c *ispcCompiler) variants(kernel string, p kernels.Problem) ([]variant, error) {
+func (c *ispcCompiler) enter(kernel string, p kernels.Problem) (entry, error) {
 	variants := make([]variant, len(c.targets))
 	for i, target := range c.targets {
 		run, err := c.libraries[i].bind(kernel, p)
 		if err != nil {
-			return nil, err
+			return entry{}, err
 		}
 		variants[i] = variant{target, run}
 	}
-	return variants, nil
+	return entry{variants, inPlace{}}, nil
 }
 
 // compile builds and loads a library for each target. The kernels go in as one

@@ -1,9 +1,10 @@
-// Bench times throng beside plain Go and ISPC, on the same data and threads.
+// Bench times throng beside its peers, on the same data and threads.
 //
-//	cd bench && go tool throng run . [-run regexp] [-threads N] [-reps N] [-device D]
+//	cd bench && go tool throng run . [-run regexp] [-threads N] [-reps N] [-device D] [-small]
 //
-// It needs ispc, on the PATH or named by $ISPC, and a C compiler ($CC or cc) to
-// link with. It fails if any contender's results differ from plain Go's.
+// On an OpenCL device the peer is hand-written OpenCL. On cpu the peers are plain
+// Go, PoCL and ISPC (on the PATH, or named by $ISPC). A peer whose tools are missing
+// is left out. Bench fails if any contender's results differ from plain Go's.
 package main
 
 import (
@@ -20,9 +21,13 @@ import (
 	"github.com/throng/throng/bench/kernels"
 )
 
+// smallSize fills no whole number of vectors.
+const smallSize = 77
+
 type options struct {
 	device, pattern string
 	threads, reps   int
+	small           bool
 }
 
 func main() {
@@ -31,6 +36,7 @@ func main() {
 	flag.StringVar(&o.pattern, "run", "", "run only the kernels whose names match this `regexp`")
 	flag.IntVar(&o.threads, "threads", runtime.GOMAXPROCS(0), "the `number` of threads for every contender")
 	flag.IntVar(&o.reps, "reps", 10, "report the best of this `number` of runs")
+	flag.BoolVar(&o.small, "small", false, "use small problems, to check the results quickly; the times mean little")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		fmt.Fprintf(os.Stderr, "bench: unexpected argument %q: choose kernels with -run\n", flag.Arg(0))
@@ -56,22 +62,19 @@ func run(stdout io.Writer, o options) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, dev.Close()) }()
-	ispc, err := findISPC()
-	if err != nil {
-		return err
-	}
-	if err := ispc.compile(chosen); err != nil {
-		return err
-	}
+	field := gather(dev, chosen)
+	defer func() { err = errors.Join(err, field.close()) }()
 
-	// The first column is throng, and the others are measured against it.
-	contenders := []contender{throngDevice{dev}, plainGo{}, ispc}
+	contenders := field.contenders
 	t := newTable(contenders)
-	if _, err := io.WriteString(stdout, preamble(contenders, o)+t.heading()); err != nil {
+	if _, err := io.WriteString(stdout, preamble(field, o)+t.heading()); err != nil {
 		return err
 	}
 	var wrong []error
 	for _, k := range chosen {
+		if o.small {
+			k.Size = smallSize
+		}
 		results, err := measure(k, contenders, o.reps)
 		if err != nil {
 			return fmt.Errorf("%s: %w", k.Name, err)

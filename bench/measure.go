@@ -4,6 +4,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -32,7 +33,7 @@ type entrant struct {
 	best time.Duration
 }
 
-func measure(k kernels.Kernel, contenders []contender, reps int) ([]result, error) {
+func measure(k kernels.Kernel, contenders []contender, reps int) (_ []result, err error) {
 	p := k.New(k.Size)
 	out := newOutput(p.Out)
 	runPlain(p)
@@ -41,14 +42,15 @@ func measure(k kernels.Kernel, contenders []contender, reps int) ([]result, erro
 	results := make([]result, len(contenders))
 	teams := make([][]*entrant, len(contenders))
 	for i, c := range contenders {
-		variants, err := c.variants(k.Name, p)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", c.name(), err)
+		e, failed := c.enter(k.Name, p)
+		if failed != nil {
+			return nil, fmt.Errorf("%s: %w", c.name(), failed)
 		}
+		defer func() { err = errors.Join(err, e.release()) }()
 		// These runs also compile the kernel and touch its memory.
-		for _, v := range variants {
+		for _, v := range e.variants {
 			out.reset()
-			if err := v.run(); err != nil {
+			if err := cmp.Or(e.push(), v.run(), e.pull()); err != nil {
 				return nil, fmt.Errorf("%s: %w", c.name(), err)
 			}
 			results[i].check = worse(results[i].check, out.compare(p.Tolerance))

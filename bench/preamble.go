@@ -10,10 +10,13 @@ import (
 	"strings"
 )
 
-func preamble(contenders []contender, o options) string {
+func preamble(f *field, o options) string {
 	s := fmt.Sprintf("machine: %s, %d CPUs, %s/%s\n", processor(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
-	for _, c := range contenders {
+	for _, c := range f.contenders {
 		s += fmt.Sprintf("%-8s %s\n", c.name()+":", c.about())
+	}
+	for _, why := range f.absent {
+		s += fmt.Sprintf("absent:  %v\n", why)
 	}
 	s += fmt.Sprintf("method:  best of %d interleaved runs on %d threads; above 1x, throng is the faster\n", o.reps, o.threads)
 	return s + "results: against plain Go's; an error is |got-want| / max(|want|, 1)\n\n"

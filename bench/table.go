@@ -40,17 +40,17 @@ func (t *table) newLine() line {
 func (l line) String() string {
 	s := fmt.Sprintf("| %-14s | %-15s |", l.kernel, l.kind)
 	for _, cell := range l.times {
-		s += fmt.Sprintf(" %9s |", cell)
+		s += fmt.Sprintf(" %10s |", cell)
 	}
 	for _, cell := range l.ratios[1:] {
-		s += fmt.Sprintf(" %7s |", cell)
+		s += fmt.Sprintf(" %9s |", cell)
 	}
-	return s + fmt.Sprintf(" %-16s | %-24s |\n", l.best, l.results)
+	return s + fmt.Sprintf(" %-32s | %-24s |\n", l.best, l.results)
 }
 
 func (t *table) heading() string {
 	l := t.newLine()
-	l.kernel, l.kind, l.best, l.results = "kernel", "kind", "best target", "results"
+	l.kernel, l.kind, l.best, l.results = "kernel", "kind", "best variants", "results"
 	for i, name := range t.names {
 		l.times[i], l.ratios[i] = name+" ms", "vs "+name
 	}

@@ -8,13 +8,19 @@ package kernels
 import (
 	"embed"
 	"math/rand/v2"
+
+	"github.com/throng/throng"
 )
 
-// Sources holds the peers' versions. NAME.ispc exports the function
-// NAME(lo, hi, Args...), which does the indices or rows from lo up to hi.
-// The files are compiled together, so their names must not clash.
+// Sources holds the peers' versions.
 //
-//go:embed *.ispc
+// NAME.ispc exports the function NAME(lo, hi, Args...), which does the indices
+// or rows from lo up to hi. The files are compiled together, so their names must not clash.
+//
+// NAME.cl follows prelude.cl. Its kernel takes the slices among Args, and then
+// a struct of the problem's Extent and the other Args, all by value.
+//
+//go:embed *.ispc *.cl
 var Sources embed.FS
 
 // A Kernel makes problems of any size.
@@ -40,6 +46,7 @@ var All = []Kernel{
 	{"spmv", "sparse matrix", 400_000, spmv},
 	{"lorenz", "float64", 40_000, lorenz},
 	{"matmul", "matrix product", 500, matmul},
+	{"tiled", "barriers", 512, tiled},
 }
 
 // A Problem is a kernel bound to its data.
@@ -49,6 +56,11 @@ type Problem struct {
 	N, Width int
 	For      func(i int)
 	For2     func(x, y int)
+
+	// If Thread is set, throng runs it in Width by N groups of this size.
+	// For2 then does the work of a whole group, since plain Go has no cheap barriers.
+	Group  [2]int
+	Thread throng.Func
 
 	// Args is the same data for the peers: slices, pointers, and ints that
 	// fit 32 bits. A float goes by pointer.
@@ -60,6 +72,14 @@ type Problem struct {
 	// Tolerance is the error allowed in each result, relative to the larger
 	// of its magnitude and 1. Zero demands equal bits.
 	Tolerance float64
+}
+
+// Extent returns N, after Width if the problem has rows.
+func (p Problem) Extent() []int {
+	if p.For2 == nil {
+		return []int{p.N}
+	}
+	return []int{p.Width, p.N}
 }
 
 // newRandom gives the same data on every run.
