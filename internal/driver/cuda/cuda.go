@@ -21,7 +21,9 @@ import (
 func Devices() []gpu.Candidate {
 	cards, err := installed()
 	if err != nil {
-		return []gpu.Candidate{{Info: driver.Info{ID: "cuda", Backend: "cuda", GPU: true, Unusable: err}}}
+		// A driver that is there and fails stands for a card, and auto warns of passing it over.
+		e, called := errors.AsType[*callError](err)
+		return []gpu.Candidate{{Info: driver.Info{ID: "cuda", Backend: "cuda", Name: "CUDA", GPU: called && e.code != codeNoDevice, Unusable: err}}}
 	}
 	return candidates(cards, findCompilers())
 }
