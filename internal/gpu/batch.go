@@ -8,6 +8,7 @@ package gpu
 
 import (
 	"encoding/binary"
+	"fmt"
 	"slices"
 	"unsafe"
 
@@ -189,6 +190,8 @@ func (b *batch) Wait() (position int, failure *backend.Failure, err error) {
 	return position, failure, b.named(err)
 }
 
+var errCutShort = fmt.Errorf("%w: the driver has cut a thread's loops short, as `throng devices` warns; do less in each thread, or choose another device", driver.ErrUnsupported)
+
 func bytesOf[T cfamily.Status | int64](s []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), len(s)*int(unsafe.Sizeof(s[0])))
 }
@@ -210,6 +213,9 @@ func (b *batch) collect() (int, *backend.Failure, error) {
 		}
 		own = slices.IndexFunc(statuses, func(s cfamily.Status) bool { return s.Failed != 0 })
 		status = statuses[own]
+	}
+	if status.Failed == cfamily.CutShort {
+		return 0, nil, errCutShort
 	}
 	r := b.reporting[own]
 	for i := range r.Channels {

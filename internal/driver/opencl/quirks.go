@@ -2,7 +2,11 @@
 
 package opencl
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/throng/throng/internal/emit/cfamily"
+)
 
 // The quirks of a device are how it must be treated unlike others.
 type quirks struct {
@@ -29,6 +33,11 @@ var known = []struct {
 		imitation: true,
 		anyGroup:  true,
 		exact:     floatDenormals | floatExactDivide,
+		defines:   []string{cfamily.FoldsFloats, cfamily.CutsLoops},
+		flaws: []string{
+			"a launch fails if the loops of a thread and its neighbours take over 65,535 iterations in all",
+			"a kernel with hundreds of emulated float64 operations takes minutes to build",
+		},
 	}},
 	{"Oclgrind", "", quirks{
 		imitation: true,
@@ -36,6 +45,7 @@ var known = []struct {
 		exact:     floatExactDivide,
 		// It cannot run what its optimiser makes of rotations and sums, and gets some switches wrong.
 		options: []string{"-cl-opt-disable"},
+		defines: []string{cfamily.MisroundsLongs},
 	}},
 	{"", "llvmpipe", quirks{imitation: true}},
 	{"", "softpipe", quirks{imitation: true}},

@@ -44,7 +44,7 @@ const (
 
 // A Status tells how a launch went. The prelude has this struct too.
 type Status struct {
-	// Failed is 0, Skipped, or one more than a position in Code.Checks.
+	// Failed is 0, Skipped, CutShort, or one more than a position in Code.Checks.
 	Failed    int32
 	Used      [2]uint32 // words, by ir.Channel
 	Messages  [2]uint32 // the low and high half of the number of prints begun
@@ -53,5 +53,9 @@ type Status struct {
 	Mentioned [2]int64
 }
 
-// Skipped means that an earlier launch had failed.
-const Skipped = -1
+const (
+	// Skipped means that an earlier launch had failed.
+	Skipped = -1
+	// CutShort means that the device has ended a loop early.
+	CutShort = -2
+)

@@ -39,6 +39,7 @@ func (w *writer) expression(in *ir.Instr) string {
 	case ir.SToF, ir.UToF, ir.FToS, ir.FToU:
 		return call(fmt.Sprintf("%s_%s_%s", in.Op, in.Args[0].Type, t))
 	}
+	w.veil(in, args)
 	op := w.cheapest(in)
 	if symbol := emit.Operators[op]; symbol != "" && w.isPlain(in, op) {
 		if op == ir.Shl {

@@ -41,7 +41,7 @@ func (w *writer) region(region []*ir.Instr, next *ir.Instr) {
 		}
 		switch in.Op {
 		case ir.Block:
-			w.block(in, region[i+1].Op == ir.Return && len(in.Results)+len(w.f.Results) == 0)
+			w.block(in, region[i+1].Op == ir.Return && len(in.Results)+len(w.f.Results) == 0 && !w.probes)
 		case ir.If:
 			fallsToNext := next != nil && !w.breaksTo(next) && branchesTo(in.Body, next)
 			if fallsToNext && len(in.Body) == 1 && in.Last().Op == ir.Br && len(next.Results) == 0 {

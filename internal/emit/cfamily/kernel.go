@@ -40,12 +40,16 @@ func (u *unit) kernel(f *ir.Func) {
 		}
 	}
 	w.declareRoots()
-	w.Reports = ir.Contains(f.Body, ir.Report, ir.Record)
+	w.probes = w.mayBeCut()
+	w.Reports = w.probes || ir.Contains(f.Body, ir.Report, ir.Record)
 	if w.Reports || w.Follows {
 		w.declareStatus()
 	}
 	w.locateThread()
 	w.region(f.Body, nil)
+	if w.probes {
+		w.line("probe_loops(status);")
+	}
 
 	d, entry := u.Dialect, u.Dialect.entry
 	if g := u.facts.Group; u.facts.Grouped() {

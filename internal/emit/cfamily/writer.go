@@ -19,6 +19,7 @@ type writer struct {
 	f      *ir.Func
 	ranges *opt.Ranges
 	needed map[*ir.Value]bool
+	probes bool // every thread must come to the end, where it tests for CutsLoops
 
 	lines  []string
 	indent int

@@ -1,0 +1,36 @@
+package cfamily
+
+// Ways round the faults of drivers. Which driver needs which is for its back end to say.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/throng/throng/internal/ir"
+)
+
+// What Target.Defines can hold for OpenCL.
+const (
+	// FoldsFloats is for a compiler that takes x*0 and x-x for 0, and x+0 for x.
+	FoldsFloats = "FOLDS_FLOATS"
+	// MisroundsLongs is for a device that converts negative 64-bit integers to float32 badly.
+	MisroundsLongs = "MISROUNDS_LONGS"
+	// CutsLoops is for a device that ends every loop once a thread has run too
+	// many iterations in all. A launch in which that happens has the status CutShort.
+	CutsLoops = "CUTS_LOOPS"
+)
+
+func (t Target) needs(workaround string) bool { return slices.Contains(t.Defines, workaround) }
+
+// veil hides from the compiler what the operands of an instruction are, and whether they are the same.
+func (w *writer) veil(in *ir.Instr, args []string) {
+	if w.needs(FoldsFloats) && in.Op >= ir.FAdd && in.Op <= ir.FDiv && !in.Fast {
+		t := in.Result().Type
+		args[0], args[1] = fmt.Sprintf("veil_left_%s(%s)", t, args[0]), fmt.Sprintf("veil_right_%s(%s)", t, args[1])
+	}
+}
+
+// mayBeCut reports whether a kernel must end by testing that its loops have not been cut short.
+func (w *writer) mayBeCut() bool {
+	return w.needs(CutsLoops) && ir.Contains(w.f.Body, ir.Loop, ir.Call, ir.AtomicUpdate)
+}
