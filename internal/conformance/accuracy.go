@@ -137,7 +137,7 @@ func (g mathGroup) run(dev *throng.Device) error {
 	for _, f := range g.funcs {
 		table = append(table, f.f)
 	}
-	in := mathOperands()
+	in := mathOperands(dev)
 	var errs []error
 	for k, f := range g.funcs {
 		out := make([]results, len(in))
@@ -159,8 +159,19 @@ func (f mathFunc) check(in []operands, out []results) error {
 	return nil
 }
 
-// mathOperands returns every pair of edge values, then random ones at many scales.
-var mathOperands = sync.OnceValue(func() []operands {
+// mathOperands returns all, or an even sample for a slow device.
+func mathOperands(dev *throng.Device) (sample []operands) {
+	if !oracle.IsSlow(dev) {
+		return allOperands()
+	}
+	for chunk := range slices.Chunk(allOperands(), 101) {
+		sample = append(sample, chunk[0])
+	}
+	return sample
+}
+
+// allOperands returns every pair of edge values, then random ones at many scales.
+var allOperands = sync.OnceValue(func() []operands {
 	edges := []float64{math.NaN()}
 	for _, x := range []float64{
 		0, 0.5, 1, 1 - 0x1p-53, 1 + 0x1p-52, 1.5, 2, 2.5, 3, 10, math.Pi / 2, math.Pi, 88.7, 104, 171.5, 709.7, 745, 1024,

@@ -18,7 +18,7 @@ func bitsCases() []Case {
 
 func bitsCase(name string, f func(x, y, z uint64) [26]uint64) Case {
 	return agrees(name, func(r *oracle.Run) {
-		in := oracle.Values[[3]uint64](1, 4000)
+		in := oracle.Values[[3]uint64](1, oracle.Scale(r, 4000, 150))
 		out := make([][26]uint64, len(in))
 		r.For(len(in), func(i int) { out[i] = f(in[i][0]<<(i%4*(i%19)), in[i][1], in[i][2]) })
 		r.Check(out)

@@ -45,7 +45,7 @@ func agrees(name string, program func(*oracle.Run)) Case {
 // sized makes a case that runs a program at each of the sizes.
 func sized(name string, program func(r *oracle.Run, n int)) Case {
 	return agrees(name, func(r *oracle.Run) {
-		for _, n := range sizes {
+		for _, n := range oracle.Scale(r, sizes, []int{0, 1, 41}) {
 			program(r, n)
 		}
 	})

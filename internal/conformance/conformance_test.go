@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/internal/driver/all"
 	"github.com/throng/throng/internal/throngtest"
 )
 
@@ -17,7 +18,7 @@ func TestConformance(t *testing.T) {
 			continue
 		}
 		compiled = compiled || info.Backend != "host"
-		t.Run(info.ID, func(t *testing.T) { testDevice(t, info.ID) })
+		t.Run(info.ID, func(t *testing.T) { testDevice(t, info.ID, Cases()) })
 	}
 	if throngtest.Compiled && !compiled {
 		throngtest.NeedCompiler(t)
@@ -26,7 +27,17 @@ func TestConformance(t *testing.T) {
 	throngtest.Rerun(t)
 }
 
-func testDevice(t *testing.T, id string) {
+// flawsOf returns what "throng devices" lists.
+func flawsOf(id string) []string {
+	for _, info := range all.Devices() {
+		if info.ID == id {
+			return info.Flaws
+		}
+	}
+	return nil
+}
+
+func testDevice(t *testing.T, id string, cases []Case) {
 	dev, err := throng.Open(id)
 	if err != nil {
 		t.Fatal(err)
@@ -39,8 +50,12 @@ func testDevice(t *testing.T, id string) {
 	if got := dev.Info().ID; got != id {
 		t.Fatalf("opened %s instead; unset THRONG_OFFLOAD", got)
 	}
-	for _, c := range Cases() {
+	flaws := flawsOf(id)
+	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
+			if flaw := c.Excuse(flaws); flaw != "" {
+				t.Skip("the driver has a flaw: " + flaw)
+			}
 			t.Parallel()
 			if err := c.Run(dev); errors.Is(err, ErrNotApplicable) {
 				t.Skip(err)
@@ -58,5 +73,12 @@ func TestNamesAreDistinct(t *testing.T) {
 			t.Errorf("two cases are named %s", c.Name)
 		}
 		seen[c.Name] = true
+	}
+	for _, names := range exemptions {
+		for _, name := range names {
+			if !seen[name] {
+				t.Errorf("%s is exempted, but is no case", name)
+			}
+		}
 	}
 }

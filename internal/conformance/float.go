@@ -137,7 +137,7 @@ func nothingFused(i int, in []int64, out []int64) {
 
 // Complex division handles zeros and infinities, and complex64 works in float64.
 func complexArithmetic(r *oracle.Run) {
-	const n = 1000
+	n := oracle.Scale(r, 1000, 100)
 	a, b := oracle.Values[complex128](1, n), oracle.Values[complex128](2, n)
 	if hostFuses() {
 		// No conversion can round inside a complex product, so make it exact.

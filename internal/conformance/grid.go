@@ -26,7 +26,7 @@ var (
 )
 
 func eachThreadOnce(r *oracle.Run) {
-	for _, n := range append([]int{100_003}, sizes...) {
+	for _, n := range append([]int{oracle.Scale(r, 100_003, 3003)}, sizes...) {
 		out := make([]int32, n+70)
 		r.For(n, func(i int) { out[i] += int32(i) + 1 })
 		r.Check(out)

@@ -20,6 +20,7 @@ func groupCases() []Case {
 		agrees("GroupKeepsLocals", groupKeepsLocals),
 		agrees("GroupConverges", groupConverges),
 		agrees("AtomicHelpers", atomicHelpers),
+		{"AtomicHelpers64", atomicHelpers64},
 		{"GroupOrder", groupOrder},
 		{"GroupPanic", groupPanic},
 		agrees("GroupAsserts", groupAsserts),
@@ -48,8 +49,9 @@ func groupIndices(r *oracle.Run) {
 
 func groupTreeSum(r *oracle.Run) {
 	for _, size := range []int{1, 4, 256} {
-		in, out := oracle.Values[int32](1, 50*size-3), make([]int32, 50)
-		r.LaunchGroups(line(50), line(size), throng.Func(func(t throng.Thread) {
+		groups := oracle.Scale(r, 50, 4)
+		in, out := oracle.Values[int32](1, groups*size-3), make([]int32, groups)
+		r.LaunchGroups(line(groups), line(size), throng.Func(func(t throng.Thread) {
 			sums, i := throng.Shared[[256]int32](t), t.Local().X
 			if at := t.Global().X; at < len(in) {
 				sums[i] += in[at]
@@ -70,7 +72,7 @@ func groupTreeSum(r *oracle.Run) {
 
 func groupTiles(r *oracle.Run) {
 	const tile = 16
-	for _, n := range []int{5, 16, 70} {
+	for _, n := range oracle.Scale(r, []int{5, 16, 70}, []int{5, 17}) {
 		a, b, c := oracle.Values[int32](1, n*n), oracle.Values[int32](2, n*n), make([]int32, n*n)
 		tiles := (n + tile - 1) / tile
 		r.LaunchGroups(throng.Dim{X: tiles, Y: tiles, Z: 1}, throng.Dim{X: tile, Y: tile, Z: 1}, throng.Func(func(t throng.Thread) {
@@ -152,28 +154,50 @@ func groupConverges(r *oracle.Run) {
 }
 
 func atomicHelpers(r *oracle.Run) {
-	in := oracle.Values[int64](1, 3000)
+	in := oracle.Values[int64](1, oracle.Scale(r, 3000, 300))
 	var totals struct {
 		sum         int64
 		least, most int32
-		top         uint64
-		halves      float64
 		floor, peak float32
 	}
-	bins, own := make([]float32, 16), slices.Clone(in)
+	bins, own := make([]float32, 16), oracle.Values[int32](2, len(in))
 	r.For(len(in), func(i int) {
 		v := in[i]
 		throng.AtomicAdd(&totals.sum, v)
 		throng.AtomicMin(&totals.least, int32(v))
 		throng.AtomicMax(&totals.most, int32(v))
-		throng.AtomicMax(&totals.top, uint64(v))
-		throng.AtomicAdd(&totals.halves, float64(int8(v))/2) // exact, so in any order
 		throng.AtomicMin(&totals.floor, float32(math.Copysign(0, float64(v))))
 		throng.AtomicMax(&totals.peak, float32(v))
 		throng.AtomicAdd(&bins[v&15], 1)
-		own[i] = throng.AtomicAdd(&own[i], 3) ^ throng.AtomicMin(&own[i], v/2)
+		own[i] = throng.AtomicAdd(&own[i], 3) ^ throng.AtomicMin(&own[i], int32(v)/2)
 	})
 	r.Check(totals, bins, own)
+}
+
+// A device without Atomic64 must refuse these.
+func atomicHelpers64(dev *throng.Device) error {
+	err := oracle.Compare(dev, func(r *oracle.Run) {
+		in := oracle.Values[int64](1, oracle.Scale(r, 3000, 300))
+		var totals struct {
+			top    uint64
+			halves float64
+		}
+		own := slices.Clone(in)
+		r.For(len(in), func(i int) {
+			v := in[i]
+			throng.AtomicMax(&totals.top, uint64(v))
+			throng.AtomicAdd(&totals.halves, float64(int8(v))/2) // exact, so in any order
+			own[i] = throng.AtomicAdd(&own[i], 3) ^ throng.AtomicMin(&own[i], v/2)
+		})
+		r.Check(totals, own)
+	})
+	switch {
+	case dev.Info().Atomic64:
+		return err
+	case !errors.Is(err, throng.ErrUnsupported):
+		return fmt.Errorf("got the error %v, want ErrUnsupported", err)
+	}
+	return nil
 }
 
 // An affine is the map x -> a*x + b. Composing them does not commute.

@@ -111,7 +111,7 @@ func (g group32) run(dev *throng.Device) error {
 	}
 	var x, y []float32
 	var n []int
-	for _, a := range mathOperands() {
+	for _, a := range mathOperands(dev) {
 		x, y, n = append(x, float32(a.x)), append(y, float32(a.y)), append(n, a.n)
 	}
 	var errs []error

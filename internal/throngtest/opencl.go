@@ -31,6 +31,15 @@ var (
 	Oclgrind = Driver{Selector: "opencl:oclgrind", debian: "oclgrind", library: "/usr/lib*/oclgrind/liboclgrind-rt-icd.so", env: []string{"OCLGRIND_DATA_RACES=1"}}
 )
 
+// Name is the driver's name in a selector.
+func (d Driver) Name() string { return strings.TrimPrefix(d.Selector, "opencl:") }
+
+// Reported reports whether a process's standard error shows that Oclgrind has
+// found a fault. Other drivers print warnings there.
+func Reported(stderr string) bool { return report.MatchString(stderr) }
+
+var report = regexp.MustCompile(`(?m)^\tKernel: |^OCLGRIND FATAL|^Oclgrind - OpenCL runtime error`)
+
 // OpenCLEnv returns the variables with which a process has those drivers alone.
 // If one is missing it skips the test, or fails it if $CI is set.
 func OpenCLEnv(t testing.TB, drivers ...Driver) []string {
@@ -43,7 +52,7 @@ func OpenCLEnv(t testing.TB, drivers ...Driver) []string {
 			missing(t, d.Selector+" is untested: its driver is missing; on Debian, install "+d.debian)
 			continue
 		}
-		icd := filepath.Join(vendors, strings.TrimPrefix(d.Selector, "opencl:")+".icd")
+		icd := filepath.Join(vendors, d.Name()+".icd")
 		var err error
 		if d.icd != "" {
 			err = os.Symlink(paths[0], icd)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/throng/throng"
 )
@@ -16,6 +17,7 @@ type Run struct {
 	MayPanic bool
 
 	dev      *throng.Device // nil for plain Go
+	slow     bool
 	launches []*launch
 }
 
@@ -31,7 +33,7 @@ type launch struct {
 // same data each time, and say of each launch what to check, with [Run.Check]
 // or [Run.WantPanic].
 func Compare(dev *throng.Device, program func(*Run)) error {
-	want, got := &Run{}, &Run{dev: dev}
+	want, got := &Run{slow: IsSlow(dev)}, &Run{dev: dev, slow: IsSlow(dev)}
 	program(want)
 	program(got)
 	if len(want.launches) == 0 || len(want.launches) != len(got.launches) {
@@ -66,6 +68,17 @@ func compareLaunch(got, want *launch, mayPanic bool) error {
 		}
 	}
 	return nil
+}
+
+// IsSlow reports whether a device is an interpreter, a thousand times slower than the others.
+func IsSlow(dev *throng.Device) bool { return strings.Contains(dev.Info().Name, "Oclgrind") }
+
+// Scale returns full, or small if the device that is being compared [IsSlow].
+func Scale[T any](r *Run, full, small T) T {
+	if r.slow {
+		return small
+	}
+	return full
 }
 
 // Check names results of the latest launch, to be compared bit for bit, with

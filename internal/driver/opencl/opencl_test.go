@@ -29,7 +29,7 @@ var usable = []throngtest.Driver{throngtest.PoCL, throngtest.Rusticl, throngtest
 func pick(t *testing.T, all []gpu.Candidate, d throngtest.Driver) gpu.Candidate {
 	t.Helper()
 	i := slices.IndexFunc(all, func(c gpu.Candidate) bool {
-		return strings.Contains(strings.ToLower(c.Version), strings.TrimPrefix(d.Selector, "opencl:"))
+		return strings.Contains(strings.ToLower(c.Version), d.Name())
 	})
 	if i < 0 {
 		t.Fatalf("nothing matches %s in %+v", d.Selector, all)
@@ -145,7 +145,7 @@ func TestDrivers(t *testing.T) {
 		}
 		wantWords(t, old.Unusable, "has OpenCL 1.1", "1.2 is needed")
 	}, append([]throngtest.Driver{throngtest.Clover}, usable...)...)
-	if strings.Contains(reports, "Kernel:") {
+	if throngtest.Reported(reports) {
 		t.Errorf("Oclgrind reports:\n%s", reports)
 	}
 }

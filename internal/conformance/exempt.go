@@ -1,0 +1,29 @@
+package conformance
+
+// The cases that a driver's known flaw keeps a device from passing.
+
+import (
+	"slices"
+	"strings"
+)
+
+// exemptions has, for some words of a flaw, the cases that it excuses.
+var exemptions = map[string][]string{
+	"emulated float64 operations takes minutes to build": {
+		"MathExponential", "MathLogarithm", "MathTrigonometric", "MathInverseTrigonometric", "MathHyperbolic",
+		"MathErf", "MathGamma", "MathBesselJ", "MathBesselY", "CmplxParts", "CmplxExponential", "CmplxSine",
+		"CmplxTangent", "CmplxInverseSine", "CmplxInverseHyperbolicSine", "CmplxInverseTangent",
+	},
+}
+
+// Excuse returns the one of a device's flaws that exempts it from the case, or "".
+func (c Case) Excuse(flaws []string) string {
+	for _, flaw := range flaws {
+		for words, names := range exemptions {
+			if strings.Contains(flaw, words) && slices.Contains(names, c.Name) {
+				return flaw
+			}
+		}
+	}
+	return ""
+}
