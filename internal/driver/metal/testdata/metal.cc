@@ -1,8 +1,11 @@
 // A stand-in for Metal, which builds kernels for the processor. Its GPU is as
 // slow as a GPU may be: it runs a command buffer only once that is waited for,
 // unless the setting "prompt" has it do so at the commit.
+#include <xmmintrin.h>
+
 #include <deque>
 #include <functional>
+#include <list>
 #include <memory>
 
 #include "group.h"
@@ -128,6 +131,12 @@ struct Queue : Object {
 
 	Queue() : Object("MTLCommandQueue") {}
 	Word send(Message &m) override;
+	// This finds leaks in a process that has no test to ask for them.
+	void dealloc() override {
+		for (string leaked : {"MTLBuffer", "MTLComputePipelineState"}) {
+			if (!living[type] && living[leaked]) violate("an " + leaked + " outlives the last queue");
+		}
+	}
 };
 
 static string command_failure; // the text that goes with the setting "command code"
@@ -246,6 +255,22 @@ struct BlitEncoder : Encoder {
 	}
 };
 
+// Metal's compiler takes it that no two arguments overlap. So a buffer at a
+// second slot is a copy, whose changes show only once the kernel has ended.
+struct Alias {
+	char *const original;
+	const string before;
+	Pages copy;
+
+	Alias(char *bytes, Word length) : original(bytes), before(bytes, length), copy(length) { memcpy(copy.bytes, bytes, length); }
+	~Alias() {
+		if (!memcmp(copy.bytes, before.data(), before.size())) return;
+		for (size_t i = 0; i < before.size(); i++) {
+			if (copy.bytes[i] != before[i]) original[i] = copy.bytes[i];
+		}
+	}
+};
+
 struct ComputeEncoder : Encoder {
 	struct Size {
 		Word width, height, depth;
@@ -307,11 +332,25 @@ struct ComputeEncoder : Encoder {
 		require(long(pipeline->code->shared()) <= settings["group memory"], "a group shares too much memory");
 		for (unsigned index : pipeline->code->slots) require(slot(index).binding.bytes, "nothing is bound at a slot that the kernel uses");
 		settings["dispatches"]++;
-		owner->commands.push_back([groups, size, table = table, kernel = pipeline->code->library.kernel()]() mutable {
-			void *arguments[slots];
-			for (Word i = 0; i < slots; i++) arguments[i] = &table[i].binding;
-			return standin::run(*kernel, groups.dim(), size.dim(), arguments);
-		});
+		owner->commands.push_back([groups, size, table = table, code = pipeline->code] { return run(*code, groups, size, table); });
+	}
+
+	static standin::Outcome run(const Code &code, Size groups, Size size, std::vector<Slot> table) {
+		std::list<Alias> aliases;
+		std::set<char *> seen;
+		void *arguments[slots];
+		for (unsigned i : code.slots) {
+			Binding &b = table[i].binding;
+			if (!seen.insert(b.bytes).second) b.bytes = aliases.emplace_back(b.bytes, b.length).copy.bytes;
+			arguments[i] = &b;
+		}
+		// Metal may flush denormals, both as operands and as results.
+		static const bool flush = getenv("THRONG_METAL_STANDIN_FLUSH");
+		const unsigned modes = _mm_getcsr();
+		if (flush) _mm_setcsr(modes | 0x8040);
+		standin::Outcome outcome = standin::run(*code.library.kernel(), groups.dim(), size.dim(), arguments);
+		_mm_setcsr(modes);
+		return outcome;
 	}
 };
 
@@ -333,7 +372,7 @@ static std::shared_ptr<Code> compile(const string &source, string &log) {
 	if (cache.count(source)) return cache[source];
 	Translation t = translate(source);
 	const string file = __FILE__, here = file.substr(0, file.rfind('/'));
-	standin::Built built = (Unlocked(), standin::build(t.source, {"-I" + here, "-Wno-attributes"}));
+	standin::Built built = (Unlocked(), standin::build(t.source, {"-I" + here, "-Wno-attributes", "-mpopcnt", "-fsanitize=signed-integer-overflow,shift-exponent,float-cast-overflow,bounds"}));
 	log = built.log;
 	if (built.library.empty()) return nullptr;
 	std::shared_ptr<Code> code(new Code{standin::Library(built.library), t.kernel, t.slots});

@@ -62,6 +62,7 @@ struct Message {
 // An object is never deleted, so that a later use of it can be told.
 struct Object {
 	static inline std::set<Word> all;
+	static inline std::map<string, long> living; // by type
 	const char *type;
 	long references = 1;
 	std::vector<Object *> held;
@@ -69,6 +70,7 @@ struct Object {
 	explicit Object(const char *type) : type(type) {
 		all.insert(Word(this));
 		settings["objects"]++;
+		living[type]++;
 	}
 	virtual Word send(Message &) { throw Violation{"unrecognized selector"}; }
 	virtual bool responds(const string &) { throw Violation{"the stand-in cannot answer that"}; }
@@ -83,6 +85,7 @@ struct Object {
 		if (references == 0) return violate(string(type) + " is released too often");
 		if (--references) return;
 		settings["objects"]--;
+		living[type]--;
 		dealloc();
 		for (Object *other : held) other->release();
 		held = {};
