@@ -43,6 +43,7 @@ current module or workspace or its dependencies, so path@version is refused.`, n
 			"It gives each device's abilities and known flaws, and why any is unusable.\nAn ID is a selector for throng.Open and THRONG_DEVICE.",
 			devices,
 		},
+		selftestCommand,
 		{"version", "", "print the version of this command", "It must be that of the library which a program uses.", version},
 		{"help", "[command]", "explain a command", "Alone, it lists the commands and environment variables.", help},
 	}
