@@ -1,0 +1,134 @@
+// This file runs each check on each device. A check keeps to a few functions and
+// types, since each is a kernel to compile.
+
+package algo_test
+
+import (
+	"flag"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/algo"
+	"github.com/throng/throng/internal/throngtest"
+)
+
+var everyKernel = flag.Bool("algo.all", false, "run the kernels for CPUs and those for GPUs on every device")
+
+func init() {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+}
+
+// A subject is a device with one kind of kernels.
+type subject struct {
+	*device
+	grouped bool
+}
+
+// device is embedded under this name so as not to hide its method Device.
+type device = throng.Device
+
+var checks = []struct {
+	name string
+	run  func(*testing.T, subject)
+}{
+	{"Sum", checkSum}, {"Reduce", checkReduce}, {"Scan", checkScan}, {"Filter", checkFilter}, {"Histogram", checkHistogram},
+	{"SortByKey", checkSortByKey}, {"Sort", checkSort}, {"LargeTerms", checkLargeTerms}, {"Once", checkOnce},
+	{"Stream", checkStream}, {"Sticky", checkSticky}, {"Panic", checkPanic}, {"Travel", checkTravel},
+}
+
+func TestDevices(t *testing.T) {
+	for _, info := range throng.Devices() {
+		if info.Unusable != nil {
+			continue
+		}
+		// Where compiling is slow, each kind of kernels runs on the devices that suit it.
+		both := *everyKernel || info.Backend == "host" || info.Backend == "check"
+		for kind, name := range []string{"serial", "grouped"} {
+			if grouped := kind == 1; both || grouped == (info.Backend != "cpu") {
+				t.Run(info.ID+"/"+name, func(t *testing.T) { testDevice(t, info.ID, grouped) })
+			}
+		}
+	}
+	throngtest.Rerun(t)
+}
+
+func testDevice(t *testing.T, id string, grouped bool) {
+	dev := open(t, id)
+	for _, c := range checks {
+		t.Run(c.name, func(t *testing.T) {
+			algo.UseGroups(t, dev, grouped)
+			c.run(t, subject{dev, grouped})
+		})
+	}
+}
+
+func open(t testing.TB, id string) *throng.Device {
+	dev, err := throng.Open(id)
+	must(t, err)
+	t.Cleanup(func() { must(t, dev.Close()) })
+	return dev
+}
+
+type failer interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+func must(t failer, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+}
+
+func same[T comparable](t failer, got, want []T) {
+	t.Helper()
+	if len(got) != len(want) {
+		t.Fatalf("got %d elements, want %d", len(got), len(want))
+	}
+	for i := range got {
+		if got[i] != want[i] {
+			t.Fatalf("element %d of %d is %v, want %v", i, len(got), got[i], want[i])
+		}
+	}
+}
+
+// several is a size with several chunks, which is small enough to need no second variant of a kernel.
+const several = 9001
+
+// large returns a size at which chunks, totals and panels all grow past their least, if the device can afford it.
+func (s subject) large() int {
+	if s.Info().Backend == "cpu" && !s.grouped && !testing.Short() {
+		return 9_000_001
+	}
+	return 0
+}
+
+// forSizes checks a property at the edges of runs, rows, tiles and chunks, and then at random sizes.
+func forSizes(t *testing.T, s subject, property func(t failer, n int, r *rand.Rand)) {
+	for _, n := range []int{s.large(), several, 0, 1, 2, 7, 33, 128, 255, 1025, 2048, 2049, 8192, 8193} {
+		property(t, n, rand.New(rand.NewPCG(1, uint64(n))))
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		n := rapid.IntRange(0, 80).Draw(t, "blocks")*256 + rapid.IntRange(0, 255).Draw(t, "more")
+		property(t, n, rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)))
+	})
+}
+
+func fill[T any](n int, next func() T) []T {
+	s := make([]T, n)
+	for i := range s {
+		s[i] = next()
+	}
+	return s
+}
+
+func repeat[T any](v T, n int) []T { return slices.Repeat([]T{v}, n) }

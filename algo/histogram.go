@@ -1,0 +1,98 @@
+package algo
+
+// Histogram counts each chunk in bins of its own, where there is room for them.
+
+import "github.com/throng/throng"
+
+const (
+	sharedBins = 4096
+	// maxCopies of each bin let a group's threads collide less.
+	maxCopies = 8
+	// maxCounters is how many groups add their bins to the result.
+	maxCounters = 1024
+	// binGap keeps the bins of two cores out of each other's cache lines.
+	binGap = 32
+)
+
+// Histogram adds one to counts[bin(i)] for each i in [0, n). A bin out of range is
+// a [*throng.PanicError], as an index out of range is. bin may not read counts.
+func Histogram(q throng.Queue, counts []int32, n int, bin func(i int) int) (err error) {
+	m, err := start("Histogram", q, n, bin == nil)
+	switch {
+	case err != nil:
+		return err
+	case m.grouped && len(counts) > sharedBins:
+		return m.For(n, func(i int) { throng.AtomicAdd(histogramBin(counts, bin(i)), 1) })
+	case m.grouped:
+		s, copies := splitInto(n, min(n/(4*sharedBins)+1, maxCounters)), maxCopies
+		for copies*len(counts) > sharedBins {
+			copies /= 2
+		}
+		return m.Launch(throng.Groups(s.chunks()).Of(groupSize), counting{s, copies, bin, counts})
+	}
+	// A chunk must have more indices than bins to gain from its own.
+	stride := len(counts) + binGap
+	s := splitInto(n, min(n/stride+1, serialChunks()))
+	if s.chunks() <= 1 {
+		return m.Launch(throng.Groups(s.chunks()).Of(1), serialCounting{s, len(counts), bin, counts})
+	}
+	own := make([]int32, s.chunks()*stride)
+	held, err := m.hold(throng.Scratch(own))
+	if err != nil {
+		return err
+	}
+	defer release(held, &err)
+	if err := m.Launch(throng.Groups(s.chunks()).Of(1), serialCounting{s, len(counts), bin, own}); err != nil {
+		return err
+	}
+	return m.For(len(counts), func(b int) {
+		for start := 0; start < len(own); start += stride {
+			counts[b] += own[start+b]
+		}
+	})
+}
+
+// histogramBin gives its name to the failure of a bin that is out of range.
+func histogramBin(counts []int32, bin int) *int32 { return &counts[bin] }
+
+type counting struct {
+	split
+	copies int // a power of two
+	bin    func(int) int
+	counts []int32
+}
+
+func (k counting) Run(t throng.Thread) {
+	own, me := throng.Shared[[sharedBins]int32](t), t.Local().X
+	lo, hi := k.bounds(t.Group().X)
+	for i := lo + me; i < hi; i += groupSize {
+		b := k.bin(i)
+		histogramBin(k.counts, b)
+		throng.AtomicAdd(&own[b*k.copies+me&(k.copies-1)], 1)
+	}
+	t.Barrier()
+	for b := me; b < len(k.counts); b += groupSize {
+		var sum int32
+		for c := range k.copies {
+			sum += own[b*k.copies+c]
+		}
+		if sum != 0 {
+			throng.AtomicAdd(&k.counts[b], sum)
+		}
+	}
+}
+
+type serialCounting struct {
+	split
+	bins   int
+	bin    func(int) int
+	counts []int32 // of each chunk, with gaps between
+}
+
+func (k serialCounting) Run(t throng.Thread) {
+	c := t.Group().X
+	own := k.counts[c*(k.bins+binGap):][:k.bins]
+	for i, hi := k.bounds(c); i < hi; i++ {
+		*histogramBin(own, k.bin(i))++
+	}
+}

@@ -1,0 +1,138 @@
+package algo
+
+// What the algorithms need to know about a device, and their memory on it.
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"unsafe"
+
+	"github.com/throng/throng"
+)
+
+// A machine is a queue, and the kind of device behind it.
+//
+// Most algorithms have two kernels, which give the same results. Both give each
+// group a chunk of the indices. The grouped kernel is for GPUs. The serial one
+// has groups of one thread, which a CPU runs as a plain loop on each core.
+type machine struct {
+	throng.Queue
+	info    throng.DeviceInfo
+	grouped bool
+	local   bool // the device works in the host's memory
+}
+
+// wantsGroups is a variable so that tests can run a GPU's kernels elsewhere.
+var wantsGroups = func(d *throng.Device) bool { return d.Info().GPU }
+
+// start checks the arguments of the function called name.
+func start(name string, q throng.Queue, n int, nilFunc bool) (machine, error) {
+	switch s, isStream := q.(*throng.Stream); {
+	case q == nil || isStream && s == nil || q.Device() == nil:
+		return machine{}, fmt.Errorf("algo.%s: the Queue has no device: pass a Device from Open, or a Stream from NewStream", name)
+	case n < 0:
+		return machine{}, fmt.Errorf("algo.%s: n is %d: a count cannot be negative", name, n)
+	case n > maxCount:
+		return machine{}, fmt.Errorf("algo.%s: n is %d: the limit is %d", name, n, maxCount)
+	case nilFunc:
+		return machine{}, fmt.Errorf("algo.%s: a function argument is nil", name)
+	}
+	info := q.Device().Info()
+	return machine{q, info, wantsGroups(q.Device()), info.Backend == "cpu" || info.Backend == "host"}, nil
+}
+
+// hold maps data for several launches. A local device needs no mapping, and gets nil.
+func (m machine) hold(data ...throng.Data) (*throng.Mapping, error) {
+	if m.local {
+		return nil, nil
+	}
+	return m.Device().Map(data...)
+}
+
+// release closes a mapping, and keeps the first error.
+func release(held *throng.Mapping, err *error) { *err = cmp.Or(*err, held.Close()) }
+
+// resident reports whether launches use s without its travelling. s needs two elements.
+//
+// Mapping s ToFrom regardless would not do: inside the caller's To or Scratch,
+// that would be copied back in the end.
+func resident[T any](m machine, s []T) bool {
+	if m.local {
+		return true
+	}
+	// Unless both nest in a mapping, the second partly overlaps the first.
+	part, err := m.Device().Map(throng.Scratch(s[:1]))
+	if err != nil {
+		return false
+	}
+	whole, err := m.Device().Map(throng.Scratch(s))
+	return cmp.Or(err, whole.Close(), part.Close()) == nil
+}
+
+// result waits for the launches that write out[0], and returns that.
+func result[T any](m machine, out []T, err error) (T, error) {
+	if err = cmp.Or(m.Wait(), err); err != nil {
+		return *new(T), err
+	}
+	return out[0], nil
+}
+
+const (
+	// maxCount leaves room to round a count up to whole chunks.
+	maxCount = int(^uint(0) >> 2)
+	// groupSize is the number of threads that every device allows.
+	groupSize = 256
+	// minChunk makes a chunk worth its overhead. It is a whole number of any kernel's tiles.
+	minChunk = 2048
+	// maxChunks is enough to fill a GPU, and few enough for one group to combine.
+	maxChunks = 4096
+	// panelBytes is how much a core works on between two passes, and still finds in its cache.
+	panelBytes = 1 << 20
+	// chunksPerCore evens out cores that differ in speed.
+	chunksPerCore = 4
+)
+
+// A split cuts n indices into chunks. The last may be short.
+type split struct{ n, size int }
+
+// splitInto makes at most so many chunks.
+func splitInto(n, most int) split {
+	return split{n, max(divideUp(divideUp(n, most), minChunk), 1) * minChunk}
+}
+
+// whole makes one chunk.
+func whole(n int) split { return splitInto(n, 1) }
+
+func (s split) chunks() int { return divideUp(s.n, s.size) }
+
+// bounds gives the indices of chunk c as [lo, hi).
+func (s split) bounds(c int) (lo, hi int) { return c * s.size, min((c+1)*s.size, s.n) }
+
+// panel returns how many chunks go through all of an algorithm's passes together.
+// With memory of its own a device takes them all, or data would travel for each panel.
+func panel[T any](m machine, s split) int {
+	if !m.local {
+		return max(s.chunks(), 1)
+	}
+	return runtime.GOMAXPROCS(0) * max(panelBytes/s.size/max(sizeOf[T](), 1), chunksPerCore)
+}
+
+// serialChunks is the most chunks that are of use to serial kernels.
+func serialChunks() int { return chunksPerCore * runtime.GOMAXPROCS(0) }
+
+func divideUp(a, b int) int { return (a + b - 1) / b }
+
+func sizeOf[T any]() int {
+	var v T
+	return int(unsafe.Sizeof(v))
+}
+
+// elements makes terms of a slice.
+func elements[T any](s []T) func(int) T { return func(i int) T { return s[i] } }
+
+func add[T throng.Number](a, b T) T { return a + b }
+
+// padded spreads an index into shared memory, so that threads which each take
+// eight neighbouring words use different banks.
+func padded(i int) int { return i + i>>5 }

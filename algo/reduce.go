@@ -1,0 +1,32 @@
+package algo
+
+import "github.com/throng/throng"
+
+// Reduce combines f(0), ..., f(n-1) with op, and returns identity if n is 0.
+// op must be associative, and need not commute. Combining a value with identity,
+// on either side, must leave it as it is.
+func Reduce[T any](q throng.Queue, n int, identity T, f func(i int) T, op func(a, b T) T) (T, error) {
+	m, err := start("Reduce", q, n, f == nil || op == nil)
+	if err != nil {
+		return *new(T), err
+	}
+	out := []T{identity}
+	return result(m, out, reduceInto(m, out, n, identity, f, op))
+}
+
+func reduceInto[T any](m machine, out []T, n int, identity T, f func(int) T, op func(a, b T) T) (err error) {
+	s := splitInto(n, maxChunks)
+	if s.chunks() <= 1 {
+		return fold[T]{s, identity, f, op, nil, out}.launch(m, 0, s.chunks())
+	}
+	totals := make([]T, s.chunks())
+	held, err := m.hold(throng.Scratch(totals))
+	if err != nil {
+		return err
+	}
+	defer release(held, &err)
+	if err := (fold[T]{s, identity, f, op, nil, totals}).launch(m, 0, len(totals)); err != nil {
+		return err
+	}
+	return fold[T]{whole(len(totals)), identity, elements(totals), op, nil, out}.launch(m, 0, 1)
+}

@@ -1,0 +1,106 @@
+package algo
+
+// Sum. Addition commutes, so its order can be strided. A chunk is 8 strips, and
+// a strip is read 32 terms at a time into 32 lanes: a warp's loads coalesce, and
+// a CPU streams through whole vectors. Each lane is then added across the strips,
+// and the lanes in order. The chunks' sums are added in the same way.
+
+import "github.com/throng/throng"
+
+const (
+	lanes  = 32
+	strips = groupSize / lanes
+	// A lane takes at least minSteps terms, if there are so many, and more once there are maxSums chunks.
+	minSteps = 32
+	maxSums  = 1024
+)
+
+// Sum returns f(0) + ... + f(n-1). Integers wrap. Floats are added in an order
+// that depends on n alone, and loses less precision than a loop does.
+func Sum[T throng.Number](q throng.Queue, n int, f func(i int) T) (T, error) {
+	m, err := start("Sum", q, n, f == nil)
+	if err != nil {
+		return 0, err
+	}
+	out := make([]T, 1)
+	return result(m, out, sumInto(m, out, n, f))
+}
+
+func sumInto[T throng.Number](m machine, out []T, n int, f func(int) T) (err error) {
+	steps := max(divideUp(n, groupSize*maxSums), minSteps)
+	if n <= groupSize*steps {
+		return addChunks(m, out, n, divideUp(n, groupSize), f)
+	}
+	sums := make([]T, divideUp(n, groupSize*steps))
+	held, err := m.hold(throng.Scratch(sums))
+	if err != nil {
+		return err
+	}
+	defer release(held, &err)
+	if err := addChunks(m, sums, n, steps, f); err != nil {
+		return err
+	}
+	return addChunks(m, out, len(sums), divideUp(len(sums), groupSize), elements(sums))
+}
+
+// addChunks sets each of sums to that of its chunk. All but plain Go use the grouped kernel.
+func addChunks[T throng.Number](m machine, sums []T, n, steps int, f func(int) T) error {
+	k, groups := summation[T]{n, steps, f, sums}, throng.Groups(min(len(sums), n))
+	if m.grouped || m.info.Backend != "host" {
+		return m.Launch(groups.Of(lanes, strips), k)
+	}
+	return m.Launch(groups.Of(1), serialSummation[T](k))
+}
+
+type summation[T throng.Number] struct {
+	n, steps int
+	f        func(int) T
+	sums     []T
+}
+
+func (k summation[T]) Run(t throng.Thread) {
+	partial := throng.Shared[[strips][lanes]T](t)
+	c, lane, strip := t.Group().X, t.Local().X, t.Local().Y
+	first := (c*strips + strip) * k.steps * lanes
+	var sum T
+	for step := range k.steps {
+		if i := first + step*lanes + lane; i < k.n {
+			sum += k.f(i)
+		}
+	}
+	partial[strip][lane] = sum
+	t.Barrier()
+	if strip == 0 {
+		for s := 1; s < strips; s++ {
+			partial[0][lane] += partial[s][lane]
+		}
+	}
+	t.Barrier()
+	if strip == 0 && lane == 0 {
+		k.sums[c] = addLanes(&partial[0])
+	}
+}
+
+type serialSummation[T throng.Number] summation[T]
+
+func (k serialSummation[T]) Run(t throng.Thread) {
+	c, strip := t.Group().X, split{k.n, k.steps * lanes}
+	var across [lanes]T
+	for s := range strips {
+		var partial [lanes]T
+		for i, hi := strip.bounds(c*strips + s); i < hi; i++ {
+			partial[uint(i)%lanes] += k.f(i)
+		}
+		for lane := range lanes {
+			across[lane] += partial[lane]
+		}
+	}
+	k.sums[c] = addLanes(&across)
+}
+
+func addLanes[T throng.Number](partial *[lanes]T) (sum T) {
+	for lane := range lanes {
+		sum += partial[lane]
+	}
+	return sum
+}
