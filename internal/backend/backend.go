@@ -47,9 +47,17 @@ type Channel struct {
 	Messages int64 // begun
 }
 
-// A Failure is a check that did not hold.
+// A Failure is a check that did not hold, or an access that raced.
 type Failure struct {
 	Check     *ir.Instr
 	Thread    [3]int
 	Mentioned [2]int64
+	Race      *Race // nil unless Check is an access
+}
+
+// A Race is the other side of a data race.
+type Race struct {
+	Rival   *ir.Instr
+	Thread  [3]int
+	Offsets [2]int64 // of the byte in the root of the Failure's access, and in the rival's
 }

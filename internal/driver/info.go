@@ -14,6 +14,8 @@ type Info struct {
 	MaxGroupSize, SharedMemory int
 	Flaws                      []string
 	Unusable                   error
+	// Strict says that launches are to fail for mistakes that other devices let pass.
+	Strict bool `json:"-"`
 }
 
 // The errors that package throng exports.

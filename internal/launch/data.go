@@ -82,6 +82,9 @@ func (b *binding) detach() bool {
 	var exposed []*linker.Node
 	var size int64
 	for i, n := range b.plan.data {
+		if b.engine.info.Strict && b.presences[i] != memory.Absent && b.claim.Fate(b.spans[n.Index]) != memory.Settled {
+			return false // checkPushed reads the host's copy
+		}
 		if b.presences[i] == memory.Present || neverChanges(n) || b.spans[n.Index].Size == 0 {
 			continue
 		}

@@ -87,6 +87,11 @@ func (e *Engine) enqueue(shape driver.Shape, body Body, queue uint64) (*binding,
 
 // load reads what the launch captures, and finds the program for that.
 func (b *binding) load() error {
+	if b.engine.info.Strict {
+		if err := b.checkPushed(); err != nil {
+			return err
+		}
+	}
 	if err := b.read(); err != nil {
 		return err
 	}

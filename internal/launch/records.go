@@ -91,8 +91,10 @@ func (e *Engine) print(b *binding) error {
 
 func (b *binding) describe(f *backend.Failure) *driver.Panic {
 	p := &driver.Panic{Message: f.Check.Message(f.Mentioned[0], f.Mentioned[1]), Thread: f.Thread}
-	switch f.Check.Fault() {
-	case ir.FaultRecorded:
+	switch fault := f.Check.Fault(); {
+	case f.Race != nil:
+		p.Message = b.describeRace(f)
+	case fault == ir.FaultRecorded:
 		thread := int64((f.Thread[2]*b.Size[1]+f.Thread[1])*b.Size[0] + f.Thread[0])
 		d := b.newDecoder()
 		d.words = streams(b.Channels[ir.Panics])[thread]
@@ -101,7 +103,7 @@ func (b *binding) describe(f *backend.Failure) *driver.Panic {
 		if !ok {
 			p.Message = "panic with a value too large to report"
 		}
-	case ir.FaultAssertion:
+	case fault == ir.FaultAssertion:
 		name := "nil"
 		if t := b.plan.Tags[f.Mentioned[0]>>linker.TagShift].Type; t != nil {
 			name = t.Name

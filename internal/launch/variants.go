@@ -119,7 +119,7 @@ func (b *binding) link(indices int) error {
 	}
 	for aliasing := linker.Disjoint; ; {
 		h := &host{program: p, body: &b.body, vars: map[string]unsafe.Pointer{}}
-		kernel, err := linker.Link(linker.Request{Program: p, Host: h, Indices: indices, Aliasing: aliasing})
+		kernel, err := linker.Link(linker.Request{Program: p, Host: h, Indices: indices, Aliasing: aliasing, Strict: b.engine.info.Strict})
 		if err != nil {
 			return err
 		}

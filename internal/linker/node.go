@@ -140,6 +140,17 @@ func (n *Node) nameAt(p layout.Place) string {
 	return n.Name + p.Path
 }
 
+// Spell returns the Go expression for what lies at an offset of one of the node's
+// objects, given that for the object. That is Name, unless the node has Many.
+func (n *Node) Spell(object string, offset int64) string {
+	if n.Kind == Elements {
+		return fmt.Sprintf("%s[%d]%s", object, offset/n.Type.Size, n.Type.At(offset%n.Type.Size).Path)
+	}
+	named := *n
+	named.Name = object
+	return named.nameAt(n.place(offset))
+}
+
 // follow returns where the pointer at an offset of n can point.
 func (l *linker) follow(n *Node, offset int64, spread bool) []location {
 	if n.referent.problem != nil {

@@ -185,6 +185,9 @@ func (m *Mapping) fill() (err error) {
 		if u.opens {
 			u.entry.err = failure
 		}
+		if u.opens && s.pool.info.Strict {
+			u.entry.travelled = slices.Clone(u.Bytes())
+		}
 	}
 	return cmp.Or(failure, err)
 }
@@ -285,11 +288,16 @@ func (t *Transfer) Run() error {
 			return e.err
 		}
 	}
+	var err error
 	switch {
 	case t.space.pool == nil:
-		return nil
 	case t.toDevice:
-		return t.space.upload(t.moves, 0)
+		err = t.space.upload(t.moves, 0)
+	default:
+		err = t.space.download(t.moves)
 	}
-	return t.space.download(t.moves)
+	for i, e := range t.entries {
+		e.noteTravel(t.moves[i].Span)
+	}
+	return err
 }

@@ -21,6 +21,9 @@ type entry struct {
 	at   driver.Address
 	home *home
 	err  error // why it never reached the device; read it only in a claim's turn
+	// travelled is what the host's copy held when it was mapped, or last pushed or
+	// pulled. Only a strict device keeps it. Claims guard it as they do the span.
+	travelled []byte
 
 	// These belong to Space.mapping.
 	users int

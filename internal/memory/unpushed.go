@@ -1,0 +1,31 @@
+package memory
+
+// Noticing that the host has changed mapped data, and not pushed it.
+
+import "bytes"
+
+// noteTravel says that the host's copy of part of an entry is as the program means it to be.
+func (e *entry) noteTravel(s Span) {
+	if e.travelled != nil {
+		copy(e.travelled[e.offsetOf(s):], s.Bytes())
+	}
+}
+
+// Unpushed returns the offset of the first byte of a span that has changed on the
+// host since it last travelled, or -1. The table must be a strict device's, and no
+// exclusive claim on the span may come before the caller's.
+func (t *Table) Unpushed(s Span) int64 {
+	e, _ := t.find(s)
+	if e == nil {
+		return -1
+	}
+	now, then := s.Bytes(), e.travelled[e.offsetOf(s):][:s.Size]
+	if bytes.Equal(now, then) {
+		return -1
+	}
+	var i int64
+	for i < s.Size-1 && now[i] == then[i] {
+		i++
+	}
+	return i
+}
