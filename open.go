@@ -104,7 +104,7 @@ func normalise(s string) string { return strings.ToLower(strings.TrimSpace(s)) }
 func mismatch(selector string, info driver.Info) error {
 	kind, detail, _ := strings.Cut(selector, ":")
 	onGPUs := slices.Contains([]string{"cuda", "metal", "opencl"}, info.Backend)
-	ofKind := kind == "auto" || kind == info.Backend || kind == "gpu" && onGPUs
+	ofKind := kind == "auto" && !info.Strict || kind == info.Backend || kind == "gpu" && onGPUs
 	// A short number is a position, and a longer one part of a name.
 	_, err := strconv.ParseUint(detail, 10, 6)
 	named := err != nil && strings.Contains(strings.ToLower(info.Name+"\n"+info.Version), detail)

@@ -17,7 +17,7 @@ func TestConformance(t *testing.T) {
 			unusable = errors.Join(unusable, info.Unusable)
 			continue
 		}
-		compiled = compiled || info.Backend != "host"
+		compiled = compiled || info.Backend != "host" && info.Backend != "check"
 		t.Run(info.ID, func(t *testing.T) { testDevice(t, info.ID, Cases()) })
 	}
 	if throngtest.Compiled && !compiled {

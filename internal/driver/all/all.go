@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/bound"
 	"github.com/throng/throng/internal/driver"
+	"github.com/throng/throng/internal/driver/check"
 	"github.com/throng/throng/internal/driver/cpu"
 	"github.com/throng/throng/internal/driver/cuda"
 	"github.com/throng/throng/internal/driver/host"
@@ -46,7 +47,7 @@ func Search(kind string, wanted func(driver.Info) bool) iter.Seq[driver.Info] {
 				return !yield(c.Info)
 			})
 		}
-		if kind == "cpu" && !yield(cpu.Info()) {
+		if kind == "cpu" && !yield(cpu.Info()) || kind == "check" && !yield(check.Info()) {
 			return
 		}
 		var rest []gpu.Candidate
@@ -67,7 +68,8 @@ func Search(kind string, wanted func(driver.Info) bool) iter.Seq[driver.Info] {
 		}
 		rest = ranked(rest)
 		hardware := slices.DeleteFunc(slices.Clone(rest), func(c gpu.Candidate) bool { return !c.GPU })
-		_ = offer(hardware) && (kind == "cpu" || yield(cpu.Info())) && offer(rest[len(hardware):]) && yield(host.Info())
+		_ = offer(hardware) && (kind == "cpu" || yield(cpu.Info())) && offer(rest[len(hardware):]) &&
+			yield(host.Info()) && (kind == "check" || yield(check.Info()))
 	}
 }
 
@@ -90,8 +92,11 @@ func count(b bool) int {
 
 // Open opens a usable device that runs compiled kernels.
 func Open(info driver.Info, log *slog.Logger) (backend.Device, error) {
-	if info.Backend == "cpu" {
+	switch info.Backend {
+	case "cpu":
 		return cpu.Open(log)
+	case "check":
+		return check.Open(), nil
 	}
 	for _, b := range gpuBackends {
 		if b.name != info.Backend {

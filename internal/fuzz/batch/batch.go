@@ -9,6 +9,7 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
 	"time"
 
@@ -84,7 +85,7 @@ func open(selector string) ([]*throng.Device, error) {
 			devices = append(devices, dev)
 		}
 	}
-	if len(devices) == 0 {
+	if !slices.ContainsFunc(devices, func(d *throng.Device) bool { return d.Info().Backend != "check" }) {
 		return nil, none
 	}
 	return devices, nil
