@@ -132,7 +132,7 @@ func (d *device) Finish() error {
 
 func (d *device) Close() error {
 	defer d.enter().leave()
-	d.queue.release()
+	d.closeQueue()
 	d.object.release()
 	return nil
 }

@@ -186,7 +186,7 @@ func (q *queue) drain() error {
 	return q.lost
 }
 
-func (q *queue) release() {
+func (q *queue) closeQueue() {
 	_ = q.drain() // a lost device still closes
 	q.object.release()
 }
