@@ -9,7 +9,6 @@
 package standin
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -19,15 +18,6 @@ import (
 
 	"github.com/throng/throng/internal/throngtest"
 )
-
-// Missing skips a test that lacks a tool, or fails it if $CI is set.
-func Missing(t testing.TB, reason string) {
-	t.Helper()
-	if os.Getenv("CI") != "" {
-		t.Fatal(reason)
-	}
-	t.Skip(reason)
-}
 
 // Build compiles a source file into a shared library. It and the kernels that it
 // builds can include the shared headers, and files that lie beside it. Build skips
@@ -39,7 +29,7 @@ func Build(t testing.TB, library, source string, flags ...string) {
 	}
 	compiler, err := exec.LookPath("g++")
 	if err != nil {
-		Missing(t, "stand-ins need g++: install it")
+		throngtest.Missing(t, "stand-ins need g++: install it")
 	}
 	source, err = filepath.Abs(source)
 	if err != nil {

@@ -49,7 +49,7 @@ func OpenCLEnv(t testing.TB, drivers ...Driver) []string {
 	for _, d := range drivers {
 		paths, _ := filepath.Glob(d.icd + d.library)
 		if len(paths) == 0 {
-			missing(t, d.Selector+" is untested: its driver is missing; on Debian, install "+d.debian)
+			Missing(t, d.Selector+" is untested: its driver is missing; on Debian, install "+d.debian)
 			continue
 		}
 		icd := filepath.Join(vendors, d.Name()+".icd")

@@ -86,11 +86,11 @@ func NeedCompiler(t testing.TB) {
 			return
 		}
 	}
-	missing(t, "compiled devices are untested: found no C compiler; install gcc or clang, or set THRONG_CC")
+	Missing(t, "compiled devices are untested: found no C compiler; install gcc or clang, or set THRONG_CC")
 }
 
-// missing skips the test for want of a tool, or fails it if $CI is set.
-func missing(t testing.TB, reason string) {
+// Missing skips the test for want of a tool, or fails it if $CI is set.
+func Missing(t testing.TB, reason string) {
 	t.Helper()
 	if os.Getenv("CI") != "" {
 		t.Fatal(reason)

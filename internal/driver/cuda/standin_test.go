@@ -13,6 +13,7 @@ import (
 	"github.com/throng/throng/internal/dl"
 	"github.com/throng/throng/internal/gpu"
 	"github.com/throng/throng/internal/standin"
+	"github.com/throng/throng/internal/throngtest"
 )
 
 // scratch lasts for all the tests.
@@ -32,7 +33,7 @@ func nvidia(t testing.TB, version, name string) string {
 	t.Helper()
 	dir := os.Getenv("THRONG_TEST_CUDA")
 	if dir == "" {
-		standin.Missing(t, "NVIDIA's headers and NVRTC are needed: export THRONG_TEST_CUDA=$(.ci/cuda)")
+		throngtest.Missing(t, "NVIDIA's headers and NVRTC are needed: export THRONG_TEST_CUDA=$(.ci/cuda)")
 	}
 	return filepath.Join(dir, version, name)
 }

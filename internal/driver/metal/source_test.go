@@ -14,13 +14,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng/internal/standin"
+	"github.com/throng/throng/internal/throngtest"
 )
 
 func needClang(t *testing.T) {
 	t.Helper()
 	if _, err := exec.LookPath("clang-19"); err != nil {
-		standin.Missing(t, "Metal source is unchecked: install clang-19")
+		throngtest.Missing(t, "Metal source is unchecked: install clang-19")
 	}
 }
 
