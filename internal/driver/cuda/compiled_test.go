@@ -5,7 +5,6 @@ package cuda
 
 import (
 	"bytes"
-	"debug/elf"
 	"fmt"
 	"maps"
 	"os"
@@ -28,6 +27,7 @@ func onStandins(t *testing.T, args ...string) (string, map[string]string) {
 	env := []string{
 		"LD_LIBRARY_PATH=" + filepath.Dir(standinDriver(t)), "THRONG_NVRTC=" + standinNVRTC(t, "13.0"),
 		"THRONG_DUMP=" + dump, "THRONG_OFFLOAD=mandatory", "STANDIN_CUDA_VERBOSE=1",
+		"OCL_ICD_VENDORS=" + t.TempDir(), // or each OpenCL device would take its self-test
 	}
 	// Only the program gets a new cache, since the command has one too.
 	cache := fmt.Sprintf("-exec=env 'THRONG_CACHE=%s'", filepath.Join(t.TempDir(), "cache"))
@@ -63,17 +63,21 @@ func realPlan(t *testing.T, version string, card capability) plan {
 }
 
 func TestConformance(t *testing.T) {
-	out, sources := onStandins(t, "test", "-count=1", "-v", "-run=^TestConformance$/^cuda:0$", "./internal/conformance")
+	out, sources := onStandins(t, "test", "-count=1", "-vet=off", "-v", "-run=^TestConformance$/^cuda:0$", "./internal/conformance")
 	passed := strings.Count(out, "--- PASS: TestConformance/cuda:0/")
 	t.Logf("%d cases passed, with %d kernels", passed, len(sources))
 	if passed == 0 || len(sources) < passed/2 {
 		t.Fatalf("too few:\n%.2000s", out)
 	}
+	buildForAll(t, sources)
+}
 
+// buildForAll compiles sources for old and new cards, with an old and a new NVRTC.
+func buildForAll(t *testing.T, sources map[string]string) {
 	for _, c := range []struct {
 		version string
 		card    capability
-	}{{"12.0", 60}, {"12.0", 75}, {"12.0", 90}, {"13.0", 75}, {"13.0", 90}} {
+	}{{"12.0", 60}, {"13.0", 75}, {"12.0", 75}, {"13.0", 90}, {"12.0", 90}} {
 		t.Run(fmt.Sprint("NVRTC ", c.version, " ", c.card), func(t *testing.T) {
 			t.Parallel()
 			p := realPlan(t, c.version, c.card)
@@ -93,9 +97,9 @@ func buildTogether(t *testing.T, p plan, names []string, sources map[string]stri
 			fmt.Fprintf(&all, "#undef %s\n", macro[1])
 		}
 	}
-	cubin := must(elf.NewFile(bytes.NewReader(must(p.build(all.String()))(t))))(t)
+	cubin := must(p.build(all.String()))(t)
 	for i, name := range names {
-		if cubin.Section(fmt.Sprint(".text.kernel", i)) == nil {
+		if !bytes.Contains(cubin, fmt.Appendf(nil, ".text.kernel%d\x00", i)) {
 			t.Errorf("there is no code for %s", name)
 		}
 	}
