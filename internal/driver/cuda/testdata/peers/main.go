@@ -1,5 +1,5 @@
 // Peers launches three kernels, each as a user would write it. The .cu files
-// here are the same three, as an expert would write them in CUDA.
+// here are the same three, written directly in CUDA.
 package main
 
 import (
