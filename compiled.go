@@ -37,17 +37,17 @@ func listDevices() []driver.Info {
 	return all.Devices()
 }
 
-func searchDevices(kind string, wanted func(driver.Info) bool) iter.Seq[driver.Info] {
+func searchDevices(kind string, rank int, wanted func(driver.Info) bool) iter.Seq[driver.Info] {
 	if err := buildError(); err != nil {
 		return slices.Values(hostOnly(err))
 	}
-	return all.Search(kind, wanted)
+	return all.Search(kind, rank, wanted)
 }
 
 type compiledEngine struct{ *launch.Engine }
 
 func newEngine(info driver.Info, space *memory.Space, o options) (engine, error) {
-	device, err := all.Open(info, o.log)
+	device, err := all.Open(info, o.log, space.Trace)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func newEngine(info driver.Info, space *memory.Space, o options) (engine, error)
 
 func engineOn(device backend.Device, info driver.Info, space *memory.Space, o options) engine {
 	if own, ok := device.(memory.Device); ok {
-		space.Attach(own, info, o.memoryLimit, o.log)
+		space.Attach(own, info, o.memoryLimit)
 	}
 	return compiledEngine{launch.NewEngine(device, space, info, o.output, o.log)}
 }

@@ -2,12 +2,14 @@ package throng
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"sync/atomic"
 
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/internal/stream"
+	"github.com/throng/throng/internal/trace"
 )
 
 // A Device runs kernels. It is safe for concurrent use.
@@ -17,6 +19,12 @@ type Device struct {
 	space    memory.Space
 	launches atomic.Int64
 	closed   atomic.Bool
+}
+
+func newDevice(info driver.Info, o options) *Device {
+	d := &Device{info: infoOf(info)}
+	d.space.Trace = trace.Open(info, o.log, os.Getenv("THRONG_TRACE"), o.table)
+	return d
 }
 
 // An engine runs compiled kernels. Plain builds have none.
@@ -102,6 +110,7 @@ func (d *Device) Close() error {
 	if d.compiled != nil {
 		err = errors.Join(err, d.compiled.Close())
 	}
+	d.space.Trace.Close()
 	return err
 }
 

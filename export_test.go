@@ -6,8 +6,9 @@ import "github.com/throng/throng/internal/gpu"
 
 // OpenCandidate opens a GPU whose driver or limits a test has changed.
 func OpenCandidate(c gpu.Candidate, opts ...Option) (*Device, error) {
-	o, d := newOptions(opts), &Device{info: infoOf(c.Info)}
-	device, err := gpu.Open(c, o.log)
+	o := newOptions(opts)
+	d := newDevice(c.Info, o)
+	device, err := gpu.Open(c, o.log, d.space.Trace)
 	if err != nil {
 		return nil, err
 	}

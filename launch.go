@@ -72,7 +72,7 @@ func (d *Device) submit(g Grid, b body) error {
 	case shape.Size[0] == 0:
 		return err
 	case d.compiled == nil:
-		return publicError(b.runOnHost(shape))
+		return publicError(d.runOnHost(shape, b, 0))
 	}
 	return publicError(d.compiled.launch(shape, b))
 }

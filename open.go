@@ -33,6 +33,8 @@ var (
 // is a demand: if it cannot be met the error matches [ErrNoDevice] and says
 // why each device does not fit.
 //
+// Under mpirun or srun, "auto" spreads a node's processes over its equally good GPUs.
+//
 // THRONG_OFFLOAD=mandatory makes it an error for "auto" to fall back to
 // "host", and THRONG_OFFLOAD=disabled makes every Open give "host".
 func Open(selector string, opts ...Option) (*Device, error) {
@@ -55,8 +57,12 @@ func Open(selector string, opts ...Option) (*Device, error) {
 		return open(host.Info(), o)
 	}
 
+	rank := 0
+	if selector == "auto" {
+		rank = localRank(o.log)
+	}
 	var reasons, passedOver []error
-	for info := range searchDevices(kind, func(info driver.Info) bool { return mismatch(selector, info) == nil }) {
+	for info := range searchDevices(kind, rank, func(info driver.Info) bool { return mismatch(selector, info) == nil }) {
 		why := cmp.Or(mismatch(selector, info), info.Unusable)
 		if why == nil && info.ID == "host" && selector == "auto" && offload == "mandatory" {
 			why = errors.New("ruled out by THRONG_OFFLOAD=mandatory")
@@ -128,7 +134,7 @@ func hostOnly(why error) []driver.Info {
 }
 
 func open(info driver.Info, o options) (*Device, error) {
-	d := &Device{info: infoOf(info)}
+	d := newDevice(info, o)
 	if info.Backend != "host" {
 		var err error
 		if d.compiled, err = newEngine(info, &d.space, o); err != nil {

@@ -1,6 +1,7 @@
 package throng
 
 import (
+	"cmp"
 	"io"
 	"log/slog"
 	"os"
@@ -13,6 +14,7 @@ type Option func(*options)
 type options struct {
 	output io.Writer // nil means os.Stdout, as it is when a kernel prints
 	log    *slog.Logger
+	table  io.Writer // for the times of kernels, or nil
 
 	memoryLimit int64
 }
@@ -22,7 +24,8 @@ type options struct {
 func WithOutput(w io.Writer) Option { return func(o *options) { o.output = w } }
 
 // WithLogger sets where warnings and debugging records go. The default is
-// slog.Default(), or standard error if THRONG_DEBUG=1.
+// slog.Default(), or standard error if THRONG_DEBUG=1. Compiles, transfers and
+// launches are logged if l takes debugging records when the device is opened.
 func WithLogger(l *slog.Logger) Option { return func(o *options) { o.log = l } }
 
 // WithMemoryLimit bounds the device memory that holds data. A launch or mapping
@@ -37,11 +40,10 @@ func newOptions(opts []Option) options {
 			opt(&o)
 		}
 	}
-	if o.log == nil {
-		o.log = slog.Default()
-		if debug, _ := strconv.ParseBool(os.Getenv("THRONG_DEBUG")); debug {
-			o.log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug}))
-		}
+	log := slog.Default()
+	if debug, _ := strconv.ParseBool(os.Getenv("THRONG_DEBUG")); debug {
+		log, o.table = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug})), os.Stderr
 	}
+	o.log = cmp.Or(o.log, log)
 	return o
 }

@@ -16,7 +16,7 @@ func buildError() error { return errPlainBuild }
 
 func listDevices() []driver.Info { return hostOnly(errPlainBuild) }
 
-func searchDevices(string, func(driver.Info) bool) iter.Seq[driver.Info] {
+func searchDevices(string, int, func(driver.Info) bool) iter.Seq[driver.Info] {
 	return slices.Values(listDevices())
 }
 

@@ -82,7 +82,7 @@ func (s *Stream) submit(g Grid, b body) error {
 		case shape.Size[0] == 0:
 			return stream.Func(func() error { return nil }), false, err
 		case s.compiled == nil:
-			return stream.Func(func() error { return b.runOnHost(shape) }), true, nil
+			return stream.Func(func() error { return s.device.runOnHost(shape, b, s.jobs.ID) }), true, nil
 		}
 		return s.compiled.prepare(shape, b, s.jobs.ID)
 	})

@@ -18,10 +18,13 @@ const variables = `	THRONG_DEVICE   what the selector "auto" means, such as cpu 
 	THRONG_OFFLOAD  default: "auto" may fall back to host, and logs why
 	                mandatory: falling back is an error
 	                disabled: every device opened is host
-	THRONG_DEBUG    1 logs device choice, compiles, transfers and launches
+	THRONG_DEBUG    1 logs device choice, compiles, transfers and launches,
+	                and ends with a table of time by kernel
+	THRONG_TRACE    a file to write a Chrome trace into
 	THRONG_DUMP     a directory to write the emitted source into
 	THRONG_CACHE    the directory of the cache
-	THRONG_CC       the C compiler of the cpu device`
+	THRONG_CC       the C compiler of the cpu device
+	THRONG_NVRTC    the NVRTC library that compiles for cuda devices`
 
 func overview() string {
 	var list strings.Builder

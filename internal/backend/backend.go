@@ -7,6 +7,7 @@ import (
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"
+	"github.com/throng/throng/internal/trace"
 )
 
 // A Device compiles kernels. It and its programs are safe for concurrent use.
@@ -30,6 +31,8 @@ type Launch struct {
 	Params   []int64  // the bits of each of the kernel's parameters
 	Buffers  []Buffer // for each of its roots; empty unless that is global
 	Channels [2]Channel
+	// Ran is kept only for a trace. A device that knows better than its caller sets it.
+	Ran trace.Span
 }
 
 // A Buffer is the memory behind a root.

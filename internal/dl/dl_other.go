@@ -17,3 +17,6 @@ func (Library) Lookup(string) (uintptr, error) { return 0, errUnsupported }
 
 // Call cannot be reached, since no function can be looked up.
 func Call(uintptr, ...uintptr) uintptr { panic(errUnsupported) }
+
+// FloatFunc cannot be reached either.
+func FloatFunc(uintptr) func(a, b uintptr) float64 { panic(errUnsupported) }

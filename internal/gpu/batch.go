@@ -88,6 +88,9 @@ func (b *batch) Start(compiled backend.Program, l *backend.Launch) error {
 		if more := b.params[k.ByValue:]; len(more) > 0 {
 			err = b.driver.Write(driver.Address{Block: b.fields.Block}, more)
 		}
+		if b.clock != nil {
+			b.clock.starting(l, first == [3]int{})
+		}
 		if err == nil {
 			err = k.Start(groups, grid.group, b.buffers, b.params[:k.ByValue])
 		}
@@ -183,6 +186,9 @@ func (b *batch) Wait() (position int, failure *backend.Failure, err error) {
 		err = b.driver.Finish()
 	} else if position, failure, err = b.collect(); err != nil {
 		b.dirty = true
+	}
+	if b.clock != nil {
+		b.clock.waited()
 	}
 	clear(b.reporting)
 	b.started, b.reporting = 0, b.reporting[:0]

@@ -8,16 +8,18 @@ import (
 	"log/slog"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/cache"
 	"github.com/throng/throng/internal/driver"
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/trace"
 )
 
 type device struct {
 	Candidate
 	log      *slog.Logger
+	trace    *trace.Recorder
 	cache    *cache.Cache
 	compiles atomic.Int64
 	warned   sync.Map // of the lines whose float64 is emulated
@@ -27,17 +29,22 @@ type device struct {
 
 	mu      sync.Mutex // is held for each call of the driver, but Build and Load
 	driver  Driver
+	clock   *clock       // nil unless it is traced
 	nothing driver.Block // stands for a buffer that has no bytes
 	batches []*batch     // that are not in use
 }
 
 // Open opens a candidate that is not Unusable.
-func Open(c Candidate, log *slog.Logger) (backend.Accelerator, error) { return open(c, log) }
+func Open(c Candidate, log *slog.Logger, r *trace.Recorder) (backend.Accelerator, error) {
+	return open(c, log, r)
+}
 
-func open(c Candidate, log *slog.Logger) (*device, error) {
-	d := &device{Candidate: c, log: log, cache: cache.Open(c.Backend), kernels: map[cache.Key]Kernel{}}
+func open(c Candidate, log *slog.Logger, r *trace.Recorder) (*device, error) {
+	d := &device{Candidate: c, log: log, trace: r, cache: cache.Open(c.Backend), kernels: map[cache.Key]Kernel{}}
 	var err error
-	d.driver, err = c.Open()
+	if d.driver, err = c.Open(); err == nil {
+		d.startClock()
+	}
 	return d, err
 }
 
@@ -110,8 +117,8 @@ func (d *device) Close() error {
 }
 
 // kernel returns built source, from the cache if it is there.
-func (d *device) kernel(name, source string) (Kernel, error) {
-	if err := backend.Dump(name, d.Target.Dialect.Extension, source); err != nil {
+func (d *device) kernel(f *ir.Func, source string) (Kernel, error) {
+	if err := backend.Dump(f.Name, d.Target.Dialect.Extension, source); err != nil {
 		d.log.Warn("throng: cannot write to THRONG_DUMP", "error", err)
 	}
 	key := cache.NewKey(d.Identity, source)
@@ -122,7 +129,7 @@ func (d *device) kernel(name, source string) (Kernel, error) {
 		return k, nil
 	}
 
-	start := time.Now()
+	start := d.trace.Now()
 	binary, cached := d.cache.Get(key)
 	var err error
 	if cached {
@@ -139,7 +146,9 @@ func (d *device) kernel(name, source string) (Kernel, error) {
 			}
 		}
 	}
-	d.log.Debug("throng: compiled a kernel", "kernel", name, "device", d.ID, "cached", cached, "time", time.Since(start))
+	if d.trace != nil {
+		d.trace.Compiled(backend.Traced(f), start, cached)
+	}
 
 	d.building.Lock()
 	defer d.building.Unlock()

@@ -180,7 +180,7 @@ func (p *program) build(o cfamily.Options) (*build, error) {
 		return nil, fmt.Errorf("%w: a group's threads have %d bytes of local variables, and the limit on %s is %d", driver.ErrUnsupported, private, d.ID, d.GroupPrivate)
 	}
 	var err error
-	if b.Kernel, err = d.kernel(p.f.Name, b.Source); err != nil {
+	if b.Kernel, err = d.kernel(p.f, b.Source); err != nil {
 		return nil, fmt.Errorf("throng: compiling %s: %w", linker.PlainName(p.f.Name), err)
 	}
 	b.Source = ""

@@ -73,7 +73,7 @@ func SelfTest(c Candidate) error {
 		if _, passed := passes.Get(key); passed {
 			return nil
 		}
-		d, err := open(c, slog.New(slog.DiscardHandler))
+		d, err := open(c, slog.New(slog.DiscardHandler), nil)
 		if err != nil {
 			return err
 		}

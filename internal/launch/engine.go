@@ -14,6 +14,7 @@ import (
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/linker"
 	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/trace"
 )
 
 // A Body is the func or interface that a launch runs.
@@ -37,6 +38,7 @@ type Engine struct {
 	accelerator backend.Accelerator // the device again, if it has memory of its own
 	info        driver.Info
 	log         *slog.Logger
+	trace       *trace.Recorder // the space's
 
 	output   io.Writer
 	printing sync.Mutex
@@ -46,7 +48,7 @@ type Engine struct {
 
 // NewEngine returns an Engine that prints to output, or to os.Stdout if that is nil.
 func NewEngine(d backend.Device, space *memory.Space, info driver.Info, output io.Writer, log *slog.Logger) *Engine {
-	e := &Engine{Device: d, space: space, info: info, output: output, log: log}
+	e := &Engine{Device: d, space: space, info: info, output: output, log: log, trace: space.Trace}
 	e.accelerator, _ = d.(backend.Accelerator)
 	return e
 }

@@ -4,8 +4,6 @@ package launch
 
 import (
 	"cmp"
-	"context"
-	"log/slog"
 	"time"
 
 	"github.com/throng/throng/internal/backend"
@@ -68,24 +66,18 @@ func (b *binding) Run() error {
 		return (&Queue{engine: e}).start(b)
 	}
 	defer b.Drop()
-	var start time.Time
-	if e.debugging() {
-		start = time.Now()
-	}
-	failure, err := b.program.Run(&b.Launch)
-	if !start.IsZero() {
-		e.logLaunch(b, time.Since(start))
-	}
+	failure, err := b.run()
 	if err != nil {
 		return err
 	}
 	return b.conclude(failure)
 }
 
-func (e *Engine) debugging() bool { return e.log.Enabled(context.Background(), slog.LevelDebug) }
-
-func (e *Engine) logLaunch(b *binding, took time.Duration) {
-	e.log.Debug("throng: ran a kernel", "kernel", b.plan.Func.Name, "grid", b.Size, "time", took)
+func (b *binding) run() (*backend.Failure, error) {
+	if b.engine.trace != nil {
+		return b.runTraced()
+	}
+	return b.program.Run(&b.Launch)
 }
 
 // conclude deals with what a launch that has ended has left.
@@ -103,7 +95,11 @@ func (b *binding) conclude(failure *backend.Failure) (err error) {
 }
 
 func (q *Queue) start(b *binding) error {
-	err := b.upload()
+	upload := b.upload
+	if q.engine.trace != nil {
+		upload = b.uploadTraced
+	}
+	err := upload()
 	if err == nil && q.batch == nil {
 		q.batch, q.since = q.engine.accelerator.NewBatch(), time.Now()
 	}
@@ -115,7 +111,7 @@ func (q *Queue) start(b *binding) error {
 		return cmp.Or(q.Settle(), err)
 	}
 	q.started = append(q.started, b)
-	if b.stage.Returns() || b.plan.channels[ir.Prints] || len(q.started) >= q.limit || q.engine.debugging() {
+	if b.stage.Returns() || b.plan.channels[ir.Prints] || len(q.started) >= q.limit {
 		return q.Settle()
 	}
 	return b.stage.Reset()
@@ -128,7 +124,12 @@ func (q *Queue) Settle() error {
 	}
 	failed, failure, err := q.batch.Wait()
 	took := time.Since(q.since)
+	untimed := false // a traced launch has only the host's clock, and so must run alone
 	for i, b := range q.started {
+		if q.engine.trace != nil && err == nil {
+			b.record(i == failed && failure != nil)
+			untimed = untimed || !b.Ran.ByDevice
+		}
 		switch {
 		case err != nil:
 		case i == failed:
@@ -136,13 +137,12 @@ func (q *Queue) Settle() error {
 		default:
 			err = b.conclude(nil)
 		}
-		if q.engine.debugging() {
-			q.engine.logLaunch(b, took)
-		}
 		err = cmp.Or(err, b.stage.Reset())
 		b.Drop()
 	}
-	if took > batchTime {
+	if untimed {
+		q.limit = 1
+	} else if took > batchTime {
 		q.limit = max(len(q.started)/2, 1)
 	} else if len(q.started) == q.limit {
 		q.limit = min(2*q.limit, backend.MaxBatch)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/internal/driver"
+	"github.com/throng/throng/internal/trace"
 )
 
 // An Item is data to map, and the ways in which it travels.
@@ -20,7 +21,8 @@ type Item struct {
 // A Mapping is a share in some entries.
 type Mapping struct {
 	space *Space
-	uses  []use // nil once it is closed; belongs to Space.mapping
+	uses  []use  // nil once it is closed; belongs to Space.mapping
+	ended func() // tells the trace, if there is one
 }
 
 type use struct {
@@ -41,6 +43,9 @@ func (s *Space) Map(items []Item) (*Mapping, error) {
 	if err := m.enter(&turn); err != nil {
 		return nil, err
 	}
+	if s.Trace != nil {
+		m.ended = s.Trace.Mapped(m.size())
+	}
 	turn.Wait()
 	err := m.fill()
 	turn.Release()
@@ -48,6 +53,13 @@ func (s *Space) Map(items []Item) (*Mapping, error) {
 		return nil, errors.Join(err, m.close(false))
 	}
 	return m, nil
+}
+
+func (m *Mapping) size() (bytes int64) {
+	for _, u := range m.uses {
+		bytes += u.Size
+	}
+	return bytes
 }
 
 // usesOf lists outer spans before those inside them. Of equal ones, one that travels to the device is the outer.
@@ -179,7 +191,7 @@ func (m *Mapping) fill() (err error) {
 		}
 	}
 	if failure == nil {
-		failure = s.upload(uploads, maxPadding)
+		failure = s.upload(uploads, maxPadding, trace.Call("Map", 0))
 	}
 	for _, u := range m.uses {
 		if u.opens {
@@ -198,6 +210,9 @@ func (m *Mapping) Close() error { return m.close(true) }
 
 func (m *Mapping) close(filled bool) error {
 	s := m.space
+	if m.ended != nil {
+		defer m.ended()
+	}
 	var turn Claim
 	defer turn.Release()
 	ended, err := m.leave(&turn, filled)
@@ -213,7 +228,7 @@ func (m *Mapping) close(filled bool) error {
 			moves = append(moves, move{Span: span, at: e.addressOf(span)})
 		}
 	}
-	err = s.download(moves)
+	err = s.download(moves, trace.Call("Mapping.Close", 0))
 	s.mapping.Lock()
 	defer s.mapping.Unlock()
 	for _, e := range ended {
@@ -292,9 +307,9 @@ func (t *Transfer) Run() error {
 	switch {
 	case t.space.pool == nil:
 	case t.toDevice:
-		err = t.space.upload(t.moves, 0)
+		err = t.space.upload(t.moves, 0, trace.Call("Push", t.Queue))
 	default:
-		err = t.space.download(t.moves)
+		err = t.space.download(t.moves, trace.Call("Pull", t.Queue))
 	}
 	for i, e := range t.entries {
 		e.noteTravel(t.moves[i].Span)

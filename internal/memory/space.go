@@ -3,11 +3,11 @@ package memory
 import (
 	"cmp"
 	"errors"
-	"log/slog"
 	"sync"
 	"sync/atomic"
 
 	"github.com/throng/throng/internal/driver"
+	"github.com/throng/throng/internal/trace"
 )
 
 // A Device has memory of its own.
@@ -19,8 +19,10 @@ type Device interface {
 // A Space is the memory of one open device. It is safe for concurrent use.
 // The zero Space is that of a device that uses the host's memory.
 type Space struct {
+	// Trace records what the device does, or is nil. It is set before any other use.
+	Trace *trace.Recorder
+
 	pool *pool // nil if the device uses the host's memory
-	log  *slog.Logger
 
 	mapping sync.Mutex // held to make the next table
 	table   atomic.Pointer[Table]
@@ -34,8 +36,8 @@ type Space struct {
 
 // Attach makes a new space that of a device with memory of its own. At most
 // limit bytes are taken from it, unless that is 0.
-func (s *Space) Attach(device Device, info driver.Info, limit int64, log *slog.Logger) {
-	s.pool, s.log = &pool{Device: device, info: info, limit: limit}, log
+func (s *Space) Attach(device Device, info driver.Info, limit int64) {
+	s.pool = &pool{Device: device, info: info, limit: limit}
 }
 
 var emptyTable Table

@@ -15,10 +15,13 @@ import (
 	"sort"
 
 	"github.com/throng/throng/internal/driver"
+	"github.com/throng/throng/internal/trace"
 )
 
 // A Stage is the data of one launch. It can be used again after Reset.
 type Stage struct {
+	Cause trace.Cause // of its transfers, for a trace
+
 	space    *Space
 	pieces   []piece
 	order    []int // of the pieces that are not empty, by address
@@ -195,7 +198,7 @@ func (st *Stage) Upload() error {
 			st.moves = append(st.moves, move{e.Span, st.addressOf(e, e.Span), e.internal})
 		}
 	}
-	if err := st.space.upload(byPlace(st.moves), maxPadding); err != nil {
+	if err := st.space.upload(byPlace(st.moves), maxPadding, st.Cause); err != nil {
 		return err
 	}
 	for _, e := range st.extents {
@@ -238,7 +241,7 @@ func (st *Stage) Download() error {
 			}
 		}
 	}
-	return st.space.download(byPlace(st.moves))
+	return st.space.download(byPlace(st.moves), st.Cause)
 }
 
 // Reset gives borrowed blocks back, and empties the stage.

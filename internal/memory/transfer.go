@@ -4,12 +4,10 @@ package memory
 
 import (
 	"cmp"
-	"context"
-	"log/slog"
 	"slices"
-	"time"
 
 	"github.com/throng/throng/internal/driver"
+	"github.com/throng/throng/internal/trace"
 )
 
 // A move is a span of the host's, and its place on the device.
@@ -40,8 +38,8 @@ func parcel(moves []move, gap int64) int {
 }
 
 // upload copies to the device, and may overwrite gaps of at most some bytes.
-func (s *Space) upload(moves []move, gap int64) error {
-	defer s.account(moves, true)()
+func (s *Space) upload(moves []move, gap int64, cause trace.Cause) error {
+	defer s.account(moves, true, cause, s.Trace.Now())
 	for len(moves) > 0 {
 		n := parcel(moves, gap)
 		at, bytes := moves[0].at, moves[0].Bytes()
@@ -59,8 +57,8 @@ func (s *Space) upload(moves []move, gap int64) error {
 	return nil
 }
 
-func (s *Space) download(moves []move) error {
-	defer s.account(moves, false)()
+func (s *Space) download(moves []move, cause trace.Cause) error {
+	defer s.account(moves, false, cause, s.Trace.Now())
 	for len(moves) > 0 {
 		n := parcel(moves, smallMove)
 		at, bytes := moves[0].at, moves[0].Bytes()
@@ -78,23 +76,21 @@ func (s *Space) download(moves []move) error {
 	return nil
 }
 
-// account counts a transfer, and returns what to call at its end.
-func (s *Space) account(moves []move, toDevice bool) func() {
+// account counts a transfer that has ended.
+func (s *Space) account(moves []move, toDevice bool, cause trace.Cause, start trace.Time) {
 	var bytes int64
 	for _, m := range moves {
 		if !m.internal {
 			bytes += m.Size
 		}
 	}
-	counter, message := &s.fromDevice, "throng: copied from the device"
+	counter := &s.fromDevice
 	if toDevice {
-		counter, message = &s.toDevice, "throng: copied to the device"
+		counter = &s.toDevice
 	}
-	if counter.Add(bytes); bytes == 0 || !s.log.Enabled(context.Background(), slog.LevelDebug) {
-		return func() {}
+	if counter.Add(bytes); s.Trace != nil && bytes > 0 {
+		s.Trace.Copied(cause, start, toDevice, bytes)
 	}
-	start := time.Now()
-	return func() { s.log.Debug(message, "device", s.pool.info.ID, "bytes", bytes, "time", time.Since(start)) }
 }
 
 // place returns where a span goes in a block that has used bytes. A large one

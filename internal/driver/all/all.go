@@ -18,6 +18,7 @@ import (
 	"github.com/throng/throng/internal/driver/metal"
 	"github.com/throng/throng/internal/driver/opencl"
 	"github.com/throng/throng/internal/gpu"
+	"github.com/throng/throng/internal/trace"
 )
 
 // gpuBackends are in order of preference for one card. They share package gpu.
@@ -28,7 +29,7 @@ var gpuBackends = []struct {
 
 // Devices lists this machine's devices, best first. It tests them all.
 func Devices() []driver.Info {
-	list := slices.Collect(Search("auto", func(driver.Info) bool { return true }))
+	list := slices.Collect(Search("auto", 0, func(driver.Info) bool { return true }))
 	ruledOut := func(i driver.Info) int { return count(i.Unusable != nil && i.Backend != "cpu") }
 	slices.SortStableFunc(list, func(a, b driver.Info) int { return ruledOut(a) - ruledOut(b) })
 	return list
@@ -37,10 +38,11 @@ func Devices() []driver.Info {
 // Search yields the devices of one back end, if kind names one, and then the
 // others, best first. Loading a driver and testing a device take time, so it
 // loads one only when it gets that far, and tests only what is wanted.
-func Search(kind string, wanted func(driver.Info) bool) iter.Seq[driver.Info] {
+// Which of several equal GPUs comes first depends on the process's local rank.
+func Search(kind string, rank int, wanted func(driver.Info) bool) iter.Seq[driver.Info] {
 	return func(yield func(driver.Info) bool) {
 		offer := func(candidates []gpu.Candidate) bool {
-			return !slices.ContainsFunc(candidates, func(c gpu.Candidate) bool {
+			return !slices.ContainsFunc(inTurn(candidates, rank), func(c gpu.Candidate) bool {
 				if wanted(c.Info) {
 					c.Unusable = gpu.SelfTest(c)
 				}
@@ -91,10 +93,10 @@ func count(b bool) int {
 }
 
 // Open opens a usable device that runs compiled kernels.
-func Open(info driver.Info, log *slog.Logger) (backend.Device, error) {
+func Open(info driver.Info, log *slog.Logger, r *trace.Recorder) (backend.Device, error) {
 	switch info.Backend {
 	case "cpu":
-		return cpu.Open(log)
+		return cpu.Open(log, r)
 	case "check":
 		return check.Open(), nil
 	}
@@ -104,7 +106,7 @@ func Open(info driver.Info, log *slog.Logger) (backend.Device, error) {
 		}
 		for _, c := range b.find() {
 			if c.ID == info.ID {
-				return gpu.Open(c, log)
+				return gpu.Open(c, log, r)
 			}
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"time"
 	"unsafe"
 
 	"github.com/throng/throng/internal/backend"
@@ -17,6 +16,7 @@ import (
 	"github.com/throng/throng/internal/emit/simd"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"
+	"github.com/throng/throng/internal/trace"
 )
 
 // Info describes the device. It is usable if a known kernel gives its known answer.
@@ -72,13 +72,14 @@ const maxScratch = 64 << 20
 type device struct {
 	cc       *compiler
 	log      *slog.Logger
+	trace    *trace.Recorder
 	compiles atomic.Int64
 }
 
 // Open opens the device.
-func Open(log *slog.Logger) (backend.Device, error) {
+func Open(log *slog.Logger, r *trace.Recorder) (backend.Device, error) {
 	cc, err := findCompiler()
-	return &device{cc: cc, log: log}, err
+	return &device{cc: cc, log: log, trace: r}, err
 }
 
 func (d *device) Compiles() int64 { return d.compiles.Load() }
@@ -86,7 +87,7 @@ func (d *device) Compiles() int64 { return d.compiles.Load() }
 func (d *device) Close() error { return nil }
 
 func (d *device) Compile(kernel *ir.Func, facts opt.Facts) (backend.Program, error) {
-	start, target := time.Now(), simd.Native()
+	start, target := d.trace.Now(), simd.Native()
 	code := simd.Emit(kernel, facts, target)
 	if code.Scratch > maxScratch {
 		return nil, fmt.Errorf("%w: a group keeps %d bytes of local variables across barriers, and the limit on cpu is %d", driver.ErrUnsupported, code.Scratch, maxScratch)
@@ -101,7 +102,9 @@ func (d *device) Compile(kernel *ir.Func, facts opt.Facts) (backend.Program, err
 	if built {
 		d.compiles.Add(1)
 	}
-	d.log.Debug("throng: compiled a kernel", "kernel", kernel.Name, "cached", !built, "threads in a gang", code.Gang, "time", time.Since(start))
+	if d.trace != nil {
+		d.trace.Compiled(backend.Traced(kernel), start, !built, slog.Int("threads in a gang", code.Gang))
+	}
 	code.Source = ""
 	return &program{Code: code, entry: entry}, nil
 }

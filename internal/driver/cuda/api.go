@@ -30,6 +30,7 @@ const (
 	jitErrorLog        = 5
 	jitErrorLogSize    = 6
 	streamNonBlocking  = 1
+	eventDefault       = 0
 	eventDisableTiming = 2
 )
 
@@ -57,7 +58,7 @@ type api struct {
 	init, deviceGetCount, deviceGet, deviceGetName, deviceTotalMem, deviceGetAttribute function
 	primaryCtxRetain, primaryCtxRelease, ctxSetCurrent                                 function
 	streamCreate, streamSynchronize, streamDestroy                                     function
-	eventCreate, eventRecord, eventSynchronize, eventDestroy                           function
+	eventCreate, eventRecord, eventSynchronize, eventElapsedTime, eventDestroy         function
 	memAlloc, memFree, memHostAlloc, memFreeHost                                       function
 	memcpyHtoD, memcpyDtoH, memcpyDtoD, memset                                         function
 	moduleLoad, moduleGetFunction, moduleUnload, funcGetAttribute, launchKernel        function
@@ -99,6 +100,7 @@ func loadAPI(path string) (*api, error) {
 		"cuEventCreate":                &a.eventCreate,
 		"cuEventRecord":                &a.eventRecord,
 		"cuEventSynchronize":           &a.eventSynchronize,
+		"cuEventElapsedTime":           &a.eventElapsedTime,
 		"cuEventDestroy_v2":            &a.eventDestroy,
 		"cuMemAlloc_v2":                &a.memAlloc,
 		"cuMemFree_v2":                 &a.memFree,

@@ -17,6 +17,8 @@ type device struct {
 	plan            plan
 	context, stream uintptr
 	staging         staging
+	timing          bool
+	stopwatch       stopwatch
 }
 
 func open(c *card, p plan) (gpu.Driver, error) {
@@ -75,7 +77,7 @@ func (d *device) drain() error {
 
 func (d *device) Close() error {
 	err := d.inContext(func() error {
-		return errors.Join(d.closeStaging(), d.destroy(d.streamDestroy, d.stream))
+		return errors.Join(d.closeStaging(), d.closeStopwatch(), d.destroy(d.streamDestroy, d.stream))
 	})
 	err = errors.Join(err, d.api.call(d.primaryCtxRelease, uintptr(d.handle)))
 	if d.lost.Load() != nil {

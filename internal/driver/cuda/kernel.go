@@ -112,7 +112,12 @@ func (k *kernel) Start(groups, size [3]int, buffers []backend.Address, params []
 		uintptr(groups[0]), uintptr(groups[1]), uintptr(groups[2]), uintptr(size[0]), uintptr(size[1]), uintptr(size[2]),
 		0, k.stream, uintptr(unsafe.Pointer(&k.arguments[0])), 0, // k keeps the arguments alive
 	}
-	err := k.inContext(func() error { return k.call(k.launchKernel, k.launch[:]...) })
+	err := k.inContext(func() error {
+		if k.timing {
+			return k.launchTimed()
+		}
+		return k.call(k.launchKernel, k.launch[:]...)
+	})
 	if errors.Is(err, driver.ErrOutOfMemory) && k.localBytes > 0 {
 		return fmt.Errorf("%w; it sets aside the kernel's %d bytes of local variables for every thread that it can run at once", err, k.localBytes)
 	}

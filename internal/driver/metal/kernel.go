@@ -124,6 +124,9 @@ func (k *kernel) Start(groups, size [3]int, buffers []backend.Address, params []
 	for _, at := range buffers {
 		uses = append(uses, d.blocks[at.Block])
 	}
+	if d.stopwatch != nil {
+		d.commit() // what came before
+	}
 	if err := d.encode(sel.computeEncoder, uses...); err != nil {
 		return err
 	}
@@ -143,6 +146,10 @@ func (k *kernel) Start(groups, size [3]int, buffers []backend.Address, params []
 		c.encoder.send(sel.setBytes, uintptr(unsafe.Pointer(&params[0])), uintptr(len(params)), uintptr(slot))
 	}
 	c.encoder.dispatch(groups, size)
-	d.submit(int64(groups[0]) * int64(groups[1]) * int64(groups[2]) * int64(threads))
+	if d.stopwatch != nil {
+		d.commitTimed()
+	} else {
+		d.submit(int64(groups[0]) * int64(groups[1]) * int64(groups[2]) * int64(threads))
+	}
 	return nil
 }

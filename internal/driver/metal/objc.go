@@ -1,7 +1,7 @@
 package metal
 
 // The little of the Objective-C runtime that the driver needs. Every argument
-// and result is an integer or a pointer, apart from those of dispatch.
+// and result is an integer or a pointer, apart from those of dispatch and the stopwatch.
 
 import (
 	"runtime"

@@ -41,6 +41,8 @@ type queue struct {
 	flight []id          // committed and not seen to end, oldest first
 	done   serial        // the last that has been seen to end
 	lost   error         // of the first that failed
+
+	stopwatch *stopwatch // nil unless kernels are timed
 }
 
 // A commandBuffer is one that is being filled.
@@ -173,6 +175,9 @@ func (q *queue) retire(status uintptr) {
 	oldest := q.flight[0]
 	if status != statusCompleted && q.lost == nil {
 		q.lost = commandError(oldest.object(sel.error))
+	}
+	if q.stopwatch != nil {
+		q.stopwatch.retiring(oldest, q.done+1)
 	}
 	oldest.release()
 	q.flight = q.flight[1:]

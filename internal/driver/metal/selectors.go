@@ -55,6 +55,8 @@ var sel struct {
 	waitUntilCompleted selector `objc:"waitUntilCompleted"`
 	status             selector `objc:"status"`
 	error              selector `objc:"error"`
+	gpuStartTime       selector `objc:"GPUStartTime"`
+	gpuEndTime         selector `objc:"GPUEndTime"`
 
 	// Encoders.
 	setPipeline          selector `objc:"setComputePipelineState:"`

@@ -28,6 +28,7 @@ const (
 	flush
 	finish
 	getEventInfo
+	getEventProfilingInfo
 	releaseEvent
 	createBuffer
 	releaseMemObject
@@ -61,6 +62,7 @@ var symbols = [functions]string{
 	flush:                   "clFlush",
 	finish:                  "clFinish",
 	getEventInfo:            "clGetEventInfo",
+	getEventProfilingInfo:   "clGetEventProfilingInfo",
 	releaseEvent:            "clReleaseEvent",
 	createBuffer:            "clCreateBuffer",
 	releaseMemObject:        "clReleaseMemObject",

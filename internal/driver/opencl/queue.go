@@ -19,6 +19,9 @@ type queue struct {
 	// not tell of a command's failure in any other way.
 	events  []event
 	started bool // a kernel has run
+
+	timing bool
+	times  []gpu.Interval
 }
 
 type event struct {
@@ -61,6 +64,8 @@ func (q *queue) settle(waited error) error {
 		about := q.cl.query(getEventInfo, e.handle)
 		if s := number[status](about, eventStatus); s < 0 {
 			failed = cmp.Or(failed, check(e.from, s))
+		} else if q.timing && e.from == enqueueNDRangeKernel {
+			q.noteTimes(e)
 		}
 		other = cmp.Or(other, about.err, q.cl.call(releaseEvent, e.handle))
 	}

@@ -15,6 +15,7 @@
 #pragma GCC visibility pop
 #include <elf.h>
 
+#include <chrono>
 #include <deque>
 #include <functional>
 #include <memory>
@@ -71,11 +72,14 @@ struct Work {
 struct CUstream_st : Object {
 	std::deque<Work> queue;
 	size_t done = 0;
+	// When the queue reached each position.
+	std::vector<std::chrono::steady_clock::time_point> reached = {std::chrono::steady_clock::now()};
 };
 
 struct CUevent_st : Object {
 	CUstream stream = nullptr;
 	size_t position = 0;
+	bool timed = false;
 };
 
 // A module has one function, whose handle is one more than its own.
@@ -301,6 +305,7 @@ static CUresult run_until(CUstream s, size_t position) {
 		current->sticky = s->queue.front().run();
 		for (Object *o : s->queue.front().uses) o->uses--;
 		s->queue.pop_front();
+		s->reached.push_back(std::chrono::steady_clock::now());
 		monitor.counts["done"]++;
 	}
 	return current->sticky;
@@ -326,14 +331,16 @@ CUresult cuStreamDestroy(CUstream s) { return release(__func__, stream, uintptr_
 
 CUresult cuEventCreate(CUevent *e, unsigned flags) {
 	ENTER_CONTEXT();
-	REQUIRE(flags == CU_EVENT_DISABLE_TIMING, CUDA_ERROR_INVALID_VALUE);
+	REQUIRE(flags == CU_EVENT_DEFAULT || flags == CU_EVENT_DISABLE_TIMING, CUDA_ERROR_INVALID_VALUE);
 	*e = create(event, new CUevent_st);
+	(*e)->timed = flags == CU_EVENT_DEFAULT;
 	return CUDA_SUCCESS;
 }
 
 CUresult cuEventRecord(CUevent e, CUstream s) {
 	ENTER_STREAM(s);
 	REQUIRE(find(event, uintptr_t(e)), CUDA_ERROR_INVALID_HANDLE);
+	if (e->timed) enqueue(s, {}, [] { return CUDA_SUCCESS; }); // for a position, and so a time, of its own
 	e->stream = s;
 	e->position = s->done + s->queue.size();
 	return CUDA_SUCCESS;
@@ -343,6 +350,18 @@ CUresult cuEventSynchronize(CUevent e) {
 	ENTER_CONTEXT();
 	REQUIRE(find(event, uintptr_t(e)), CUDA_ERROR_INVALID_HANDLE);
 	return find(stream, uintptr_t(e->stream)) ? run_until(e->stream, e->position) : CUDA_SUCCESS;
+}
+
+// cuda.h now means a function that drivers before 12.8 lack.
+#undef cuEventElapsedTime
+extern "C" __attribute__((visibility("default"))) CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
+	ENTER_CONTEXT();
+	for (CUevent e : {start, end}) {
+		REQUIRE(find(event, uintptr_t(e)) && e->timed && find(stream, uintptr_t(e->stream)), CUDA_ERROR_INVALID_HANDLE);
+		if (e->position > e->stream->done) return CUDA_ERROR_NOT_READY;
+	}
+	*milliseconds = std::chrono::duration<float, std::milli>(end->stream->reached[end->position] - start->stream->reached[start->position]).count();
+	return CUDA_SUCCESS;
 }
 
 CUresult cuEventDestroy(CUevent e) { return release(__func__, event, uintptr_t(e)); }

@@ -3,6 +3,7 @@
 // unless the setting "prompt" has it do so at the commit.
 #include <xmmintrin.h>
 
+#include <chrono>
 #include <deque>
 #include <functional>
 #include <list>
@@ -143,12 +144,15 @@ static string command_failure; // the text that goes with the setting "command c
 
 extern "C" void standin_command_failure(const char *text) { command_failure = text; }
 
+static double seconds() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+
 struct CommandBuffer : Object {
 	enum Status { not_enqueued = 0, scheduled = 3, completed = 4, failed = 5 } status = not_enqueued;
 	Queue *const queue;
 	std::vector<std::function<standin::Outcome()>> commands;
 	bool encoding = false;
 	Error *error = nullptr;
+	double started = 0, ended = 0;
 
 	explicit CommandBuffer(Queue *q) : Object("MTLCommandBuffer"), queue(hold(q)) { queue->unfinished++; }
 	void dealloc() override {
@@ -159,6 +163,8 @@ struct CommandBuffer : Object {
 		if (m == "computeCommandEncoder" || m == "blitCommandEncoder") return encoder(m == "blitCommandEncoder");
 		if (m == "status") return status;
 		if (m == "error") return Word(error);
+		if (m == "GPUStartTime") return m.real = started, nothing;
+		if (m == "GPUEndTime") return m.real = ended, nothing;
 		if (m == "commit") {
 			require(status == not_enqueued, "committed twice");
 			require(!encoding, "an encoder has not been ended");
@@ -183,7 +189,9 @@ struct CommandBuffer : Object {
 		while (status < completed) {
 			CommandBuffer *oldest = queue->committed.front();
 			queue->committed.pop_front();
+			oldest->started = seconds();
 			oldest->run();
+			oldest->ended = seconds();
 			queue->unfinished--;
 			oldest->release();
 		}

@@ -53,6 +53,7 @@ constexpr Word nothing = 0xDEADDEADDEADDE00;
 struct Message {
 	const char *name;
 	va_list arguments;
+	double real = 0; // the result, if it is a double
 
 	bool operator==(const char *other) const { return !strcmp(name, other); }
 	template <class T = Word> T next() { return va_arg(arguments, T); }
@@ -225,9 +226,15 @@ void objc_autoreleasePoolPop(Word token) {
 	});
 }
 
-// On amd64 a variadic function finds its arguments where a typed one does.
-Word objc_msgSend(Word receiver, const char *selector, ...) {
-	if (!receiver) return 0;
+// On amd64 this is returned in the registers of both an integer and a double.
+struct Result {
+	Word word;
+	double real;
+};
+
+// And a variadic function finds its arguments where a typed one does.
+Result objc_msgSend(Word receiver, const char *selector, ...) {
+	if (!receiver) return {};
 	Message m = {selector, {}};
 	va_start(m.arguments, selector);
 	Word result = entry(selector, [&]() -> Word {
@@ -239,7 +246,7 @@ Word objc_msgSend(Word receiver, const char *selector, ...) {
 		return o->send(m);
 	});
 	va_end(m.arguments);
-	return result;
+	return {result, m.real};
 }
 
 void standin_set(const char *name, long value) {
