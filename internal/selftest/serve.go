@@ -89,7 +89,7 @@ func describe(info throng.DeviceInfo) device {
 	if info.ID == info.Backend {
 		return d // it has no driver, and a search would load the others'
 	}
-	for found := range all.Search(info.Backend, func(driver.Info) bool { return false }) {
+	for found := range all.Search(info.Backend, 0, func(driver.Info) bool { return false }) {
 		if found.ID == info.ID {
 			d.Flaws = found.Flaws
 			break
