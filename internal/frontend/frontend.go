@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng/internal/emit/cfamily"
 	"github.com/throng/throng/internal/frontend/lower"
+	"github.com/throng/throng/internal/linker"
 )
 
 // Config names the packages to compile, as the go command would be told.
@@ -40,6 +41,9 @@ type Kernel struct {
 	Position string // file:line:column
 	// Emit returns self-contained source for one of Targets.
 	Emit func(target string) (string, error)
+	// Link returns the kernel. If it calls values that only a launch can know,
+	// that is for a guess at them.
+	Link func() (k *linker.Kernel, guessed bool, err error)
 }
 
 // A Target is a language that kernels can be emitted in.

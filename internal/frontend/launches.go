@@ -130,18 +130,25 @@ func (lc *launchChecker) check(call ssa.CallInstruction, outermost *ssa.Function
 		lc.needs = needs{lc.needs.float64 || soften.Uses(kernel.Func) != nil, lc.needs.atomic64 || err != nil}
 	}
 	origin := host.origin(kernel)
+	linked := func() (*linker.Kernel, bool, error) {
+		if kernel != nil {
+			return kernel, false, nil
+		}
+		_, k, err := link(true)
+		return k, true, err
+	}
 	lc.build.Kernels = append(lc.build.Kernels, Kernel{
-		Name: origin.Name, Position: linker.Position(origin.Pos),
+		Name: origin.Name, Position: linker.Position(origin.Pos), Link: linked,
 		Emit: func(target string) (string, error) {
-			if kernel != nil {
-				return emit(kernel, target)
-			}
-			_, guessed, err := link(true)
+			k, guessed, err := linked()
 			if err != nil {
 				return "", err
 			}
-			text, err := emit(guessed, target)
-			return "// This kernel calls values that only a launch can know. Here it is for one choice of them.\n" + text, err
+			text, err := emit(k, target)
+			if guessed {
+				text = "// This kernel calls values that only a launch can know. Here it is for one choice of them.\n" + text
+			}
+			return text, err
 		},
 	})
 }

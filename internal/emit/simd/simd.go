@@ -70,13 +70,7 @@ func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 	if !ir.Contains(f.Body, ir.Loop) {
 		code.Cost = ir.Count(f.Body, 1<<20)
 	}
-	phases := []*ir.Func{f}
-	if code.Grouped {
-		phases = splitPhases(f, facts.Group)
-		for i := range phases {
-			phases[i] = opt.Clean(phases[i])
-		}
-	}
+	phases := phasesOf(f, facts)
 	memory := newScratch(phases, len(f.Roots), threads)
 
 	var source, table strings.Builder
@@ -111,6 +105,28 @@ func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 	fmt.Fprintf(&source, "static const struct phase phases[] = {\n%s};\n\n%s", &table, scheduler)
 	code.Source, code.Scratch = source.String(), memory.shared+memory.private*int64(code.Gang)
 	return code
+}
+
+// Usual returns what most threads of a specialised kernel run: of each phase, the wide version if there is one.
+func Usual(f *ir.Func, facts opt.Facts) []*ir.Func {
+	phases := phasesOf(f, facts)
+	for i, phase := range phases {
+		if phases[i] = widen(phase, facts); phases[i] == nil {
+			phases[i] = narrow(phase, facts)
+		}
+	}
+	return phases
+}
+
+func phasesOf(f *ir.Func, facts opt.Facts) []*ir.Func {
+	if !facts.Grouped() {
+		return []*ir.Func{f}
+	}
+	phases := splitPhases(f, facts.Group)
+	for i := range phases {
+		phases[i] = opt.Clean(phases[i])
+	}
+	return phases
 }
 
 // widen returns the wide version, or nil if there is to be none.
