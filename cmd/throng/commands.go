@@ -33,6 +33,7 @@ current module or workspace or its dependencies, so path@version is refused.`, n
 			"It prints every refusal, and exits with status 1 if there is any.",
 			withLine((*toolchain.Tool).Vet),
 		},
+		{"explain", "[build flags] [packages]", "tell what each kernel needs, and what slows it", explainDetails, withLine(explainKernels)},
 		{
 			"emit", "-target " + targetNames("|") + " [-o dir] [build flags] [packages]", "print the source of each kernel",
 			"With -o it writes one self-contained file a kernel into dir. It needs no device.",

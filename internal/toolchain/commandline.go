@@ -28,7 +28,7 @@ type argument struct {
 	words       []string
 }
 
-// Parse reads the arguments of run, build, test, install, vet or emit.
+// Parse reads the arguments of run, build, test, install, vet, explain or emit.
 // It returns [flag.ErrHelp] if they ask for help.
 func Parse(verb string, words []string) (*CommandLine, error) {
 	c := &CommandLine{verb: verb}

@@ -32,6 +32,7 @@ var (
 		"install": {buildFlags, coverFlags},
 		"test":    {buildFlags, coverFlags, testBinaryFlags, {switches: "c", valued: "exec o vet"}},
 		"vet":     {buildFlags},
+		"explain": {buildFlags},
 		"emit":    {buildFlags, {valued: "o target"}},
 	}
 
