@@ -3,13 +3,17 @@
 package main
 
 import (
+	"encoding/xml"
+	"fmt"
+	"io"
 	"math"
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/bench/kernels"
@@ -50,14 +54,12 @@ func (s scripted) enter(string, kernels.Problem) (entry, error) {
 
 func TestMeasureCatchesAVariantThatDoesNothing(t *testing.T) {
 	total := []int32{10}
-	k := kernels.Kernel{New: func(int) kernels.Problem {
-		return kernels.Problem{N: 1, For: func(int) { total[0]++ }, Out: total}
-	}}
+	p := kernels.Problem{N: 1, For: func(int) { total[0]++ }, Out: total}
 	var order string
 	step := func(name string, by int32) variant {
-		return variant{name, func() error { order += name; total[0] += by; return nil }}
+		return variant{name, waited(func() error { order += name; total[0] += by; return nil })}
 	}
-	results, err := measure(k, []contender{
+	results, err := measure("count", p, once, []contender{
 		scripted{list: []variant{step("a", 1)}},
 		scripted{list: []variant{step("b", 0), step("c", 1)}},
 	}, 2)
@@ -91,30 +93,73 @@ func TestChunksCoverEachIndexOnce(t *testing.T) {
 	}
 }
 
+func someTable() (*table, string) {
+	const ms = 1e-3
+	t := newTable([]contender{throngDevice{}, &ispcCompiler{}}, milliseconds)
+	text := t.heading()
+	text += t.row(row{title: "one", Kernel: kernels.Kernel{Kind: "first"}}, 0, []result{{best: ms}, {best: 8 * ms, label: "wide"}})
+	text += t.row(row{title: "<two>"}, 8e6, []result{{best: 4 * ms, check: check{wrong: 1}}, {best: 2 * ms}})
+	text += t.failure(row{title: "three"})
+	return t, text + t.footing()
+}
+
 func TestTable(t *testing.T) {
-	const ms = time.Millisecond
-	table := newTable([]contender{throngDevice{}, &ispcCompiler{}})
-	got := table.heading()
-	got += table.row(kernels.Kernel{Name: "one", Kind: "first"}, []result{{best: ms}, {best: 8 * ms, label: "wide"}})
-	got += table.row(kernels.Kernel{Name: "two", Kind: "second"}, []result{{best: 4 * ms, check: check{wrong: 1}}, {best: 2 * ms}})
-	got += table.means()
-	want := `| kernel         | kind            |  throng ms |    ISPC ms |   vs ISPC | best variants                    | results                  |
-|----------------|-----------------|------------|------------|-----------|----------------------------------|--------------------------|
-| one            | first           |       1.00 |       8.00 |     8.00x | wide                             | same bits                |
-| two            | second          |       4.00 |       2.00 |     0.50x |                                  | WRONG                    |
-| geometric mean |                 |            |            |     2.00x |                                  |                          |
+	want := `| kernel         | kind            | throng ms |  ISPC ms | vs ISPC | results                  | notes            |
+|----------------|-----------------|----------:|---------:|--------:|--------------------------|------------------|
+| one            | first           |      1.00 |     8.00 |   8.00x | same bits                | ISPC wide        |
+| <two>          |                 |      4.00 |     2.00 |   0.50x | WRONG                    | throng 2.0 GB/s, ISPC 4.0 GB/s |
+| three          |                 |           |          |         | FAILED                   |                  |
+| geometric mean |                 |           |          |   2.00x |                          |                  |
 `
-	if got != want {
+	if _, got := someTable(); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
 
+func TestChart(t *testing.T) {
+	table, _ := someTable()
+	var svg struct {
+		Texts []string `xml:"text"`
+		Paths []struct {
+			D string `xml:"d,attr"`
+		} `xml:"path"`
+	}
+	if err := xml.Unmarshal([]byte(table.chart()), &svg); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := fmt.Sprint(svg.Texts[1:]), "[ISPC 1/8 1/4 1/2 throng 2x one <two> geometric mean]"; got != want {
+		t.Errorf("the labels are %s, want %s", got, want)
+	}
+	var places []string
+	for _, p := range svg.Paths[1:] {
+		if strings.HasSuffix(p.D, marks[0].path) {
+			places = append(places, strings.Fields(p.D)[0])
+		}
+	}
+	if got, want := fmt.Sprint(places), "[M130.0 M730.0 M430.0]"; got != want {
+		t.Errorf("the marks are at %s, want %s: the two ends and the middle", got, want)
+	}
+}
+
 func TestChoose(t *testing.T) {
-	if got, err := choose("^s[ap]"); err != nil || len(got) != 2 || got[0].Name != "saxpy" || got[1].Name != "spmv" {
+	if got, err := suites["general"].choose("^s[ap]"); err != nil || fmt.Sprint(namesOf(got.kernels())) != "[saxpy spmv]" || len(got.sections) != 1 {
 		t.Errorf("got %v, %v, want saxpy and spmv", got, err)
 	}
-	if _, err := choose("nothing"); err == nil || !strings.Contains(err.Error(), "mandelbrot") {
+	if _, err := suites["general"].choose("nothing"); err == nil || !strings.Contains(err.Error(), "mandelbrot") {
 		t.Errorf("got %v, want a list of the kernels", err)
+	}
+}
+
+func TestReportSaysWhyAPeerIsLeftOut(t *testing.T) {
+	o := options{device: "host", suite: "gpu", pattern: "triad", threads: runtime.GOMAXPROCS(0), reps: 1, small: true}
+	o.markdown = filepath.Join(t.TempDir(), "report.md")
+	var stdout strings.Builder
+	if err := run(&stdout, o); err != nil {
+		t.Error(err)
+	}
+	written, err := os.ReadFile(o.markdown)
+	if got := stdout.String(); err != nil || string(written) != got || !strings.Contains(got, "left out: CUDA: host is not a CUDA device") || !strings.Contains(got, "| triad ") {
+		t.Errorf("printed\n%s\nand wrote\n%s\nwith error %v", got, written, err)
 	}
 }
 
@@ -139,7 +184,23 @@ func TestThrongAgrees(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	agrees(t, throngDevice{dev: dev})
+	agrees(t, throngDevice{dev: dev}, rowsOf(kernels.All, once))
+	for _, section := range suites["gpu"].sections {
+		if section.appliesTo(dev) {
+			agrees(t, throngDevice{dev: dev}, section.rows)
+		}
+	}
+	if err := dev.Close(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTransfersAgree(t *testing.T) {
+	dev, err := throng.Open("opencl:pocl")
+	if err != nil {
+		t.Skip(err)
+	}
+	agrees(t, throngDevice{dev: dev}, transfers.rows)
 	if err := dev.Close(); err != nil {
 		t.Error(err)
 	}
@@ -154,7 +215,7 @@ func TestISPCAgrees(t *testing.T) {
 	if err := ispc.compile(kernels.All); err != nil {
 		t.Fatal(err)
 	}
-	agrees(t, ispc)
+	agrees(t, ispc, rowsOf(kernels.All, once))
 }
 
 func TestOpenCLAgrees(t *testing.T) {
@@ -162,23 +223,57 @@ func TestOpenCLAgrees(t *testing.T) {
 	if err != nil {
 		t.Skip(err)
 	}
-	pocl.indices, pocl.groups = pocl.indices[:1], [2][][2]int{pocl.groups[0][:1], pocl.groups[1][:1]}
-	agrees(t, pocl)
+	pocl.indices, pocl.groups = pocl.indices[:1], groupChoice{pocl.groups[0][:1], pocl.groups[1][:1]}
+	agrees(t, pocl, rowsOf(kernels.All, once))
 	if err := pocl.Close(); err != nil {
 		t.Error(err)
 	}
 }
 
-func agrees(t *testing.T, c contender) {
+func TestOpenMPAgrees(t *testing.T) {
+	for name, find := range map[string]func() (*openMP, error){"host": findOpenMP, "offload": findOffload} {
+		t.Run(name, func(t *testing.T) {
+			c, err := find()
+			if err != nil {
+				t.Skip(err)
+			}
+			c.choices = c.choices[:1]
+			if err := c.compile(kernels.All); err != nil {
+				t.Fatal(err)
+			}
+			agrees(t, c, append(rowsOf(kernels.All, once), waitedLaunch))
+		})
+	}
+}
+
+// It needs no card, and so runs nothing.
+func TestCUDACompiles(t *testing.T) {
+	c, err := findNVCC("sm_90")
+	if err != nil {
+		t.Skip(err)
+	}
+	list := suites["gpu"].kernels()
+	if err := c.compile(list); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range namesOf(list) {
+		if _, err := c.library.find("run_" + name); err != nil {
+			t.Error(err)
+		}
+	}
+	if got := c.errorText.text(2); got != "out of memory" {
+		t.Errorf("error 2 is %q", got)
+	}
+}
+
+func agrees(t *testing.T, c contender, rows []row) {
 	if goFuses {
 		t.Skip(plainGo{}.about())
 	}
-	for _, k := range kernels.All {
-		k.Size = smallSize
-		if results, err := measure(k, []contender{c}, 0); err != nil {
-			t.Errorf("%s: %v", k.Name, err)
-		} else if results[0].check.wrong > 0 {
-			t.Errorf("%s: %s", k.Name, results[0].check.detail())
+	contenders := []contender{c}
+	for _, r := range rows {
+		if err := runRow(io.Discard, newTable(contenders, milliseconds), r, contenders, options{small: true}); err != nil {
+			t.Errorf("%s: %v", r.title, err)
 		}
 	}
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/throng/throng/bench/kernels"
@@ -27,7 +28,25 @@ type entry struct {
 // A variant is one build of a kernel. A contender is scored by its fastest.
 type variant struct {
 	label string // empty if there is no other
-	run   func() error
+	run   func(batch) error
+}
+
+// A batch is the launches that are timed together.
+type batch struct {
+	launches int
+	queued   bool // only the last is waited for
+}
+
+var once = batch{launches: 1}
+
+// waited makes a run of a launch that returns when it has ended.
+func waited(launch func() error) func(batch) error {
+	return func(b batch) (err error) {
+		for i := 0; i < b.launches && err == nil; i++ {
+			err = launch()
+		}
+		return err
+	}
 }
 
 // A residence keeps a problem's data on a device, so that no run copies any.
@@ -46,7 +65,7 @@ func (inPlace) pull() error    { return nil }
 func (inPlace) release() error { return nil }
 
 // only is the entry of a contender that has one build, and uses the host's memory.
-func only(run func() error) entry { return entry{[]variant{{run: run}}, inPlace{}} }
+func only(launch func() error) entry { return entry{[]variant{{run: waited(launch)}}, inPlace{}} }
 
 // memoryOf returns the bytes of a slice's elements, or of what a pointer points to.
 func memoryOf(arg any) []byte {
@@ -56,6 +75,23 @@ func memoryOf(arg any) []byte {
 		size *= v.Len()
 	}
 	return unsafe.Slice((*byte)(v.UnsafePointer()), size)
+}
+
+// residentOut returns the bytes of p.Out, or none if it stays on the host.
+func residentOut(p kernels.Problem) []byte {
+	if slices.ContainsFunc(p.Args, func(arg any) bool { return isSlice(arg) && word(arg) == word(p.Out) }) {
+		return memoryOf(p.Out)
+	}
+	return nil
+}
+
+// word returns an int or an address as a C function takes it. Whole words allow
+// the cheapest call. The data is on the heap, where Go does not move it.
+func word(arg any) uintptr {
+	if n, ok := arg.(int); ok {
+		return uintptr(n)
+	}
+	return reflect.ValueOf(arg).Pointer()
 }
 
 func isSlice(arg any) bool { return reflect.TypeOf(arg).Kind() == reflect.Slice }

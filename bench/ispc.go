@@ -4,11 +4,9 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -81,46 +79,34 @@ func (c *ispcCompiler) about() string {
 func (c *ispcCompiler) enter(kernel string, p kernels.Problem) (entry, error) {
 	variants := make([]variant, len(c.targets))
 	for i, target := range c.targets {
-		run, err := c.libraries[i].bind(kernel, p)
+		f, err := c.libraries[i].find(kernel)
 		if err != nil {
 			return entry{}, err
 		}
-		variants[i] = variant{target, run}
+		var words []uintptr
+		for _, arg := range p.Args {
+			words = append(words, word(arg))
+		}
+		variants[i] = variant{target, waited(func() error {
+			inChunks(p, func(lo, hi int) { f.call(append([]uintptr{uintptr(lo), uintptr(hi)}, words...)...) })
+			return nil
+		})}
 	}
 	return entry{variants, inPlace{}}, nil
 }
 
-// compile builds and loads a library for each target. The kernels go in as one
-// file, since ispc takes longer to start than to compile one of them.
-func (c *ispcCompiler) compile(list []kernels.Kernel) (err error) {
-	var all []byte
-	for _, k := range list {
-		name := k.Name + ".ispc"
-		text, err := kernels.Sources.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		all = fmt.Appendf(all, "#line 1 %q\n%s", name, text)
-	}
-	dir, err := os.MkdirTemp("", "throng-bench")
+// compile builds and loads a library for each target.
+func (c *ispcCompiler) compile(list []kernels.Kernel) error {
+	source, err := sourceOf("%s.ispc", namesOf(list)...)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	source := filepath.Join(dir, "kernels.ispc")
-	if err := os.WriteFile(source, all, 0o600); err != nil {
-		return err
-	}
-
 	c.libraries = make([]library, len(c.targets))
 	errs := make([]error, len(c.targets))
 	var wg sync.WaitGroup
 	for i, target := range c.targets {
 		wg.Go(func() {
-			path := filepath.Join(dir, target+".so")
-			if errs[i] = c.build(path, source, target); errs[i] == nil {
-				c.libraries[i], errs[i] = openLibrary(path)
-			}
+			c.libraries[i], errs[i] = buildLibrary(source, ".ispc", func(output, source string) error { return c.build(output, source, target) })
 		})
 	}
 	wg.Wait()
@@ -134,14 +120,4 @@ func (c *ispcCompiler) build(output, source, target string) error {
 	}
 	_, err := command(cmp.Or(os.Getenv("CC"), "cc"), "-shared", "-o", output, object)
 	return err
-}
-
-// command returns what a program prints.
-func command(name string, args ...string) (string, error) {
-	cmd := exec.Command(name, args...)
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		return "", errors.New(strings.TrimSpace(fmt.Sprintf("%s: %v\n%s", cmd, err, out)))
-	}
-	return string(out), nil
 }

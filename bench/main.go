@@ -1,10 +1,14 @@
 // Bench times throng beside its peers, on the same data and threads.
 //
-//	cd bench && go tool throng run . [-run regexp] [-threads N] [-reps N] [-device D] [-small]
+//	cd bench && go tool throng run . [flags]
 //
-// On an OpenCL device the peer is hand-written OpenCL. On cpu the peers are plain
-// Go, PoCL and ISPC (on the PATH, or named by $ISPC). A peer whose tools are missing
-// is left out. Bench fails if any contender's results differ from plain Go's.
+// On cpu the peers are ISPC, PoCL, OpenMP, LLVM's OpenMP offload and plain Go. On an
+// OpenCL device the peer is hand-written OpenCL. With -suite gpu it is hand-written
+// CUDA; ./bundle packs that for a machine without Go.
+//
+// Compilers come from the PATH, or from $ISPC, $GCC, $CLANG, $NVCC and $CC. A peer
+// whose tools are missing is left out. Bench fails if any contender's results
+// differ from plain Go's.
 package main
 
 import (
@@ -13,30 +17,33 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/bench/kernels"
 )
 
 // smallSize fills no whole number of vectors.
 const smallSize = 77
 
 type options struct {
-	device, pattern string
-	threads, reps   int
-	small           bool
+	device, suite, pattern string
+	threads, reps          int
+	small                  bool
+	markdown, svg          string
 }
 
 func main() {
 	var o options
 	flag.StringVar(&o.device, "device", "cpu", "throng's `device`")
+	flag.StringVar(&o.suite, "suite", "general", "the `set` of kernels and peers: general or gpu")
 	flag.StringVar(&o.pattern, "run", "", "run only the kernels whose names match this `regexp`")
 	flag.IntVar(&o.threads, "threads", runtime.GOMAXPROCS(0), "the `number` of threads for every contender")
 	flag.IntVar(&o.reps, "reps", 10, "report the best of this `number` of runs")
-	flag.BoolVar(&o.small, "small", false, "use small problems, to check the results quickly; the times mean little")
+	flag.BoolVar(&o.small, "small", false, "use small problems, to check the results quickly")
+	flag.StringVar(&o.markdown, "markdown", "", "also write the report to this `file`")
+	flag.StringVar(&o.svg, "svg", "", "draw the first table in this `file`")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		fmt.Fprintf(os.Stderr, "bench: unexpected argument %q: choose kernels with -run\n", flag.Arg(0))
@@ -52,61 +59,73 @@ func run(stdout io.Writer, o options) (err error) {
 	if o.threads < 1 || o.reps < 1 {
 		return errors.New("-threads and -reps must be at least 1")
 	}
-	chosen, err := choose(o.pattern)
-	if err != nil {
+	s, ok := suites[o.suite]
+	if !ok {
+		return fmt.Errorf("no suite is called %q: use general or gpu", o.suite)
+	}
+	if s, err = s.choose(o.pattern); err != nil {
 		return err
 	}
-	runtime.GOMAXPROCS(o.threads)
+	if err := limitThreads(o.threads); err != nil {
+		return err
+	}
 	dev, err := throng.Open(o.device)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, dev.Close()) }()
-	field := gather(dev, chosen)
-	defer func() { err = errors.Join(err, field.close()) }()
+	f := &field{kernels: s.kernels(), contenders: []contender{throngDevice{dev: dev}}}
+	s.peers(f, dev)
+	defer func() { err = errors.Join(err, f.broken, f.close(), dev.Close()) }()
 
-	contenders := field.contenders
-	t := newTable(contenders)
-	if _, err := io.WriteString(stdout, preamble(field, o)+t.heading()); err != nil {
-		return err
-	}
-	var wrong []error
-	for _, k := range chosen {
-		if o.small {
-			k.Size = smallSize
+	var report strings.Builder
+	stdout = io.MultiWriter(&report, stdout)
+	fmt.Fprint(stdout, preamble(f, o))
+	var tables []*table
+	for _, section := range s.sections {
+		if !section.appliesTo(dev) {
+			fmt.Fprintf(stdout, "\n%s: none on %s\n", section.title, dev.Info().ID)
+			continue
 		}
-		results, err := measure(k, contenders, o.reps)
-		if err != nil {
-			return fmt.Errorf("%s: %w", k.Name, err)
-		}
-		if _, err := io.WriteString(stdout, t.row(k, results)); err != nil {
-			return err
-		}
-		for i, r := range results {
-			if r.check.wrong > 0 {
-				wrong = append(wrong, fmt.Errorf("%s: %s differs from plain Go: %s", k.Name, t.names[i], r.check.detail()))
+		t := newTable(f.contenders, section.unit)
+		fmt.Fprintf(stdout, "\n%s:\n\n%s", section.title, t.heading())
+		for _, r := range section.rows {
+			if failed := runRow(stdout, t, r, f.contenders, o); failed != nil {
+				err = errors.Join(err, fmt.Errorf("%s: %w", r.title, failed))
 			}
 		}
+		fmt.Fprint(stdout, t.footing())
+		tables = append(tables, t)
 	}
-	_, err = io.WriteString(stdout, t.means())
-	return errors.Join(append(wrong, err)...)
+	if o.markdown != "" {
+		err = errors.Join(err, os.WriteFile(o.markdown, []byte(report.String()), 0o666))
+	}
+	if o.svg != "" && len(tables) > 0 && len(tables[0].ratios) > 0 {
+		err = errors.Join(err, os.WriteFile(o.svg, []byte(tables[0].chart()), 0o666))
+	}
+	return err
 }
 
-func choose(pattern string) ([]kernels.Kernel, error) {
-	re, err := regexp.Compile(pattern)
-	if err != nil {
-		return nil, fmt.Errorf("-run: %w", err)
+func runRow(stdout io.Writer, t *table, r row, contenders []contender, o options) error {
+	if o.small {
+		r.Size = min(r.Size, smallSize)
 	}
-	var chosen []kernels.Kernel
-	var names []string
-	for _, k := range kernels.All {
-		names = append(names, k.Name)
-		if re.MatchString(k.Name) {
-			chosen = append(chosen, k)
+	if r.recast != nil {
+		contenders = slices.Clone(contenders)
+		for i, c := range contenders {
+			contenders[i] = r.recast(c)
 		}
 	}
-	if len(chosen) == 0 {
-		return nil, fmt.Errorf("-run %q matches none of %s", pattern, strings.Join(names, ", "))
+	p := r.New(r.Size)
+	results, err := measure(r.Name, p, r.batch, contenders, o.reps)
+	if err != nil {
+		fmt.Fprint(stdout, t.failure(r))
+		return err
 	}
-	return chosen, nil
+	fmt.Fprint(stdout, t.row(r, p.Traffic, results))
+	for i, result := range results {
+		if result.check.wrong > 0 {
+			err = errors.Join(err, fmt.Errorf("%s differs from plain Go: %s", t.names[i], result.check.detail()))
+		}
+	}
+	return err
 }

@@ -23,9 +23,9 @@ const (
 
 // A result is one contender's showing on one kernel.
 type result struct {
-	best  time.Duration
-	label string // of the fastest variant
-	check check  // of the least accurate one
+	best  float64 // seconds for one launch
+	label string  // of the fastest variant
+	check check   // of the least accurate one
 }
 
 type entrant struct {
@@ -33,16 +33,19 @@ type entrant struct {
 	best time.Duration
 }
 
-func measure(k kernels.Kernel, contenders []contender, reps int) (_ []result, err error) {
-	p := k.New(k.Size)
+func measure(kernel string, p kernels.Problem, b batch, contenders []contender, reps int) (_ []result, err error) {
 	out := newOutput(p.Out)
-	runPlain(p)
+	// Two launches show whether they run in order, and plain Go may take seconds for each.
+	checked := batch{min(b.launches, 2), b.queued}
+	for range checked.launches {
+		runPlain(p)
+	}
 	out.accept()
 
 	results := make([]result, len(contenders))
 	teams := make([][]*entrant, len(contenders))
 	for i, c := range contenders {
-		e, failed := c.enter(k.Name, p)
+		e, failed := c.enter(kernel, p)
 		if failed != nil {
 			return nil, fmt.Errorf("%s: %w", c.name(), failed)
 		}
@@ -50,7 +53,7 @@ func measure(k kernels.Kernel, contenders []contender, reps int) (_ []result, er
 		// These runs also compile the kernel and touch its memory.
 		for _, v := range e.variants {
 			out.reset()
-			if err := cmp.Or(e.push(), v.run(), e.pull()); err != nil {
+			if err := cmp.Or(e.push(), v.run(checked), e.pull()); err != nil {
 				return nil, fmt.Errorf("%s: %w", c.name(), err)
 			}
 			results[i].check = worse(results[i].check, out.compare(p.Tolerance))
@@ -64,17 +67,18 @@ func measure(k kernels.Kernel, contenders []contender, reps int) (_ []result, er
 		for i, team := range teams {
 			for _, e := range team {
 				start := time.Now()
-				if err := e.run(); err != nil {
+				if err := e.run(b); err != nil {
 					return nil, fmt.Errorf("%s: %w", contenders[i].name(), err)
 				}
 				e.best = min(e.best, time.Since(start))
 			}
 			winner := slices.MinFunc(team, func(a, b *entrant) int { return cmp.Compare(a.best, b.best) })
-			results[i].best, results[i].label = winner.best, winner.label
+			results[i].best, results[i].label = winner.best.Seconds()/float64(b.launches), winner.label
 			if round+1 == heatRounds {
 				teams[i] = slices.DeleteFunc(team, func(e *entrant) bool { return e.best.Seconds() > heatMargin*winner.best.Seconds() })
 			}
 		}
 	}
+	runtime.KeepAlive(p.Args) // peers hold only their addresses
 	return results, nil
 }

@@ -4,14 +4,7 @@
 
 package main
 
-import (
-	"reflect"
-	"runtime"
-
-	"github.com/ebitengine/purego"
-
-	"github.com/throng/throng/bench/kernels"
-)
+import "github.com/ebitengine/purego"
 
 // A library stays loaded until the program ends.
 type library uintptr
@@ -21,27 +14,21 @@ func openLibrary(path string) (library, error) {
 	return library(handle), err
 }
 
-// bind returns a run of the C function symbol(lo, hi, p.Args...) over all of p.
-func (l library) bind(symbol string, p kernels.Problem) (func() error, error) {
-	function, err := purego.Dlsym(uintptr(l), symbol)
-	if err != nil {
-		return nil, err
-	}
-	// Whole words allow SyscallN, the cheapest call. The data is on the heap,
-	// where Go does not move it.
-	words := make([]uintptr, len(p.Args))
-	for i, arg := range p.Args {
-		if n, ok := arg.(int); ok {
-			words[i] = uintptr(n)
-		} else {
-			words[i] = reflect.ValueOf(arg).Pointer()
-		}
-	}
-	return func() error {
-		inChunks(p, func(lo, hi int) {
-			purego.SyscallN(function, append([]uintptr{uintptr(lo), uintptr(hi)}, words...)...)
-		})
-		runtime.KeepAlive(p.Args)
-		return nil
-	}, nil
+type function uintptr
+
+func (l library) find(symbol string) (function, error) {
+	f, err := purego.Dlsym(uintptr(l), symbol)
+	return function(f), err
+}
+
+func (f function) call(words ...uintptr) uintptr {
+	result, _, _ := purego.SyscallN(uintptr(f), words...)
+	return result
+}
+
+// text calls a function that returns a C string.
+func (f function) text(word uintptr) string {
+	var call func(uintptr) string
+	purego.RegisterFunc(&call, uintptr(f))
+	return call(word)
 }

@@ -4,11 +4,7 @@
 
 package main
 
-import (
-	"errors"
-
-	"github.com/throng/throng/bench/kernels"
-)
+import "errors"
 
 var errNoLoader = errors.New("the peers' kernels load only on Unix systems")
 
@@ -16,4 +12,10 @@ type library struct{}
 
 func openLibrary(string) (library, error) { return library{}, errNoLoader }
 
-func (library) bind(string, kernels.Problem) (func() error, error) { return nil, errNoLoader }
+type function struct{}
+
+func (library) find(string) (function, error) { return function{}, errNoLoader }
+
+func (function) call(...uintptr) uintptr { panic(errNoLoader) }
+
+func (function) text(uintptr) string { panic(errNoLoader) }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/throng/throng"
@@ -19,13 +18,24 @@ import (
 )
 
 type openCL struct {
-	title  string
-	device gpu.Candidate
-	driver gpu.Driver
-	// What is tried: the types of an index, and the groups of grids with one axis and with two.
-	indices []string
-	groups  [2][][2]int
+	title   string
+	device  gpu.Candidate
+	driver  gpu.Driver
+	indices []string // the types of an index to try
+	groups  groupChoice
 }
+
+// A groupChoice has the groups to try on grids with one axis, and with two.
+type groupChoice [2][][2]int
+
+func (c groupChoice) of(p kernels.Problem) [][2]int {
+	if p.Thread != nil {
+		return [][2]int{p.Group}
+	}
+	return c[len(p.Extent())-1]
+}
+
+func (c groupChoice) String() string { return fmt.Sprintf("groups of %v or %v", c[0], c[1]) }
 
 func openOpenCL(title, selector string) (*openCL, error) {
 	dev, err := throng.Open(selector)
@@ -39,7 +49,7 @@ func openOpenCL(title, selector string) (*openCL, error) {
 	for _, device := range opencl.Devices() {
 		if device.ID == id {
 			driver, err := device.Open()
-			return &openCL{title, device, driver, []string{"int", "long"}, [2][][2]int{
+			return &openCL{title, device, driver, []string{"int", "long"}, groupChoice{
 				{{64, 1}, {256, 1}, {1024, 1}},
 				{{16, 16}, {64, 4}, {256, 1}},
 			}}, err
@@ -53,12 +63,12 @@ func (c *openCL) Close() error { return c.driver.Close() }
 func (c *openCL) name() string { return c.title }
 
 func (c *openCL) about() string {
-	return fmt.Sprintf("hand-written, on %s; no fusing; best of %s indices, in groups of %v or %v",
-		c.device.Version, strings.Join(c.indices, " and "), c.groups[0], c.groups[1])
+	return fmt.Sprintf("hand-written, on %s; no fusing; best of %s indices, in %v",
+		c.device.Version, strings.Join(c.indices, " and "), c.groups)
 }
 
 func (c *openCL) enter(kernel string, p kernels.Problem) (_ entry, err error) {
-	source, err := sourceOf(".cl", "prelude", kernel)
+	source, err := sourceOf("%s.cl", "prelude", kernel)
 	if err != nil {
 		return entry{}, err
 	}
@@ -78,11 +88,7 @@ func (c *openCL) enter(kernel string, p kernels.Problem) (_ entry, err error) {
 			return entry{}, err
 		}
 		held.kernels = append(held.kernels, k)
-		groups := c.groups[len(p.Extent())-1]
-		if p.Thread != nil {
-			groups = [][2]int{p.Group}
-		}
-		for _, g := range groups {
+		for _, g := range c.groups.of(p) {
 			if g[0]*g[1] > c.device.MaxGroupSize || g[0]*g[1] > k.MaxGroupSize() {
 				continue
 			}
@@ -92,9 +98,9 @@ func (c *openCL) enter(kernel string, p kernels.Problem) (_ entry, err error) {
 					count[axis] = (n + g[axis] - 1) / g[axis]
 				}
 			}
-			e.variants = append(e.variants, variant{fmt.Sprintf("%s %dx%d", index, g[0], g[1]), func() error {
+			e.variants = append(e.variants, variant{fmt.Sprintf("%s %dx%d", index, g[0], g[1]), waited(func() error {
 				return cmp.Or(k.Start(count, [3]int{g[0], g[1], 1}, held.buffers, params), c.driver.Finish())
-			}})
+			})})
 		}
 	}
 	if len(e.variants) == 0 {
@@ -135,7 +141,10 @@ type openCLData struct {
 }
 
 func (d *openCLData) upload(args []any) error {
-	for _, arg := range slices.DeleteFunc(slices.Clone(args), func(arg any) bool { return !isSlice(arg) }) {
+	for _, arg := range args {
+		if !isSlice(arg) {
+			continue
+		}
 		data := memoryOf(arg)
 		block, err := d.driver.Alloc(int64(len(data)))
 		if err != nil {
@@ -163,17 +172,4 @@ func (d *openCLData) release() (err error) {
 		err = errors.Join(err, d.driver.Free(b.Block))
 	}
 	return err
-}
-
-// sourceOf joins the files that have some names and one extension.
-func sourceOf(extension string, names ...string) (string, error) {
-	var all []byte
-	for _, name := range names {
-		text, err := kernels.Sources.ReadFile(name + extension)
-		if err != nil {
-			return "", err
-		}
-		all = fmt.Appendf(all, "#line 1 %q\n%s", name+extension, text)
-	}
-	return string(all), nil
 }

@@ -33,6 +33,10 @@ func (plainGo) enter(_ string, p kernels.Problem) (entry, error) {
 
 // runPlain calls the closures as a plain build would, without the throng command's wrappers.
 func runPlain(p kernels.Problem) {
+	if p.Plain != nil {
+		p.Plain()
+		return
+	}
 	width, for1, for2 := p.Width, bound.Unwrap(p.For), bound.Unwrap(p.For2)
 	inChunks(p, func(lo, hi int) {
 		if for1 != nil {

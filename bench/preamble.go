@@ -11,15 +11,18 @@ import (
 )
 
 func preamble(f *field, o options) string {
-	s := fmt.Sprintf("machine: %s, %d CPUs, %s/%s\n", processor(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
+	s := fmt.Sprintf("- machine: %s, %d CPUs, %s/%s\n", processor(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
 	for _, c := range f.contenders {
-		s += fmt.Sprintf("%-8s %s\n", c.name()+":", c.about())
+		s += fmt.Sprintf("- %s: %s\n", c.name(), c.about())
 	}
 	for _, why := range f.absent {
-		s += fmt.Sprintf("absent:  %v\n", why)
+		s += fmt.Sprintf("- left out: %s\n", strings.ReplaceAll(why.Error(), "\n", "\n  "))
 	}
-	s += fmt.Sprintf("method:  best of %d interleaved runs on %d threads; above 1x, throng is the faster\n", o.reps, o.threads)
-	return s + "results: against plain Go's; an error is |got-want| / max(|want|, 1)\n\n"
+	s += fmt.Sprintf("- method: best of %d interleaved runs on %d threads, with the data on the device; above 1x, throng is the faster\n", o.reps, o.threads)
+	if o.small {
+		s += "- sizes: small, so the times mean little\n"
+	}
+	return s + "- results: against plain Go's; an error is |got-want| / max(|want|, 1)\n"
 }
 
 func processor() string {
@@ -29,7 +32,7 @@ func processor() string {
 		}
 	}
 	if name, err := command("sysctl", "-n", "machdep.cpu.brand_string"); err == nil {
-		return strings.TrimSpace(name)
+		return name
 	}
 	return "unknown processor"
 }

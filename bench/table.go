@@ -6,20 +6,26 @@ import (
 	"fmt"
 	"math"
 	"strings"
-
-	"github.com/throng/throng/bench/kernels"
 )
+
+type unit struct {
+	name      string
+	perSecond float64
+}
+
+var milliseconds, microseconds = unit{"ms", 1e3}, unit{"µs", 1e6}
 
 // A table has a time for each contender, and the first one's speed relative to
 // each of the others.
 type table struct {
-	names     []string
-	logRatios []float64 // sums over the rows, by contender
-	rows      int
+	unit   unit
+	names  []string
+	titles []string
+	ratios [][]float64 // by row, and then by contender
 }
 
-func newTable(contenders []contender) *table {
-	t := &table{logRatios: make([]float64, len(contenders))}
+func newTable(contenders []contender, u unit) *table {
+	t := &table{unit: u}
 	for _, c := range contenders {
 		t.names = append(t.names, c.name())
 	}
@@ -28,59 +34,89 @@ func newTable(contenders []contender) *table {
 
 // A line holds the cells of one row. Times and ratios are by contender.
 type line struct {
-	kernel, kind  string
-	times, ratios []string
-	best, results string
+	kernel, kind   string
+	times, ratios  []string
+	results, notes string
 }
 
 func (t *table) newLine() line {
 	return line{times: make([]string, len(t.names)), ratios: make([]string, len(t.names))}
 }
 
-func (l line) String() string {
+func (t *table) format(l line) string {
 	s := fmt.Sprintf("| %-14s | %-15s |", l.kernel, l.kind)
-	for _, cell := range l.times {
-		s += fmt.Sprintf(" %10s |", cell)
+	for i, name := range t.names {
+		s += fmt.Sprintf(" %*s |", max(len(name)+3, 8), l.times[i])
 	}
-	for _, cell := range l.ratios[1:] {
-		s += fmt.Sprintf(" %9s |", cell)
+	for i, name := range t.names[1:] {
+		s += fmt.Sprintf(" %*s |", max(len(name)+3, 7), l.ratios[i+1])
 	}
-	return s + fmt.Sprintf(" %-32s | %-24s |\n", l.best, l.results)
+	return s + fmt.Sprintf(" %-24s | %-16s |\n", l.results, l.notes)
 }
 
 func (t *table) heading() string {
-	l := t.newLine()
-	l.kernel, l.kind, l.best, l.results = "kernel", "kind", "best variants", "results"
+	l, rule := t.newLine(), t.newLine()
+	l.kernel, l.kind, l.results, l.notes = "kernel", "kind", "results", "notes"
 	for i, name := range t.names {
-		l.times[i], l.ratios[i] = name+" ms", "vs "+name
+		l.times[i], l.ratios[i] = name+" "+t.unit.name, "vs "+name
+		rule.times[i], rule.ratios[i] = ":", ":"
 	}
-	rule := strings.ReplaceAll(t.newLine().String(), " ", "-")
-	return l.String() + rule
+	return t.format(l) + strings.NewReplacer(": ", "-:", " ", "-").Replace(t.format(rule))
 }
 
-func (t *table) row(k kernels.Kernel, results []result) string {
+// row notes each contender's fastest variant, and its rate if there is traffic.
+func (t *table) row(r row, traffic int, results []result) string {
 	l := t.newLine()
-	var labels []string
+	var ratios []float64
+	var notes []string
 	var worst check
 	for i, r := range results {
-		ratio := r.best.Seconds() / results[0].best.Seconds()
-		t.logRatios[i] += math.Log(ratio)
-		l.times[i], l.ratios[i] = fmt.Sprintf("%.2f", 1000*r.best.Seconds()), fmt.Sprintf("%.2fx", ratio)
-		if r.label != "" {
-			labels = append(labels, r.label)
+		ratios = append(ratios, r.best/results[0].best)
+		l.times[i], l.ratios[i] = fmt.Sprintf("%.2f", r.best*t.unit.perSecond), fmt.Sprintf("%.2fx", ratios[i])
+		note := r.label
+		if traffic > 0 {
+			note = strings.TrimSpace(fmt.Sprintf("%s %.1f GB/s", note, float64(traffic)/r.best/1e9))
+		}
+		if note != "" {
+			notes = append(notes, t.names[i]+" "+note)
 		}
 		worst = worse(worst, r.check)
 	}
-	t.rows++
-	l.kernel, l.kind, l.best, l.results = k.Name, k.Kind, strings.Join(labels, ", "), worst.String()
-	return l.String()
+	t.titles, t.ratios = append(t.titles, r.title), append(t.ratios, ratios)
+	l.kernel, l.kind, l.results, l.notes = r.title, r.Kind, worst.String(), strings.Join(notes, ", ")
+	return t.format(l)
 }
 
-func (t *table) means() string {
+// failure is the line of a row that has no times, and is not in the means.
+func (t *table) failure(r row) string {
 	l := t.newLine()
-	l.kernel = "geometric mean"
-	for i, sum := range t.logRatios {
-		l.ratios[i] = fmt.Sprintf("%.2fx", math.Exp(sum/float64(t.rows)))
+	l.kernel, l.kind, l.results = r.title, r.Kind, "FAILED"
+	return t.format(l)
+}
+
+const meanTitle = "geometric mean"
+
+func (t *table) means() []float64 {
+	means := make([]float64, len(t.names))
+	for i := range means {
+		var sum float64
+		for _, ratios := range t.ratios {
+			sum += math.Log(ratios[i])
+		}
+		means[i] = math.Exp(sum / float64(len(t.ratios)))
 	}
-	return l.String()
+	return means
+}
+
+// footing is empty if there is nothing to take the mean of.
+func (t *table) footing() string {
+	if len(t.ratios) < 2 || len(t.names) < 2 {
+		return ""
+	}
+	l := t.newLine()
+	l.kernel = meanTitle
+	for i, mean := range t.means() {
+		l.ratios[i] = fmt.Sprintf("%.2fx", mean)
+	}
+	return t.format(l)
 }

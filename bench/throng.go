@@ -3,6 +3,7 @@
 package main
 
 import (
+	"context"
 	"strings"
 
 	"github.com/throng/throng"
@@ -40,11 +41,26 @@ func (t throngDevice) enter(_ string, p kernels.Problem) (entry, error) {
 	if t.unsafe {
 		p = unchecked(p)
 	}
-	return entry{[]variant{{run: func() error { return launch(t.dev, p) }}}, mapped{t.dev, mapping, memoryOf(p.Out)}}, err
+	stream := t.dev.NewStream(context.Background())
+	run := func(b batch) error {
+		var q throng.Queue = t.dev
+		if b.queued {
+			q = stream
+		}
+		for range b.launches {
+			if err := launch(q, p); err != nil {
+				return err
+			}
+		}
+		return q.Wait()
+	}
+	return entry{[]variant{{run: run}}, mapped{t.dev, mapping, residentOut(p)}}, err
 }
 
 func launch(q throng.Queue, p kernels.Problem) error {
 	switch {
+	case p.Call != nil:
+		return p.Call(q)
 	case p.Thread != nil:
 		return q.Launch(throng.Groups(p.Width, p.N).Of(p.Group[0], p.Group[1]), p.Thread)
 	case p.For != nil:

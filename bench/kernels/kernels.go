@@ -20,7 +20,12 @@ import (
 // NAME.cl follows prelude.cl. Its kernel takes the slices among Args, and then
 // a struct of the problem's Extent and the other Args, all by value.
 //
-//go:embed *.ispc *.cl
+// openmp/NAME.c follows openmp/prelude.c, and defines NAME(Extent..., Args...).
+//
+// cuda/NAME.cu follows cuda/prelude.cu, and exports run_NAME(run, Args...), whose
+// slices are on the device. Only the kernels that are timed beside CUDA have one.
+//
+//go:embed *.ispc *.cl openmp cuda
 var Sources embed.FS
 
 // A Kernel makes problems of any size.
@@ -49,6 +54,31 @@ var All = []Kernel{
 	{"tiled", "barriers", 512, tiled},
 }
 
+// The kernels that are timed beside CUDA, at sizes that fill a large GPU.
+var (
+	BabelStream = []Kernel{
+		{"copy", "c = a", 1 << 25, streamCopy},
+		{"mul", "b = s*c", 1 << 25, streamMul},
+		{"add", "c = a + b", 1 << 25, streamAdd},
+		{"triad", "a = b + s*c", 1 << 25, streamTriad},
+		{"dot", "sum of a*b", 1 << 25, streamDot},
+	}
+	Heavy = []Kernel{
+		{"stencil", "5-point stencil", 8192, stencil},
+		{"nbody", "all pairs", 1 << 16, nbody},
+		{"tiled", "barriers", 2048, tiled},
+	}
+	Algorithms = []Kernel{
+		{"sum", "float32", 1 << 26, sum},
+		{"scan", "uint32", 1 << 26, scan},
+		{"sort", "uint32", 1 << 24, sortCopy},
+		{"histogram", "256 bins", 1 << 27, histogram},
+	}
+)
+
+// Tiny takes no time but that of its launch.
+var Tiny = Kernel{"saxpy", "64 elements", 64, saxpy}
+
 // A Problem is a kernel bound to its data.
 type Problem struct {
 	// Either For runs for each i below N, or For2 for each x below Width
@@ -62,12 +92,19 @@ type Problem struct {
 	Group  [2]int
 	Thread throng.Func
 
+	// If Call is set, it is all that throng does, on N elements, and Plain is all that plain Go does.
+	Call  func(throng.Queue) error
+	Plain func()
+
 	// Args is the same data for the peers: slices, pointers, and ints that
 	// fit 32 bits. A float goes by pointer.
 	Args []any
 
-	// Out is the slice of numbers that the kernel writes.
+	// Out is the slice of numbers that the kernel writes. It is on the device if it is among Args.
 	Out any
+
+	// Traffic is the bytes that a run reads and writes, if memory is what limits it.
+	Traffic int
 
 	// Tolerance is the error allowed in each result, relative to the larger
 	// of its magnitude and 1. Zero demands equal bits.
