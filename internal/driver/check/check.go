@@ -14,6 +14,7 @@ import (
 
 	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/driver"
+	tracing "github.com/throng/throng/internal/trace"
 )
 
 // Info describes the check device.
@@ -26,6 +27,7 @@ func Info() driver.Info {
 }
 
 type device struct {
+	trace    *tracing.Recorder
 	compiles atomic.Int64
 
 	mu        sync.Mutex // is held for each transfer and launch
@@ -38,8 +40,8 @@ type device struct {
 }
 
 // Open returns a new device.
-func Open() backend.Accelerator {
-	return &device{blocks: map[driver.Block][]byte{}, clock: clock{next: 1}}
+func Open(r *tracing.Recorder) backend.Accelerator {
+	return &device{trace: r, blocks: map[driver.Block][]byte{}, clock: clock{next: 1}}
 }
 
 func (d *device) Compiles() int64 { return d.compiles.Load() }

@@ -33,6 +33,9 @@ type compiler struct {
 
 func (d *device) Compile(f *ir.Func, facts opt.Facts) (backend.Program, error) {
 	d.compiles.Add(1)
+	if d.trace != nil {
+		defer d.trace.Compiled(backend.Traced(f), d.trace.Now(), false)
+	}
 	f = opt.Run(f, opt.ApplyGrid(facts), opt.Clean)
 	p := &program{device: d, f: f, grouped: ir.Contains(f.Body, ir.Barrier)}
 	private := int64(1)
