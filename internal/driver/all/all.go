@@ -98,7 +98,7 @@ func Open(info driver.Info, log *slog.Logger, r *trace.Recorder) (backend.Device
 	case "cpu":
 		return cpu.Open(log, r)
 	case "check":
-		return check.Open(), nil
+		return check.Open(r), nil
 	}
 	for _, b := range gpuBackends {
 		if b.name != info.Backend {
