@@ -56,35 +56,77 @@ func TestDevices(t *testing.T) {
 		throngtest.NeedCompiler(t)
 	}
 	throngtest.DependOnModule(t)
-	n := *kernels
-	if testing.Short() {
-		n = min(n, 10)
-	}
-	if n < 1 {
+	if *kernels < 1 {
 		t.Fatal("-fuzz.kernels must be positive")
 	}
-	start, tested, failed := time.Now(), 0, 0
-	for seeds := range slices.Chunk(seedRange(*firstSeed, n), batchSize) {
+	subjects := chooseSubjects()
+	all := seedRange(*firstSeed, limit(*kernels))
+	for seeds := range slices.Chunk(all, batchSize) {
 		p := Program{Dir: *keepDir, Root: throngtest.Root(t), Device: *device}
 		switch {
 		case p.Dir == "":
 			p.Dir = t.TempDir()
-		case n > batchSize:
+		case len(all) > batchSize:
 			p.Dir = filepath.Join(p.Dir, fmt.Sprint(seeds[0]))
 		}
 		build(t, p, seeds)
-		for _, v := range runOnAllCores(t, p, seeds) {
-			if tested++; v.Difference == "" {
-				continue
-			}
-			source := ""
-			if failed++; failed <= maxSources {
-				source = Generate(v.Seed) + rerun(fmt.Sprint(v.Seed))
-			}
-			t.Errorf("seed %d: %s%s", v.Seed, v.Difference, source)
+		for _, subject := range subjects {
+			t.Run(subject.selector, func(t *testing.T) { subject.test(t, p, seeds) })
 		}
-		t.Logf("%d kernels in %v; %d differ", tested, time.Since(start).Round(time.Second), failed)
 	}
+}
+
+func limit(n int) int {
+	if testing.Short() {
+		return min(n, 10)
+	}
+	return n
+}
+
+// A subject is what one run of a program tests.
+type subject struct {
+	selector string
+	drivers  []throngtest.Driver
+	oneIn    int // of the kernels
+}
+
+// chooseSubjects gives a driver of OpenCL a sample of the kernels, unless it is asked for by name.
+func chooseSubjects() []subject {
+	subjects := []subject{{*device, nil, 1}}
+	for _, d := range []struct {
+		throngtest.Driver
+		oneIn int
+	}{{throngtest.PoCL, 6}, {throngtest.Rusticl, 6}, {throngtest.Oclgrind, 2}} {
+		switch drivers := []throngtest.Driver{d.Driver}; *device {
+		case d.Selector:
+			subjects[0].drivers = drivers
+		case "all":
+			subjects = append(subjects, subject{d.Selector, drivers, d.oneIn})
+		}
+	}
+	return subjects
+}
+
+func (s subject) test(t *testing.T, p Program, seeds []uint64) {
+	if p.Device = s.selector; s.drivers != nil {
+		p.Env = throngtest.OpenCLEnv(t, s.drivers...)
+	}
+	seeds = seeds[:(len(seeds)-1)/s.oneIn+1]
+	start, failed := time.Now(), 0
+	for _, v := range runOnAllCores(t, p, seeds) {
+		if throngtest.Reported(v.Printed) {
+			v.Difference += fmt.Sprintf("Oclgrind reports:\n%.2000s\n", v.Printed)
+		}
+		if v.Difference == "" {
+			continue
+		}
+		source := ""
+		if failed++; failed <= maxSources {
+			source = Generate(v.Seed) + rerun(fmt.Sprint(v.Seed))
+		}
+		t.Errorf("seed %d: %s%s", v.Seed, v.Difference, source)
+	}
+	t.Logf("%d kernels from seed %d in %v; %d differ", len(seeds), seeds[0], time.Since(start).Round(time.Second), failed)
 }
 
 func runOnAllCores(t *testing.T, p Program, seeds []uint64) []batch.Verdict {

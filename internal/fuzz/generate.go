@@ -2,6 +2,7 @@
 //
 //	go test ./internal/fuzz                                   # a short run
 //	go test ./internal/fuzz -timeout=0 -fuzz.kernels=5000     # a long one
+//	go test ./internal/fuzz -fuzz.device=opencl:oclgrind      # or pocl, or rusticl
 //	go test ./internal/fuzz -fuzz.seed=77 -fuzz.kernels=1 -fuzz.dir=DIR
 //
 // The last keeps the program of one kernel in DIR, to be cut down and run there

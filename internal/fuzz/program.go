@@ -17,9 +17,10 @@ import (
 
 // A Program is a module of generated kernels.
 type Program struct {
-	Dir    string // where to write it
-	Root   string // the checkout of throng
-	Device string // a selector, or "all" for every compiled device
+	Dir    string   // where to write it
+	Root   string   // the checkout of throng
+	Device string   // as batch.Main takes it
+	Env    []string // more variables to run it with
 }
 
 // Write writes the module, with a file for each seed.
@@ -85,23 +86,26 @@ func (p Program) Run(ctx context.Context, seeds []uint64) ([]batch.Verdict, erro
 		}
 		cmd := exec.CommandContext(ctx, p.executable(), args...)
 		// These kernels would only push useful ones out of the user's cache.
-		cmd.Env = append(os.Environ(), "THRONG_CACHE="+filepath.Join(p.Dir, "cache"))
-		var stderr bytes.Buffer
-		cmd.Stderr = &stderr
-		out, err := cmd.Output()
+		cmd.Env = append(os.Environ(), "THRONG_CACHE="+filepath.Join(p.Dir, "cache"), "POCL_CACHE_DIR="+filepath.Join(p.Dir, "pocl"))
+		cmd.Env = append(cmd.Env, p.Env...)
+		out, err := cmd.CombinedOutput()
 		if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() == batch.NoDevice {
-			return nil, fmt.Errorf("%w\n%s", err, &stderr)
+			return nil, fmt.Errorf("%w\n%s", err, out)
 		}
+		var printed []byte
 		for line := range bytes.Lines(out) {
 			var v batch.Verdict
-			if json.Unmarshal(line, &v) == nil {
-				verdicts = append(verdicts, v)
+			if json.Unmarshal(line, &v) != nil {
+				printed = append(printed, line...)
+				continue
 			}
+			v.Printed, printed = string(printed), nil
+			verdicts = append(verdicts, v)
 		}
 		if len(verdicts) < len(seeds) {
 			verdicts = append(verdicts, batch.Verdict{
 				Seed:       seeds[len(verdicts)],
-				Difference: fmt.Sprintf("the program died: %v\n%.3000s\n", err, &stderr),
+				Difference: fmt.Sprintf("the program died: %v\n%.3000s\n", err, printed),
 			})
 		}
 	}

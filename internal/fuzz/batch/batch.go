@@ -27,6 +27,7 @@ type Kernel func(e *Env, w, h, n int)
 type Verdict struct {
 	Seed       uint64
 	Difference string // empty if every device agrees with plain Go
+	Printed    string // what else the process wrote meanwhile, as drivers do; not filled in by Main
 }
 
 // NoDevice is Main's exit status when it has no device to test.
@@ -36,7 +37,8 @@ const NoDevice = 3
 const patience = 3 * time.Minute
 
 // Main tests the kernels whose seeds follow the first argument, in order. That
-// argument is a device selector, or "all" for every compiled device.
+// argument is a device selector, or "all" for every compiled device but those
+// that do OpenCL in software, which are slow.
 func Main(kernels map[uint64]Kernel) {
 	log.SetFlags(0)
 	if len(os.Args) < 3 {
@@ -74,7 +76,7 @@ func open(selector string) ([]*throng.Device, error) {
 	var devices []*throng.Device
 	none := errors.New("no compiled device is usable")
 	for _, info := range throng.Devices() {
-		if none = errors.Join(none, info.Unusable); info.Unusable != nil || info.Backend == "host" {
+		if none = errors.Join(none, info.Unusable); info.Unusable != nil || info.Backend == "host" || info.Backend == "opencl" && !info.GPU {
 			continue
 		}
 		dev, err := throng.Open(info.ID)
