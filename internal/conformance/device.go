@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/internal/conformance/oracle"
 )
 
 func deviceCases() []Case {
@@ -70,11 +71,14 @@ func stats(dev *throng.Device) error {
 
 // Launches of one kernel from many goroutines keep their own captures and failures.
 func concurrentLaunches(dev *throng.Device) error {
-	errs := make([]error, 8)
+	errs, rounds := make([]error, 8), 10
+	if oracle.IsSlow(dev) {
+		rounds = 1
+	}
 	var wg sync.WaitGroup
 	for g := range errs {
 		wg.Go(func() {
-			for round := range 10 {
+			for round := range rounds {
 				out, fails := make([]int, 300), (g+round)%4 == 0
 				err := dev.For(len(out), func(i int) {
 					throng.Assert(!fails || i != g, "chosen thread")

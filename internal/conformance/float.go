@@ -10,6 +10,7 @@ import (
 
 func floatCases() []Case {
 	return []Case{
+		indexed("FloatIdentities", floatIdentities),
 		indexed("BuiltinMinMax", builtinMinMax),
 		indexed("RoundingTies", roundingTies),
 		indexed("ExactDivideSqrt32", exactDivideSqrt32),
@@ -20,6 +21,17 @@ func floatCases() []Case {
 		indexed("NothingFused", nothingFused),
 		agrees("ComplexArithmetic", complexArithmetic),
 	}
+}
+
+// Algebra's identities do not hold for NaN, infinities and -0.
+func floatIdentities(i int, in []int64, out []int64) {
+	x := math.Float32frombits([...]uint32{0, 1 << 31, 0xff << 23, 0x1ff << 23, 0x7fc << 20, 1, 0x17f << 23, uint32(in[i])}[i%8])
+	same := x
+	h := int64(0)
+	for _, y := range [...]float32{x * 0, x + 0, 0 - x, 0 / x, x - same, x / same, float32(x*2) / 2, -x + same} {
+		h = mix(h, s2i(y))
+	}
+	out[i] = mix(mix(h, b2i(x == same)), b2i(x < 1)+2*b2i(!(x >= 1)))
 }
 
 // The min and max builtins propagate NaN and order -0 below +0.

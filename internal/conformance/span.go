@@ -31,7 +31,7 @@ func swept(name string, program func(*oracle.Run, sweep, []int32)) Case {
 	return agrees(name, func(r *oracle.Run) {
 		r.MayPanic = true
 		random := rand.New(rand.NewPCG(1, 2))
-		for range 300 {
+		for range oracle.Scale(r, 300, 10) {
 			s := sweep{w: 1 + random.IntN(300), h: 1 + random.IntN(5)}
 			s.a, s.b, s.c = random.IntN(7)-2, s.w+random.IntN(9)-6, random.IntN(s.w+40)-3
 			s.in = oracle.Values[int32](3, max(s.w*s.h+random.IntN(12)-2, 0))

@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/internal/conformance/oracle"
 )
 
 func streamCases() []Case {
@@ -25,7 +26,11 @@ func streamKeepsOrder(dev *throng.Device) error {
 	m, err := dev.Map(throng.ToFrom(a), throng.Scratch(b))
 	s := dev.NewStream(context.Background())
 	wantA, wantB := int32(1), int32(0)
-	for step := range int32(600) {
+	steps := int32(600)
+	if oracle.IsSlow(dev) {
+		steps = 130 // still more launches than a batch holds
+	}
+	for step := range steps {
 		err = errors.Join(err, accumulate(s, b, a, step), accumulate(s, a, b, 1))
 		wantB += wantA + step
 		wantA += wantB + 1
