@@ -51,7 +51,7 @@ func bundle(output, arch string) (err error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	if err := cmp.Or(os.WriteFile(filepath.Join(dir, "run"), script, 0o755), build(dir, temp, arch)); err != nil {
+	if err := errors.Join(os.WriteFile(filepath.Join(dir, "run"), script, 0o755), build(dir, temp, arch)); err != nil {
 		return err
 	}
 
@@ -78,13 +78,18 @@ func build(dir, temp, arch string) error {
 	if err := execute(exec.Command("go", "build", "-o", throng, module+"/cmd/throng")); err != nil {
 		return err
 	}
-	for _, pkg := range []string{"/internal/selftest", "/bench"} {
-		fmt.Fprintln(os.Stderr, "building", module+pkg)
-		args := []string{"build", "-ldflags=-w", "-o", filepath.Join(dir, filepath.Base(pkg))}
+	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", module).Output()
+	if err != nil {
+		return fmt.Errorf("finding throng's source: %w", err)
+	}
+	for _, pkg := range []string{"internal/selftest", "bench"} {
+		fmt.Fprintln(os.Stderr, "building", pkg)
+		// Built in its own module, a program knows its revision.
+		args := []string{"build", "-C", filepath.Join(string(bytes.TrimSpace(root)), pkg), "-ldflags=-w", "-o", filepath.Join(dir, filepath.Base(pkg))}
 		if arch == "arm64" {
 			args = append(args, "-gcflags=all=-d=fmahash=qn") // plain Go is the oracle, so it must not fuse
 		}
-		cmd := exec.Command(throng, append(args, module+pkg)...)
+		cmd := exec.Command(throng, args...)
 		// Without cgo the programs need no particular version of glibc.
 		cmd.Env = append(os.Environ(), "GOOS=linux", "GOARCH="+arch, "GOAMD64=v1", "CGO_ENABLED=0")
 		if err := execute(cmd); err != nil {

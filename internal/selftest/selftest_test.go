@@ -95,8 +95,8 @@ func TestHang(t *testing.T) {
 		t.Fatal(r)
 	}
 	w.timeout = 100 * time.Millisecond
-	if r := w.ask(request{Case: "Hangs"}); r.Verdict != hung || !strings.Contains(r.Text, "-timeout") {
-		t.Errorf("got %v, want a hang and the remedy", r)
+	if r := w.ask(request{Case: "Hangs"}); r.Verdict != hung || !strings.Contains(r.Text, "-timeout") || strings.Contains(r.Text, "runtime.bgsweep") {
+		t.Errorf("got %v, want a hang and the remedy, without the runtime's goroutines", r)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"syscall"
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/conformance"
@@ -37,7 +38,8 @@ type reply struct {
 func isWorker() bool { return os.Getenv(workerVariable) != "" }
 
 func serve(cases []conformance.Case) {
-	signal.Ignore(os.Interrupt) // or Ctrl-C would look like a crash
+	// These reach the whole process group, and must not look like a crash.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM)
 	s := server{cases: cases}
 	for requests := json.NewDecoder(os.Stdin); ; {
 		var q request

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"syscall"
 	"time"
@@ -68,17 +69,26 @@ func (w *worker) ask(q request) reply {
 	if r.Verdict == hung && w.process.Signal(syscall.SIGQUIT) == nil {
 		w.listen(&printed, stackTime)
 	}
-	if r.Verdict >= failed {
-		r.Text = strings.TrimSpace(r.Text + "\n" + printed.String())
+	if r.Verdict < failed {
+		return r
 	}
+	if w.ctx.Err() != nil {
+		return interrupted // the signal has reached the worker's compilers too
+	}
+	r.Text = strings.TrimSpace(r.Text + "\n" + clutter.ReplaceAllString(printed.String(), ""))
 	return r
 }
+
+var interrupted = reply{Verdict: notRun, Text: "interrupted"}
+
+// clutter matches, in a dump of stacks, the Go runtime's own goroutines and the addresses of frames.
+var clutter = regexp.MustCompile(`(?m)^goroutine .*\n(.+\n)*created by runtime\..*\n.*\n\n?| fp=0x.*`)
 
 func (w *worker) listen(printed *strings.Builder, limit time.Duration) (r reply) {
 	for late := time.After(limit); ; {
 		select {
 		case <-w.ctx.Done():
-			return reply{Text: "interrupted"}
+			return interrupted
 		case <-late:
 			return reply{Verdict: hung, Text: fmt.Sprintf("no result within %v; if the device is only slow, raise -timeout", limit)}
 		case line, alive := <-w.lines:
