@@ -196,7 +196,7 @@ func testOrderly(t *testing.T) {
 		must(t, dev.Launch(throng.Groups(n/6).Of(6), throng.Func(func(t throng.Thread) {
 			i := t.Global().X
 			bytes[i] = same[i] + byte(i)
-			ps[i].mass = ps[(i+1)%n].at[0] + float32(count.Load()&0)
+			ps[i].mass = ps[(i+1)%n].at[0] + float32(count.Load())
 			count.Add(1)
 			t.Barrier()
 			turned[i] = bytes[i^1]
