@@ -98,7 +98,7 @@ func testDevice(t *testing.T, selector string) {
 	if got := strings.Count(log, "throng: ran a kernel"); got != 3+queued+1 {
 		t.Errorf("%d launches are logged:\n%s", got, log)
 	}
-	const advice = `throng: weights in trace_test.合計.func1 (a "quoted" name.go:2) travelled to the device 3 times, 1.5 MiB in all; keep it there with Device.Map`
+	const advice = `throng: "weights" travelled to the device 3 times for trace_test.合計.func1 (a "quoted" name.go:2), 1.5 MiB in all; keep it there with Device.Map`
 	if !strings.Contains(table, "  trace_test.größer.Run (devices_test.go:") || strings.Contains(table, advice) != (dev.Info().Memory > 0) || strings.Contains(table, "sums") {
 		t.Errorf("the table is:%s", table)
 	}

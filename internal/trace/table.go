@@ -101,7 +101,7 @@ func (t *table) write() {
 	}
 	_ = w.Flush() // a Builder does not fail
 	for _, r := range t.regulars() {
-		fmt.Fprintf(&text, "throng: %s in %v travelled to the device %d times, %s in all; keep it there with Device.Map\n", r.name, r.Kernel, r.trips, size(r.bytes))
+		fmt.Fprintf(&text, "throng: %q travelled to the device %d times for %v, %s in all; keep it there with Device.Map\n", r.name, r.trips, r.Kernel, size(r.bytes))
 	}
 	fmt.Fprint(t.output, text.String())
 }

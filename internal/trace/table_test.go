@@ -27,7 +27,7 @@ func TestTable(t *testing.T) {
          1       1s    1s          -        -          -            -  image.Blur.Run (blur.go:7)
          6   6.01µs   1µs      1.23s        -      100 B      1.5 KiB  main.step.func1 (step.go:12)
          0        -     -          -    1.5ms    3.0 GiB            -  Map
-throng: p.now in main.step.func1 (step.go:12) travelled to the device 6 times, 6.0 MiB in all; keep it there with Device.Map
+throng: "p.now" travelled to the device 6 times for main.step.func1 (step.go:12), 6.0 MiB in all; keep it there with Device.Map
 `
 	if got.String() != want {
 		t.Errorf("got:\n%s\nwant:\n%s", &got, want)
