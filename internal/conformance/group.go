@@ -19,6 +19,7 @@ func groupCases() []Case {
 		agrees("GroupTiles", groupTiles),
 		agrees("GroupKeepsLocals", groupKeepsLocals),
 		agrees("GroupConverges", groupConverges),
+		agrees("GroupCapturedCounter", groupCapturedCounter),
 		agrees("AtomicHelpers", atomicHelpers),
 		{"AtomicHelpers64", atomicHelpers64},
 		{"GroupOrder", groupOrder},
@@ -99,6 +100,23 @@ func groupTiles(r *oracle.Run) {
 		}))
 		r.Check(c)
 	}
+}
+
+// groupCapturedCounter has a barrier in a loop whose variable is new in each iteration.
+func groupCapturedCounter(r *oracle.Run) {
+	const size = 32
+	out := make([]int, 5*size)
+	r.LaunchGroups(line(1), line(size), throng.Func(func(t throng.Thread) {
+		ring, i := throng.Shared[[size]int](t), t.Local().X
+		for base := 0; base < len(out); base += size {
+			pass := func() { ring[i] += base + i }
+			pass()
+			t.Barrier()
+			out[base+i] = ring[(i+1)%size]
+			t.Barrier()
+		}
+	}))
+	r.Check(out)
 }
 
 // Values of every kind live across barriers, in nested loops and branches.

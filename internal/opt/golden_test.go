@@ -43,6 +43,7 @@ func smallFacts(f *ir.Func) Facts {
 func TestPasses(t *testing.T) {
 	for name, pass := range map[string]Pass{
 		"promote": Promote, "simplify": Simplify, "unroll": Simplify, "sweep": Sweep, "legalise": Legalise, "fuse": Fuse,
+		"unchain": func(f *ir.Func) *ir.Func { return Promote(Sweep(Unchain(f))) },
 		"tighten": func(f *ir.Func) *ir.Func { return Tighten(smallFacts(f))(f) },
 		"narrow":  func(f *ir.Func) *ir.Func { return Narrow(f, smallFacts(f), func(*ir.Value) bool { return true }) },
 	} {

@@ -39,7 +39,7 @@ func Clean(f *ir.Func) *ir.Func {
 	f = Run(f, Sweep)
 	for range maxRounds {
 		before := census(f)
-		f = Run(f, Promote, Simplify, Sweep)
+		f = Run(f, Unchain, Promote, Simplify, Sweep)
 		if census(f) == before {
 			break
 		}
