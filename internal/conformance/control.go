@@ -3,6 +3,7 @@ package conformance
 // Control flow.
 
 import (
+	"cmp"
 	"iter"
 	"math"
 )
@@ -12,6 +13,7 @@ func controlCases() []Case {
 		indexed("ShortCircuitGuards", shortCircuitGuards),
 		indexed("RotateLoopValues", rotateLoopValues),
 		indexed("TripCounts", tripCounts),
+		indexed("CountersLeaveBounds", countersLeaveBounds),
 		indexed("SwitchInsideLoop", switchInsideLoop),
 		indexed("FreshZeroEachIteration", freshZeroEachIteration),
 		indexed("CapturedVariables", capturedVariables),
@@ -53,6 +55,31 @@ func rotateLoopValues(i int, in []int64, out []int64) {
 		src, dst = dst, src
 	}
 	out[i] = mix(mix(mix(mix(a, b), c), last), mix(left[0], right[1]))
+}
+
+// A test that a counter moves away from says nothing of how long its loop lasts.
+func countersLeaveBounds(i int, in []int64, out []int64) {
+	h, n := int64(0), i%7
+	s := in[i%200:][:n+1]
+	for j := n; j > 0; j-- {
+		h = mix(h, s[j]-s[j-1])
+	}
+	for j := range n {
+		h = mix(h, s[n-j])
+	}
+	for j := uint(n); j <= uint(n); j-- {
+		h = mix(h, in[j])
+	}
+	for j := n; j < 9 && j >= n-1; j++ {
+		h = mix(h, in[j])
+	}
+	for j := n; j > 0; j -= 2 {
+		if cmp.Compare(j, n+1) > 0 {
+			break
+		}
+		h = mix(h, in[j])
+	}
+	out[i] = h
 }
 
 // Trip counts hold for inclusive bounds, test-last loops and counters that wrap.

@@ -89,3 +89,39 @@ func TestAtomicAddKeepsDenormals(t *testing.T) {
 		}
 	}
 }
+
+// Left to itself, NVRTC compiles only the first trip of this loop, whose second exit is never taken.
+func TestCounterLeavesBound(t *testing.T) {
+	source := emitted(t, 1, `
+		%n:i32 = load 0:i64 $0
+		%bound:i32 = add %n 1:i32
+		block ^0 {
+			%i:i32 = loop %n {
+				%done:bool = les %i 0:i32
+				if %done {
+					br ^0
+				}
+				%inside:bool = leu %i %bound
+				check %inside
+				%old:i32 = atomicadd 4:i64 %i $0
+				%next:i32 = add %i -1:i32
+				continue %next
+			}
+		}`)
+	if n := strings.Count(source, "= veil_test("); n != 1 {
+		t.Errorf("%d of the two comparisons are hidden:\n%s", n, source)
+	}
+	for _, version := range []string{"12.0", "13.0"} {
+		p := realPlan(t, version, 90)
+		loops := func(source string) bool {
+			code := disassemble(t, p, source)
+			return len(code.hottest()) < len(code)
+		}
+		if !loops(source) {
+			t.Errorf("NVRTC %s has lost the loop:\n%s", version, source)
+		}
+		if loops(strings.ReplaceAll(source, "= veil_test(", "= (")) {
+			t.Errorf("NVRTC %s does not need veil_test, so this tests nothing", version)
+		}
+	}
+}

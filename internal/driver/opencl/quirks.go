@@ -47,6 +47,8 @@ var known = []struct {
 		options: []string{"-cl-opt-disable"},
 		defines: []string{cfamily.MisroundsLongs},
 	}},
+	// NVRTC has this fault, and the two compilers are built on the same optimiser.
+	{"NVIDIA CUDA", "", quirks{defines: []string{cfamily.MiscountsTrips}}},
 	{"", "llvmpipe", quirks{imitation: true}},
 	{"", "softpipe", quirks{imitation: true}},
 	{"", "SwiftShader", quirks{imitation: true}},

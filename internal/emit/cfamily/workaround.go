@@ -18,9 +18,13 @@ const (
 	// CutsLoops is for a device that ends every loop once a thread has run too
 	// many iterations in all. A launch in which that happens has the status CutShort.
 	CutsLoops = "CUTS_LOOPS"
+	// MiscountsTrips is for NVIDIA's compiler, and trips.go describes it. CUDA always has it.
+	MiscountsTrips = "MISCOUNTS_TRIPS"
 )
 
-func (t Target) needs(workaround string) bool { return slices.Contains(t.Defines, workaround) }
+func (t Target) needs(workaround string) bool {
+	return slices.Contains(t.Defines, workaround) || t.Dialect == CUDA && workaround == MiscountsTrips
+}
 
 // veil hides from the compiler what the operands of an instruction are, and whether they are the same.
 func (w *writer) veil(in *ir.Instr, args []string) {

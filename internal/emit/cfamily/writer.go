@@ -19,7 +19,8 @@ type writer struct {
 	f      *ir.Func
 	ranges *opt.Ranges
 	needed map[*ir.Value]bool
-	probes bool // every thread must come to the end, where it tests for CutsLoops
+	hidden map[*ir.Instr]bool // comparisons, for MiscountsTrips
+	probes bool               // every thread must come to the end, where it tests for CutsLoops
 
 	lines  []string
 	indent int
@@ -40,6 +41,9 @@ func newWriter(u *unit, f *ir.Func, facts opt.Facts) *writer {
 	}
 	f.Body = dropAssumptions(f.Body)
 	opt.Sweep(f)
+	if u.needs(MiscountsTrips) {
+		w.hidden = misleadingTests(f, w.ranges)
+	}
 	for _, in := range slices.Backward(slices.Collect(ir.All(f.Body))) {
 		if in.Removable() && !w.needed[in.Result()] {
 			continue
@@ -169,6 +173,8 @@ func (w *writer) statement(in *ir.Instr) {
 		w.store(in)
 	case !w.needed[in.Result()]:
 		w.line("%s;", w.expression(in))
+	case w.hidden[in]:
+		w.declare(in.Result(), "veil_test("+w.expression(in)+")")
 	default:
 		w.declare(in.Result(), w.expression(in))
 	}

@@ -21,6 +21,12 @@ typedef unsigned long long u64;
 #define shuffle_$F(v, distance, members) __shfl_up_sync(members, v, distance)
 #define shuffle_bool(v, distance, members) (shuffle_i32(v, distance, members) != 0)
 
+// Hides a comparison from the optimiser, which miscounts some loops. It leaves no instruction.
+INLINE bool veil_test(i32 c) {
+	asm("" : "+r"(c));
+	return c != 0;
+}
+
 #define bitcast_i32(a) __float_as_int(a)
 #define bitcast_i64(a) __double_as_longlong(a)
 #define bitcast_f32(a) __int_as_float(a)

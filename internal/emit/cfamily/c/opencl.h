@@ -50,6 +50,7 @@
 #define unknown_3 get_work_dim()
 INLINE $F veil_left_$F($F a) { return bitcast_$F(bitcast_$W(a) ^ (unknown_3 - 3)); }
 INLINE $F veil_right_$F($F a) { return bitcast_$F(bitcast_$W(a) + (unknown_3 >> 2)); }
+#define veil_test(c) ((c) == (unknown_3 == 3))
 INLINE f32 stof_i64_f32(i64 a) {
 #ifdef MISROUNDS_LONGS
 	return a < 0 ? -(f32)-(u64)a : (f32)(u64)a;
