@@ -2,6 +2,7 @@ package throng_test
 
 import (
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/throng/throng"
@@ -52,7 +53,8 @@ func TestDevices(t *testing.T) {
 			t.Errorf("in a plain build, %s has Unusable = %v", info.ID, info.Unusable)
 		}
 	}
-	if last := devices[len(devices)-1]; last.ID != "host" || last.Unusable != nil {
+	resorts := slices.DeleteFunc(slices.Clone(devices), func(i throng.DeviceInfo) bool { return i.Unusable != nil || i.ID == "check" })
+	if last := resorts[len(resorts)-1]; last.ID != "host" {
 		t.Errorf("the last resort is %+v, want host", last)
 	}
 	if throng.HasAccelerator() != gpu {

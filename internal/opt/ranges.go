@@ -220,6 +220,8 @@ func (a *Ranges) transfer(in *ir.Instr, depth int) Interval {
 	switch op := in.Op; {
 	case op >= ir.Add && op <= ir.MaxU:
 		return arithmetic(op, t, a.here(in.Args[0]), a.here(in.Args[1]))
+	case op >= ir.LtS && op <= ir.LeU && a.ascends(in):
+		return Interval{1, 1}
 	case op >= ir.Eq && op <= ir.LeU:
 		return compare(op, a.here(in.Args[0]), a.here(in.Args[1]))
 	}
@@ -254,6 +256,23 @@ func (a *Ranges) transfer(in *ir.Instr, depth int) Interval {
 		return Stored(t, in.Narrow)
 	}
 	return Full(t)
+}
+
+// ascends reports whether a comparison holds because it is of one value plus two constants, as in s[i : i+4].
+func (a *Ranges) ascends(in *ir.Instr) bool {
+	split := func(v *ir.Value) (*ir.Value, int64) {
+		if v.Op() == ir.Add && v.Arg(1).IsConst {
+			return v.Arg(0), v.Arg(1).Bits
+		}
+		return v, 0
+	}
+	x, low := split(in.Args[0])
+	y, high := split(in.Args[1])
+	if x != y || low > high || low == high && (in.Op == ir.LtS || in.Op == ir.LtU) {
+		return false
+	}
+	both, ok := exact(ir.Add, a.here(x), Interval{low, high})
+	return ok && both.In(Full(x.Type)) && (both.Lo >= 0 || in.Op <= ir.LeS)
 }
 
 func (a *Ranges) chosen(sel *ir.Instr, truth bool, depth int) Interval {
