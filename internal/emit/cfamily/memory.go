@@ -93,6 +93,10 @@ func (w *writer) index(a address, unit int64) string {
 func (w *writer) place(in *ir.Instr) string {
 	a, element, root := addressOf(in), elementOf(in), w.roots[in.Root]
 	pointer := w.pointerTo(in.Root, element)
+	if w.elements[in.Root] != element && accessSize(in) > 1 && !in.Root.Stable {
+		// What is written as one type may be read as another, which C does not expect.
+		pointer = w.pointerTo(in.Root, w.Dialect.aliasing+element)
+	}
 	switch size := accessSize(in); {
 	case !a.counts(size):
 		return fmt.Sprintf("*(%s)((%s)%s + (%s))", pointer, w.pointerTo(in.Root, "u8"), root, w.index(a, 1))

@@ -31,6 +31,7 @@ type Dialect struct {
 	warps     bool      // it has Shuffle and Vote
 	spaces    [3]string // what qualifies a pointer, by ir.Space
 	restrict  string
+	aliasing  string // before the name of a type, makes it one that may alias any other
 
 	// Formats. Those of arguments are given the declaration and its position.
 	entry, boundedEntry string // the second is given a group's three sizes, then their product
@@ -43,7 +44,7 @@ type Dialect struct {
 var (
 	OpenCL = &Dialect{
 		Name: "opencl", Extension: ".cl", MaxBuffers: 56, maxParams: 512,
-		spaces: [3]string{ir.Global: "global ", ir.Shared: "local "}, restrict: "restrict",
+		spaces: [3]string{ir.Global: "global ", ir.Shared: "local "}, restrict: "restrict", aliasing: "any_",
 		entry: "kernel void", boundedEntry: "kernel __attribute__((reqd_work_group_size(%[1]d, %[2]d, %[3]d))) void",
 		buffer: "%[1]s", params: "const %[1]s p", sharedArray: "local ",
 	}
