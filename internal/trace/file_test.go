@@ -126,8 +126,10 @@ func TestBadPathWarnsOnce(t *testing.T) {
 	for _, path := range []string{t.TempDir(), filepath.Join(t.TempDir(), "no such directory", "trace.json")} {
 		var text strings.Builder
 		log := slog.New(slog.NewTextHandler(&text, nil))
-		if Open(abacus, log, path, nil) != nil || Open(abacus, log, path, nil) != nil {
-			t.Error("there is a Recorder with nothing to write to")
+		for range 2 {
+			if Open(abacus, log, path, nil) != nil {
+				t.Error("there is a Recorder with nothing to write to")
+			}
 		}
 		if got := text.String(); strings.Count(got, "\n") != 1 || !strings.Contains(got, "set THRONG_TRACE to a file") {
 			t.Errorf("%s gave:\n%s", path, got)
