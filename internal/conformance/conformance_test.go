@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/driver/all"
 	"github.com/throng/throng/internal/throngtest"
 )
 
@@ -25,16 +24,6 @@ func TestConformance(t *testing.T) {
 		t.Fatal(unusable)
 	}
 	throngtest.Rerun(t)
-}
-
-// flawsOf returns what "throng devices" lists.
-func flawsOf(id string) []string {
-	for _, info := range all.Devices() {
-		if info.ID == id {
-			return info.Flaws
-		}
-	}
-	return nil
 }
 
 func testDevice(t *testing.T, id string, cases []Case) {

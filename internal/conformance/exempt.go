@@ -5,10 +5,25 @@ package conformance
 import (
 	"slices"
 	"strings"
+
+	"github.com/throng/throng/internal/driver/all"
 )
+
+const flushesDenormals = "float32 denormals may be flushed to zero"
+
+// flawsOf returns what "throng devices" lists.
+func flawsOf(id string) []string {
+	for _, info := range all.Devices() {
+		if info.ID == id {
+			return info.Flaws
+		}
+	}
+	return nil
+}
 
 // exemptions has, for some words of a flaw, the cases that it excuses.
 var exemptions = map[string][]string{
+	flushesDenormals: {"MathRepresentation", "ComplexArithmetic", "ExactDivideSqrt32", "BuiltinMinMax"},
 	"emulated float64 operations takes minutes to build": {
 		"MathExponential", "MathLogarithm", "MathTrigonometric", "MathInverseTrigonometric", "MathHyperbolic",
 		"MathErf", "MathGamma", "MathBesselJ", "MathBesselY", "CmplxParts", "CmplxExponential", "CmplxSine",

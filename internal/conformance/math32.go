@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/f32"
@@ -114,6 +116,9 @@ func (g group32) run(dev *throng.Device) error {
 	for _, a := range mathOperands(dev) {
 		x, y, n = append(x, float32(a.x)), append(y, float32(a.y)), append(n, a.n)
 	}
+	flushes := slices.ContainsFunc(flawsOf(dev.Info().ID), func(flaw string) bool { return strings.Contains(flaw, flushesDenormals) })
+	// A value that near the denormals may have been through them.
+	excused := func(v float32) bool { return flushes && v != 0 && max(v, -v) < 0x1p-100 }
 	var errs []error
 	for k, f := range g.funcs {
 		out := make([]float32, len(x))
@@ -121,7 +126,7 @@ func (g group32) run(dev *throng.Device) error {
 			return fmt.Errorf("%s: %w", f.name, err)
 		}
 		for i, got := range out {
-			if want := f.f(x[i], y[i], n[i]); !near32(got, want, f.ulps) {
+			if want := f.f(x[i], y[i], n[i]); !near32(got, want, f.ulps) && !excused(x[i]) && !excused(y[i]) && !excused(want) {
 				errs = append(errs, fmt.Errorf("%s with x = %v, y = %v, n = %d: got %v, want %v within %d ulps", f.name, x[i], y[i], n[i], got, want, f.ulps))
 				break
 			}
