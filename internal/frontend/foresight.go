@@ -21,6 +21,7 @@ import (
 type foresight struct {
 	*launchChecker
 	body    ssa.Value
+	indices int
 	callers map[*ssa.Function]ssa.CallInstruction
 	guess   bool // take any candidate for what cannot be foreseen
 
@@ -28,6 +29,7 @@ type foresight struct {
 	guessed map[*linker.Edge]bool
 	wanted  *ssa.Function // knowing its caller would tell more
 	bodies  []string      // the functions and types that were found
+	asked   []answer
 	steps   int
 }
 
@@ -68,9 +70,7 @@ func (h *foresight) Dynamic(e *linker.Edge) []linker.Dynamic {
 	var held [][]object
 	for _, word := range h.words(e) {
 		for _, d := range h.describe(word, e) {
-			i := slices.IndexFunc(found, func(other linker.Dynamic) bool {
-				return other.Func == d.Func && other.Type == d.Type && other.Problem == d.Problem
-			})
+			i := slices.IndexFunc(found, func(other linker.Dynamic) bool { return sameDynamic(other, d) })
 			if i < 0 {
 				i, d.ID = len(found), len(found)
 				found, held = append(found, d), append(held, nil)
@@ -78,7 +78,7 @@ func (h *foresight) Dynamic(e *linker.Edge) []linker.Dynamic {
 			held[i] = append(held[i], word)
 		}
 	}
-	h.held[e] = held
+	h.held[e], h.asked = held, append(h.asked, answer{e, found})
 	return found
 }
 

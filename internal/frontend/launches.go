@@ -33,6 +33,7 @@ type launchChecker struct {
 	build       *Build
 	refusals    linker.Refusals
 	seen        map[string]bool
+	links       map[ssa.CallInstruction][]pastLink
 	needs       needs
 }
 
@@ -40,7 +41,7 @@ type launchChecker struct {
 type needs struct{ float64, atomic64 bool }
 
 func checkLaunches(p *program, c *lower.Compiler, build *Build) needs {
-	lc := &launchChecker{program: p, compiler: c, build: build, assignments: findAssignments(p, c), seen: map[string]bool{}}
+	lc := &launchChecker{program: p, compiler: c, build: build, assignments: findAssignments(p, c), seen: map[string]bool{}, links: map[ssa.CallInstruction][]pastLink{}}
 	var launches []ssa.CallInstruction
 	for _, fn := range p.functions {
 		pkg := lower.Package(fn)
@@ -82,43 +83,24 @@ func launchMethod(call ssa.CallInstruction) *types.Func {
 // check links a launch, given the callers of some functions; outermost is the
 // last of those callers, or the function that launches.
 func (lc *launchChecker) check(call ssa.CallInstruction, outermost *ssa.Function, callers map[*ssa.Function]ssa.CallInstruction) {
-	link := func(guess bool) (*foresight, *linker.Kernel, error) {
-		args := call.Common().Args
-		host := &foresight{
-			launchChecker: lc, body: args[len(args)-1], callers: callers, guess: guess,
-			held: map[*linker.Edge][][]object{}, guessed: map[*linker.Edge]bool{},
-		}
-		k, err := linker.Link(linker.Request{Program: lc.compiler.Program, Host: host, Indices: launchIndices[launchMethod(call).Name()]})
-		return host, k, err
-	}
-	host, kernel, err := link(false)
-	if wrapper := host.wanted; wrapper != nil && len(callers) < maxWrappers && lc.calls.Nodes[wrapper] != nil {
-		var sites []ssa.CallInstruction
-		for _, edge := range lc.calls.Nodes[wrapper].In {
-			// A recursive call would make the wrapper's parameters their own arguments.
-			recursive := edge.Caller.Func == wrapper || callers[edge.Caller.Func] != nil
-			if edge.Site != nil && edge.Site.Common().StaticCallee() == wrapper && !recursive {
-				sites = append(sites, edge.Site)
-			}
-		}
+	host, kernel, err := lc.link(call, callers)
+	if sites := host.callersWanted(); len(sites) > 0 {
 		slices.SortFunc(sites, func(a, b ssa.CallInstruction) int {
 			x, y := lc.Position(a.Pos()), lc.Position(b.Pos())
 			return strings.Compare(fmt.Sprintf("%s %9d %s", x.Filename, x.Offset, a.Parent()), fmt.Sprintf("%s %9d %s", y.Filename, y.Offset, b.Parent()))
 		})
 		for _, site := range sites {
-			more := map[*ssa.Function]ssa.CallInstruction{wrapper: site}
+			more := map[*ssa.Function]ssa.CallInstruction{host.wanted: site}
 			maps.Copy(more, callers)
 			lc.check(call, site.Parent(), more)
 		}
-		if len(sites) > 0 {
-			return
-		}
+		return
 	}
 	if !lc.mayRun(outermost) || len(host.bodies) == 0 {
 		return
 	}
 	refusals, _ := errors.AsType[linker.Refusals](err)
-	refusals = slices.DeleteFunc(refusals, func(r *linker.Refusal) bool { return r.Unforeseen })
+	refusals = slices.DeleteFunc(slices.Clone(refusals), func(r *linker.Refusal) bool { return r.Unforeseen })
 	key := strings.Join(host.bodies, "\n")
 	lc.refusals = append(lc.refusals, refusals...)
 	if len(refusals) > 0 || lc.seen[key] {
@@ -134,7 +116,9 @@ func (lc *launchChecker) check(call ssa.CallInstruction, outermost *ssa.Function
 		if kernel != nil {
 			return kernel, false, nil
 		}
-		_, k, err := link(true)
+		guesser := lc.newForesight(call, callers)
+		guesser.guess = true
+		k, err := guesser.link(nil)
 		return k, true, err
 	}
 	lc.build.Kernels = append(lc.build.Kernels, Kernel{

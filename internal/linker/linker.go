@@ -32,6 +32,8 @@ type Request struct {
 	Aliasing Aliasing
 	// Strict keeps bounds checks under //throng:unsafe, and checks that floats fit the integers they become.
 	Strict bool
+	// Abandon, if set, tells when the kernel is no longer wanted. Link may then give none.
+	Abandon func() bool
 }
 
 // Aliasing is how much the memory that a kernel writes shares with the rest.
@@ -142,7 +144,7 @@ func Link(req Request) (*Kernel, error) {
 	for more := true; more; {
 		for more {
 			f = opt.Run(f, l.expand)
-			if l.tooLarge {
+			if l.tooLarge || l.Abandon != nil && l.Abandon() {
 				return nil, l.refusals
 			}
 			f = opt.Clean(f)
