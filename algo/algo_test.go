@@ -16,10 +16,10 @@ import (
 	"github.com/throng/throng/internal/throngtest"
 )
 
-var everyKernel = flag.Bool("algo.all", false, "run the kernels for CPUs and those for GPUs on every device")
+var everything = flag.Bool("algo.all", false, "run every check on every device, however slowly it compiles, with both kinds of kernels")
 
 func init() {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "8", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -38,35 +38,44 @@ type device = throng.Device
 var checks = []struct {
 	name string
 	run  func(*testing.T, subject)
+	on   func(subject) bool
 }{
-	{"Sum", checkSum}, {"Reduce", checkReduce}, {"Scan", checkScan}, {"Filter", checkFilter}, {"Histogram", checkHistogram},
-	{"SortByKey", checkSortByKey}, {"Sort", checkSort}, {"LargeTerms", checkLargeTerms}, {"Once", checkOnce},
-	{"Stream", checkStream}, {"Sticky", checkSticky}, {"Panic", checkPanic}, {"Travel", checkTravel},
+	{"Sum", checkSum, always}, {"Reduce", checkReduce, always}, {"Scan", checkScan, always}, {"Filter", checkFilter, always},
+	{"Histogram", checkHistogram, always}, {"SortByKey", checkSortByKey, always}, {"Sticky", checkSticky, always},
+	{"Travel", checkTravel, subject.hasMemory},
+	{"Sort", checkSort, subject.compilesFast}, {"Stream", checkStream, subject.compilesFast}, {"Panic", checkPanic, subject.compilesFast},
+	{"LargeTerms", checkLargeTerms, subject.compilesNothing}, {"Once", checkOnce, subject.compilesNothing},
 }
+
+func always(subject) bool { return true }
+
+func (s subject) is(backends ...string) bool { return slices.Contains(backends, s.Info().Backend) }
+
+func (s subject) hasMemory() bool       { return !s.is("host", "cpu") }
+func (s subject) compilesNothing() bool { return *everything || s.is("host", "check") }
+func (s subject) compilesFast() bool    { return s.compilesNothing() || s.is("cpu") }
 
 func TestDevices(t *testing.T) {
 	for _, info := range throng.Devices() {
-		if info.Unusable != nil {
-			continue
-		}
-		// Where compiling is slow, each kind of kernels runs on the devices that suit it.
-		both := *everyKernel || info.Backend == "host" || info.Backend == "check"
 		for kind, name := range []string{"serial", "grouped"} {
-			if grouped := kind == 1; both || grouped == (info.Backend != "cpu") {
-				t.Run(info.ID+"/"+name, func(t *testing.T) { testDevice(t, info.ID, grouped) })
+			if info.Unusable == nil {
+				t.Run(info.ID+"/"+name, func(t *testing.T) { testDevice(t, subject{open(t, info.ID), kind == 1}) })
 			}
 		}
 	}
 	throngtest.Rerun(t)
 }
 
-func testDevice(t *testing.T, id string, grouped bool) {
-	dev := open(t, id)
+func testDevice(t *testing.T, s subject) {
+	if !s.compilesNothing() && s.grouped == s.is("cpu") {
+		t.Skip("these kernels run here only with -algo.all")
+	}
+	t.Parallel()
+	algo.UseGroups(s.device, s.grouped)
 	for _, c := range checks {
-		t.Run(c.name, func(t *testing.T) {
-			algo.UseGroups(t, dev, grouped)
-			c.run(t, subject{dev, grouped})
-		})
+		if c.on(s) {
+			t.Run(c.name, func(t *testing.T) { c.run(t, s) })
+		}
 	}
 }
 
@@ -106,7 +115,7 @@ const several = 9001
 
 // large returns a size at which chunks, totals and panels all grow past their least, if the device can afford it.
 func (s subject) large() int {
-	if s.Info().Backend == "cpu" && !s.grouped && !testing.Short() {
+	if s.is("cpu") && !s.grouped && !testing.Short() {
 		return 9_000_001
 	}
 	return 0

@@ -1,14 +1,22 @@
 package algo
 
 import (
-	"testing"
+	"sync"
 
 	"github.com/throng/throng"
 )
 
-// UseGroups chooses between the kernels for GPUs and those for CPUs on one device, until the test ends.
-func UseGroups(t testing.TB, dev *throng.Device, grouped bool) {
-	old := wantsGroups
-	wantsGroups = func(d *throng.Device) bool { return d == dev && grouped || d != dev && old(d) }
-	t.Cleanup(func() { wantsGroups = old })
+var chosen sync.Map // of bool, by *throng.Device
+
+func init() {
+	usual := wantsGroups
+	wantsGroups = func(dev *throng.Device) bool {
+		if grouped, ok := chosen.Load(dev); ok {
+			return grouped.(bool)
+		}
+		return usual(dev)
+	}
 }
+
+// UseGroups chooses between the kernels for GPUs and those for CPUs on one device.
+func UseGroups(dev *throng.Device, grouped bool) { chosen.Store(dev, grouped) }

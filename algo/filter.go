@@ -3,7 +3,12 @@ package algo
 // Filter packs what each chunk keeps into scratch, scans the chunks' counts,
 // and then moves each chunk's values to their place.
 
-import "github.com/throng/throng"
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/throng/throng"
+)
 
 // Filter stores in dst, in order, the values for which f(i) gives true, for i in
 // [0, n). It returns how many there are, and stores as many as fit; the rest of
@@ -31,19 +36,20 @@ func filterInto[T any](m machine, dst []T, count []int, n int, f func(int) (T, b
 	defer release(held, &err)
 	for first := 0; first < len(counts); first += most {
 		end := min(first+most, len(counts))
-		groups, k := throng.Groups(end-first), packing[T]{s, first, f, kept, counts}
+		grid, k := throng.Groups(end-first).Of(groupSize), packing[T]{s, first, f, kept, counts}
 		if m.grouped {
-			err = m.Launch(groups.Of(groupSize), k)
+			err = m.Launch(grid, k)
 		} else {
-			err = m.Launch(groups.Of(1), serialPacking[T](k))
+			grid = throng.Groups(end - first).Of(m.team())
+			err = m.Launch(grid, serialPacking[T](k))
 		}
 		if err != nil {
 			return err
 		}
-		if err := (fold[int]{whole(end), 0, elements(counts), add[int], ends, nil}).launch(m, 0, 1); err != nil {
+		if err := (fold[int]{whole(end), 0, elements(counts), add[int], ends, count}).launch(m, 0, 1); err != nil {
 			return err
 		}
-		if err := m.Launch(groups.Of(m.movers()), moving[T]{s.size, first, kept, dst, counts, ends, count}); err != nil {
+		if err := m.Launch(grid, moving[T]{s.size, first, kept, dst, counts, ends}); err != nil {
 			return err
 		}
 	}
@@ -96,17 +102,42 @@ func (k packing[T]) Run(t throng.Thread) {
 type serialPacking[T any] packing[T]
 
 func (k serialPacking[T]) Run(t throng.Thread) {
-	start := t.Group().X * k.size
-	c, next := k.first+t.Group().X, start
-	for i, hi := k.bounds(c); i < hi; i++ {
-		// Storing every value costs less than a branch that cannot be predicted.
-		v, keep := k.f(i)
-		if uint(next) < uint(len(k.kept)) {
-			k.kept[next] = v
+	own := throng.Shared[struct {
+		keeps [batch]byte
+		count int
+	}](t)
+	c, start := k.first+t.Group().X, t.Group().X*k.size
+	lo, hi := k.bounds(c)
+	inBatches(t, lo, hi, func(base, j int) {
+		v, keep := k.f(base + j)
+		if own.keeps[j] = byte(oneIf(keep)); len(k.kept) > 0 {
+			k.kept[start+own.count+j] = v
 		}
-		next += oneIf(keep)
+	}, func(base, count int) {
+		clear(own.keeps[count:])
+		found, values := 0, k.kept[min(start+own.count, len(k.kept)):]
+		for first := 0; first < batch; first += 64 {
+			// Going from bit to bit spares a branch that cannot be predicted.
+			for left := bitsOf((*[64]byte)(own.keeps[first:])); left != 0; left &= left - 1 {
+				if from := first + bits.TrailingZeros64(left); from < len(values) {
+					values[found] = values[from]
+				}
+				found++
+			}
+		}
+		if own.count += found; base+count == hi {
+			k.counts[c] = own.count
+		}
+	}, nil)
+}
+
+// bitsOf packs bytes that are 0 or 1. The product brings eight of them into its top byte.
+func bitsOf(flags *[64]byte) (packed uint64) {
+	for i := range 8 {
+		eight := binary.LittleEndian.Uint32(flags[8*i:]) | binary.LittleEndian.Uint32(flags[8*i+4:])<<4
+		packed |= uint64(eight*0x01020408>>24) << (8 * i)
 	}
-	k.counts[c] = next - start
+	return packed
 }
 
 func oneIf(b bool) int {
@@ -118,32 +149,13 @@ func oneIf(b bool) int {
 
 // A moving copies each chunk's values to dst, with groups of any size.
 type moving[T any] struct {
-	size, first         int
-	kept, dst           []T
-	counts, ends, count []int
-}
-
-// movers is the size of group that copies fastest.
-func (m machine) movers() int {
-	switch {
-	case m.grouped:
-		return groupSize
-	case m.info.Backend == "host":
-		return 1
-	}
-	return lanes
+	size, first  int
+	kept, dst    []T
+	counts, ends []int
 }
 
 func (k moving[T]) Run(t throng.Thread) {
-	c, me, threads := k.first+t.Group().X, t.Local().X, t.GroupSize().X
-	from, to, end := t.Group().X*k.size, k.ends[c]-k.counts[c], min(k.ends[c], len(k.dst))
-	for ; to+threads <= end; from, to = from+threads, to+threads {
-		k.dst[to+me] = k.kept[from+me]
-	}
-	if to+me < end {
-		k.dst[to+me] = k.kept[from+me]
-	}
-	if c == len(k.ends)-1 && me == 0 {
-		k.count[0] = k.ends[c]
-	}
+	c, from := k.first+t.Group().X, t.Group().X*k.size
+	to := k.ends[c] - k.counts[c]
+	spread(t, min(k.ends[c], len(k.dst))-to, func(j int) { k.dst[to+j] = k.kept[from+j] })
 }

@@ -28,29 +28,38 @@ type fold[T any] struct {
 
 // launch folds the chunks in [first, end).
 func (k fold[T]) launch(m machine, first, end int) error {
-	if m.grouped && sizeOf[foldTile[T]]() <= m.info.SharedMemory {
-		return m.Launch(throng.Groups(end-first).Of(rowTerms), groupedFold[T]{k, first})
+	switch groups, room := throng.Groups(end-first), m.info.SharedMemory; {
+	case m.grouped && sizeOf[foldTile[T]]() <= room:
+		return m.Launch(groups.Of(rowTerms), groupedFold[T]{k, first})
+	case !m.grouped && sizeOf[foldBatch[T]]() <= room:
+		return m.Launch(groups.Of(m.team()), serialFold[T]{k, first})
+	default:
+		return m.Launch(groups.Of(1), loneFold[T]{k, first})
 	}
-	return m.Launch(throng.Groups(end-first).Of(1), serialFold[T]{k, first})
 }
 
-type serialFold[T any] struct {
+// term pads the last row with the identity.
+func (k fold[T]) term(i int) T {
+	if i < k.n {
+		return k.f(i)
+	}
+	return k.identity
+}
+
+// A loneFold is for terms that are too large for shared memory.
+type loneFold[T any] struct {
 	fold[T]
 	first int
 }
 
-func (k serialFold[T]) Run(t throng.Thread) {
+func (k loneFold[T]) Run(t throng.Thread) {
 	c, rows := k.first+t.Group().X, k.identity
-	for row, hi := k.bounds(c); row < hi; row += rowTerms {
+	for base, hi := k.bounds(c); base < hi; base += rowTerms {
 		runs := k.identity
-		for run := row; run < row+rowTerms; run += runTerms {
+		for run := base; run < base+rowTerms; run += runTerms {
 			before, terms := k.op(rows, runs), k.identity
-			for j := range runTerms {
-				i := run + j
-				if i >= k.n {
-					break
-				}
-				if terms = k.op(terms, k.f(i)); uint(i) < uint(len(k.prefixes)) {
+			for i := run; i < run+runTerms; i++ {
+				if terms = k.op(terms, k.term(i)); i < len(k.prefixes) {
 					k.prefixes[i] = k.op(before, terms)
 				}
 			}
@@ -61,6 +70,61 @@ func (k serialFold[T]) Run(t throng.Thread) {
 	if c < len(k.totals) {
 		k.totals[c] = rows
 	}
+}
+
+type serialFold[T any] struct {
+	fold[T]
+	first int
+}
+
+type foldBatch[T any] struct {
+	terms [batch]T
+	rows  T
+}
+
+func (k serialFold[T]) Run(t throng.Thread) {
+	own := throng.Shared[foldBatch[T]](t)
+	c := k.first + t.Group().X
+	lo, hi := k.bounds(c)
+	inBatches(t, lo, hi, func(base, j int) { own.terms[j] = k.f(base + j) }, func(base, count int) {
+		if base == lo {
+			own.rows = k.identity
+		}
+		if len(k.prefixes) > 0 {
+			k.combine(own, count, true)
+		} else {
+			k.combine(own, count, false)
+		}
+		if base+count == hi && c < len(k.totals) {
+			k.totals[c] = own.rows
+		}
+	}, func(base, count int) {
+		if len(k.prefixes) > 0 {
+			spread(t, count, func(j int) { k.prefixes[base+j] = own.terms[j] })
+		}
+	})
+}
+
+// combine adds a batch to own.rows. scans is a constant, so that Reduce does no work for prefixes.
+func (k serialFold[T]) combine(own *foldBatch[T], count int, scans bool) {
+	for j := count; j%rowTerms != 0; j++ {
+		own.terms[j] = k.identity
+	}
+	rows := own.rows
+	for row := 0; row < count; row += rowTerms {
+		runs := k.identity
+		for run := row; run < row+rowTerms; run += runTerms {
+			all, before, terms := (*[runTerms]T)(own.terms[run:]), k.op(rows, runs), k.identity
+			for j := range runTerms {
+				if terms = k.op(terms, all[j]); scans {
+					all[j] = k.op(before, terms)
+				}
+			}
+			runs = k.op(runs, terms)
+		}
+		rows = k.op(rows, runs)
+	}
+	own.rows = rows
 }
 
 type groupedFold[T any] struct {
@@ -79,17 +143,15 @@ func (k groupedFold[T]) Run(t throng.Thread) {
 	for base, hi := k.bounds(c); base < hi; base += tileTerms {
 		// Going through shared memory lets loads and stores coalesce.
 		for row := range tileRows {
-			if j := row*rowTerms + me; base+j < hi {
-				tile.terms[padded(j)] = k.f(base + j)
-			}
+			j := row*rowTerms + me
+			tile.terms[padded(j)] = k.term(base + j)
 		}
 		t.Barrier()
 		terms := k.identity
 		for step := range runTerms {
-			if j := me*runTerms + step; base+j < hi {
-				terms = k.op(terms, tile.terms[padded(j)])
-				tile.terms[padded(j)] = terms
-			}
+			term := &tile.terms[padded(me*runTerms+step)]
+			terms = k.op(terms, *term)
+			*term = terms
 		}
 		tile.runs[me/rowRuns][me%rowRuns] = terms
 		t.Barrier()

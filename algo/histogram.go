@@ -22,7 +22,7 @@ func Histogram(q throng.Queue, counts []int32, n int, bin func(i int) int) (err 
 	case err != nil:
 		return err
 	case m.grouped && len(counts) > sharedBins:
-		return m.For(n, func(i int) { throng.AtomicAdd(histogramBin(counts, bin(i)), 1) })
+		return m.For(n, func(i int) { throng.AtomicAdd(&counts[histogramBin(counts, bin(i))], 1) })
 	case m.grouped:
 		s, copies := splitInto(n, min(n/(4*sharedBins)+1, maxCounters)), maxCopies
 		for copies*len(counts) > sharedBins {
@@ -34,7 +34,7 @@ func Histogram(q throng.Queue, counts []int32, n int, bin func(i int) int) (err 
 	stride := len(counts) + binGap
 	s := splitInto(n, min(n/stride+1, serialChunks()))
 	if s.chunks() <= 1 {
-		return m.Launch(throng.Groups(s.chunks()).Of(1), serialCounting{s, len(counts), bin, counts})
+		return m.Launch(throng.Groups(s.chunks()).Of(m.team()), serialCounting{s, len(counts), bin, counts})
 	}
 	own := make([]int32, s.chunks()*stride)
 	held, err := m.hold(throng.Scratch(own))
@@ -42,7 +42,7 @@ func Histogram(q throng.Queue, counts []int32, n int, bin func(i int) int) (err 
 		return err
 	}
 	defer release(held, &err)
-	if err := m.Launch(throng.Groups(s.chunks()).Of(1), serialCounting{s, len(counts), bin, own}); err != nil {
+	if err := m.Launch(throng.Groups(s.chunks()).Of(m.team()), serialCounting{s, len(counts), bin, own}); err != nil {
 		return err
 	}
 	return m.For(len(counts), func(b int) {
@@ -53,7 +53,10 @@ func Histogram(q throng.Queue, counts []int32, n int, bin func(i int) int) (err 
 }
 
 // histogramBin gives its name to the failure of a bin that is out of range.
-func histogramBin(counts []int32, bin int) *int32 { return &counts[bin] }
+func histogramBin(counts []int32, bin int) int {
+	_ = &counts[bin]
+	return bin
+}
 
 type counting struct {
 	split
@@ -66,8 +69,7 @@ func (k counting) Run(t throng.Thread) {
 	own, me := throng.Shared[[sharedBins]int32](t), t.Local().X
 	lo, hi := k.bounds(t.Group().X)
 	for i := lo + me; i < hi; i += groupSize {
-		b := k.bin(i)
-		histogramBin(k.counts, b)
+		b := histogramBin(k.counts, k.bin(i))
 		throng.AtomicAdd(&own[b*k.copies+me&(k.copies-1)], 1)
 	}
 	t.Barrier()
@@ -90,9 +92,12 @@ type serialCounting struct {
 }
 
 func (k serialCounting) Run(t throng.Thread) {
-	c := t.Group().X
-	own := k.counts[c*(k.bins+binGap):][:k.bins]
-	for i, hi := k.bounds(c); i < hi; i++ {
-		*histogramBin(own, k.bin(i))++
-	}
+	bins, c := throng.Shared[[batch]int](t), t.Group().X
+	lo, hi := k.bounds(c)
+	inBatches(t, lo, hi, func(base, j int) { bins[j] = k.bin(base + j) }, func(_, count int) {
+		own := k.counts[c*(k.bins+binGap):][:k.bins]
+		for _, b := range bins[:count] {
+			own[histogramBin(own, b)]++
+		}
+	}, nil)
 }

@@ -15,7 +15,7 @@ import (
 //
 // Most algorithms have two kernels, which give the same results. Both give each
 // group a chunk of the indices. The grouped kernel is for GPUs. The serial one
-// has groups of one thread, which a CPU runs as a plain loop on each core.
+// is for CPUs, where a group is a loop on one core.
 type machine struct {
 	throng.Queue
 	info    throng.DeviceInfo

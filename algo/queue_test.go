@@ -104,9 +104,6 @@ func checkPanic(t *testing.T, s subject) {
 }
 
 func checkTravel(t *testing.T, s subject) {
-	if backend := s.Info().Backend; backend == "host" || backend == "cpu" {
-		t.Skip("nothing travels")
-	}
 	const n = several
 	r := rand.New(rand.NewPCG(1, 2))
 	keys, values, small, kept := fill(n, r.Float32), indices(n), make([]int16, n), make([]int16, n)

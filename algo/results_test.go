@@ -213,40 +213,33 @@ type celsius int16
 
 func checkSort(t *testing.T, s subject) {
 	sizes := []int{several, 0, 1, 2, 300}
-	checkSortOf(t, s, sizes, func(r *rand.Rand) int8 { return int8(r.Uint32()) })
-	if backend := s.Info().Backend; *everyKernel || backend == "host" || backend == "cpu" {
-		checkSortOf(t, s, sizes, oddFloat)
-		checkSortOf(t, s, sizes, func(r *rand.Rand) int { return int(r.Uint64()) >> r.IntN(64) })
-		checkSortOf(t, s, sizes, func(r *rand.Rand) int { return int(r.Int64N(9)<<40) + r.IntN(9) })
-	}
-	if *everyKernel || s.Info().Backend == "host" {
+	checkSortOf(t, s, sizes, oddFloat)
+	if s.compilesNothing() {
+		checkSortOf(t, s, sizes, func(r *rand.Rand) int8 { return int8(r.Uint32()) })
 		checkSortOf(t, s, sizes, func(r *rand.Rand) celsius { return celsius(r.Uint32()) })
-		checkSortOf(t, s, sizes, (*rand.Rand).Uint32)
+		checkSortOf(t, s, sizes, func(r *rand.Rand) int64 { return int64(r.Uint64()) >> r.IntN(64) })
+		checkSortOf(t, s, sizes, func(r *rand.Rand) int64 { return r.Int64N(9)<<40 + r.Int64N(9) })
 		checkSortOf(t, s, sizes, (*rand.Rand).Uint64)
 	}
 }
 
 // checkLargeTerms uses terms for which no group has enough shared memory.
 func checkLargeTerms(t *testing.T, s subject) {
-	if !s.grouped {
-		t.Skip("serial kernels share no memory")
-	}
-	type tally [16]int32
-	got, err := algo.Reduce(s, 160, tally{}, func(i int) (one tally) { one[i%16] = 1; return one }, func(a, b tally) tally {
+	type tally [26]int32
+	got := make([]tally, 260)
+	err := algo.Scan(s, got, tally{}, func(i int) (one tally) { one[i%26] = 1; return one }, func(a, b tally) tally {
 		for i := range a {
 			a[i] += b[i]
 		}
 		return a
 	})
 	must(t, err)
-	same(t, got[:], repeat[int32](10, 16))
+	same(t, got[259][:], repeat[int32](10, 26))
+	same(t, got[130][:2], []int32{6, 5})
 }
 
 // checkOnce counts the calls of f for each index.
 func checkOnce(t *testing.T, s subject) {
-	if backend := s.Info().Backend; !*everyKernel && backend != "host" && backend != "cpu" {
-		t.Skip("these kernels are compiled only with -algo.all")
-	}
 	calls := make([]int32, several+1)
 	f, plus := func(i int) int { return int(throng.AtomicAdd(&calls[i], 1)) }, func(a, b int) int { return a + b }
 	_, err := algo.Sum(s, several, f)

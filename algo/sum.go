@@ -8,11 +8,9 @@ package algo
 import "github.com/throng/throng"
 
 const (
-	lanes  = 32
-	strips = groupSize / lanes
-	// A lane takes at least minSteps terms, if there are so many, and more once there are maxSums chunks.
-	minSteps = 32
-	maxSums  = 1024
+	lanes   = 32
+	strips  = groupSize / lanes
+	maxSums = 1024
 )
 
 // Sum returns f(0) + ... + f(n-1). Integers wrap. Floats are added in an order
@@ -26,8 +24,14 @@ func Sum[T throng.Number](q throng.Queue, n int, f func(i int) T) (T, error) {
 	return result(m, out, sumInto(m, out, n, f))
 }
 
+// stepsFor returns how many terms a lane takes. Long lanes make up for a group's
+// overhead, so they grow as soon as there are 64 chunks to share out.
+func stepsFor(n int) int {
+	return max(32, min(n/(64*groupSize), 128), divideUp(n, maxSums*groupSize))
+}
+
 func sumInto[T throng.Number](m machine, out []T, n int, f func(int) T) (err error) {
-	steps := max(divideUp(n, groupSize*maxSums), minSteps)
+	steps := stepsFor(n)
 	if n <= groupSize*steps {
 		return addChunks(m, out, n, divideUp(n, groupSize), f)
 	}
