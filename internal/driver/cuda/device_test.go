@@ -309,6 +309,9 @@ func TestEachCallFails(t *testing.T) {
 	} {
 		each(name, 11, nil, standinNVRTC(t, "13.0"), func(t *testing.T, _ *machine, err error) { says(t, err, "from "+name) })
 	}
+	harmless := func(t *testing.T, _ *machine, err error) { check(t, err) }
+	each("cuModuleUnload", 999, cubin, standinDriver(t), harmless)
+	each("nvrtcDestroyProgram", 11, nil, standinNVRTC(t, "13.0"), harmless)
 
 	// Without a context nothing can be given back, until the context itself is.
 	each("cuCtxSetCurrent", 999, cubin, standinDriver(t), func(t *testing.T, m *machine, err error) {

@@ -1,7 +1,7 @@
 // How tests steer and watch either stand-in.
 //
 // STANDIN_CUDA_FAIL="FUNCTION N CODE" makes the Nth call of a function, counted
-// from 1, return a code. The function * stands for all.
+// from 1, return a code. STANDIN_CUDA_VERBOSE=1 also prints each violation.
 #pragma once
 
 #include <cstdio>
@@ -36,8 +36,7 @@ static struct Monitor {
 	int called(const char *function) {
 		counts["*"]++;
 		counts[function]++;
-		bool named = !strcmp(failing, "*") || !strcmp(failing, function);
-		return named && counts[failing] == nth ? code : 0;
+		return !strcmp(failing, function) && counts[function] == nth ? code : 0;
 	}
 
 	// Notes a mistake that a real driver may or may not notice.
