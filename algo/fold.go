@@ -31,7 +31,7 @@ func (k fold[T]) launch(m machine, first, end int) error {
 	switch groups, room := throng.Groups(end-first), m.info.SharedMemory; {
 	case m.grouped && sizeOf[foldTile[T]]() <= room:
 		return m.Launch(groups.Of(rowTerms), groupedFold[T]{k, first})
-	case !m.grouped && sizeOf[foldBatch[T]]() <= room:
+	case !m.grouped && sizeOf[foldBatch[T]]() <= room && m.info.Backend != "opencl":
 		return m.Launch(groups.Of(m.team()), serialFold[T]{k, first})
 	default:
 		return m.Launch(groups.Of(1), loneFold[T]{k, first})
@@ -46,7 +46,8 @@ func (k fold[T]) term(i int) T {
 	return k.identity
 }
 
-// A loneFold is for terms that are too large for shared memory.
+// A loneFold is for terms that are too large for shared memory, and for OpenCL on
+// a CPU, where the barriers of a serialFold take seconds to compile.
 type loneFold[T any] struct {
 	fold[T]
 	first int
