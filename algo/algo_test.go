@@ -113,7 +113,7 @@ func same[T comparable](t failer, got, want []T) {
 // several is a size with several chunks, which is small enough to need no second variant of a kernel.
 const several = 9001
 
-// large returns a size at which chunks, totals and Filter's panels all grow past their least, if the device can afford it.
+// large returns a size at which chunks, totals and panels all grow past their least, if the device can afford it.
 func (s subject) large() int {
 	if s.is("cpu") && !s.grouped && !testing.Short() {
 		return 9_000_001

@@ -46,7 +46,7 @@ func filterInto[T any](m machine, dst []T, count []int, n int, f func(int) (T, b
 		if err != nil {
 			return err
 		}
-		if err := (fold[int]{whole(end), 0, elements(counts), add[int], ends, count}).launch(m); err != nil {
+		if err := (fold[int]{whole(end), 0, elements(counts), add[int], ends, count}).launch(m, 0, 1); err != nil {
 			return err
 		}
 		if err := m.Launch(grid, moving[T]{s.size, first, kept, dst, counts, ends}); err != nil {

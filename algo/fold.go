@@ -26,14 +26,15 @@ type fold[T any] struct {
 	totals   []T // by chunk
 }
 
-func (k fold[T]) launch(m machine) error {
-	switch groups, room := throng.Groups(k.chunks()), m.info.SharedMemory; {
+// launch folds the chunks in [first, end).
+func (k fold[T]) launch(m machine, first, end int) error {
+	switch groups, room := throng.Groups(end-first), m.info.SharedMemory; {
 	case m.grouped && sizeOf[foldTile[T]]() <= room:
-		return m.Launch(groups.Of(rowTerms), groupedFold[T]{k})
+		return m.Launch(groups.Of(rowTerms), groupedFold[T]{k, first})
 	case !m.grouped && sizeOf[foldBatch[T]]() <= room && m.info.Backend != "opencl":
-		return m.Launch(groups.Of(m.team()), serialFold[T]{k})
+		return m.Launch(groups.Of(m.team()), serialFold[T]{k, first})
 	default:
-		return m.Launch(groups.Of(1), loneFold[T]{k})
+		return m.Launch(groups.Of(1), loneFold[T]{k, first})
 	}
 }
 
@@ -47,10 +48,13 @@ func (k fold[T]) term(i int) T {
 
 // A loneFold is for terms that are too large for shared memory, and for OpenCL on
 // a CPU, where the barriers of a serialFold take seconds to compile.
-type loneFold[T any] struct{ fold[T] }
+type loneFold[T any] struct {
+	fold[T]
+	first int
+}
 
 func (k loneFold[T]) Run(t throng.Thread) {
-	c, rows := t.Group().X, k.identity
+	c, rows := k.first+t.Group().X, k.identity
 	for base, hi := k.bounds(c); base < hi; base += rowTerms {
 		runs := k.identity
 		for run := base; run < base+rowTerms; run += runTerms {
@@ -69,7 +73,10 @@ func (k loneFold[T]) Run(t throng.Thread) {
 	}
 }
 
-type serialFold[T any] struct{ fold[T] }
+type serialFold[T any] struct {
+	fold[T]
+	first int
+}
 
 type foldBatch[T any] struct {
 	terms [batch]T
@@ -78,7 +85,7 @@ type foldBatch[T any] struct {
 
 func (k serialFold[T]) Run(t throng.Thread) {
 	own := throng.Shared[foldBatch[T]](t)
-	c := t.Group().X
+	c := k.first + t.Group().X
 	lo, hi := k.bounds(c)
 	inBatches(t, lo, hi, func(base, j int) { own.terms[j] = k.f(base + j) }, func(base, count int) {
 		if base == lo {
@@ -121,7 +128,10 @@ func (k serialFold[T]) combine(own *foldBatch[T], count int, scans bool) {
 	own.rows = rows
 }
 
-type groupedFold[T any] struct{ fold[T] }
+type groupedFold[T any] struct {
+	fold[T]
+	first int
+}
 
 type foldTile[T any] struct {
 	terms [tileTerms + tileTerms/32]T // padded
@@ -130,7 +140,7 @@ type foldTile[T any] struct {
 
 func (k groupedFold[T]) Run(t throng.Thread) {
 	tile := throng.Shared[foldTile[T]](t)
-	c, me, rows := t.Group().X, t.Local().X, k.identity
+	c, me, rows := k.first+t.Group().X, t.Local().X, k.identity
 	for base, hi := k.bounds(c); base < hi; base += tileTerms {
 		// Going through shared memory lets loads and stores coalesce.
 		for row := range tileRows {

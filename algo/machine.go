@@ -109,7 +109,7 @@ func (s split) chunks() int { return divideUp(s.n, s.size) }
 // bounds gives the indices of chunk c as [lo, hi).
 func (s split) bounds(c int) (lo, hi int) { return c * s.size, min((c+1)*s.size, s.n) }
 
-// panel returns how many chunks go through all of Filter's passes together, which bounds its scratch.
+// panel returns how many chunks go through all of an algorithm's passes together.
 // With memory of its own a device takes them all, or data would travel for each panel.
 func panel[T any](m machine, s split) int {
 	if !m.local {

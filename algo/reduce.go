@@ -17,7 +17,7 @@ func Reduce[T any](q throng.Queue, n int, identity T, f func(i int) T, op func(a
 func reduceInto[T any](m machine, out []T, n int, identity T, f func(int) T, op func(a, b T) T) (err error) {
 	s := splitInto(n, maxChunks)
 	if s.chunks() <= 1 {
-		return fold[T]{s, identity, f, op, nil, out}.launch(m)
+		return fold[T]{s, identity, f, op, nil, out}.launch(m, 0, s.chunks())
 	}
 	totals := make([]T, s.chunks())
 	held, err := m.hold(throng.Scratch(totals))
@@ -25,8 +25,8 @@ func reduceInto[T any](m machine, out []T, n int, identity T, f func(int) T, op 
 		return err
 	}
 	defer release(held, &err)
-	if err := (fold[T]{s, identity, f, op, nil, totals}).launch(m); err != nil {
+	if err := (fold[T]{s, identity, f, op, nil, totals}).launch(m, 0, len(totals)); err != nil {
 		return err
 	}
-	return fold[T]{whole(len(totals)), identity, elements(totals), op, nil, out}.launch(m)
+	return fold[T]{whole(len(totals)), identity, elements(totals), op, nil, out}.launch(m, 0, 1)
 }

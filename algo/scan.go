@@ -14,7 +14,7 @@ func Scan[T any](q throng.Queue, dst []T, identity T, f func(i int) T, op func(a
 	}
 	s := splitInto(len(dst), maxChunks)
 	if s.chunks() <= 1 {
-		return fold[T]{s, identity, f, op, dst, nil}.launch(m)
+		return fold[T]{s, identity, f, op, dst, nil}.launch(m, 0, s.chunks())
 	}
 	// dst cannot be mapped for the purpose, since f may use a slice of which it is a part.
 	prefixes, own, totals := dst, []T(nil), make([]T, 2*s.chunks())
@@ -33,24 +33,32 @@ func Scan[T any](q throng.Queue, dst []T, identity T, f func(i int) T, op func(a
 // scanInto scans with a fold that has room for twice its totals. Its prefixes may be dst.
 func scanInto[T any](m machine, dst []T, k fold[T]) error {
 	totals, carries := k.totals[:k.chunks()], k.totals[k.chunks():]
-	if err := k.launch(m); err != nil {
-		return err
+	for first, most := 0, panel[T](m, k.split); first < len(totals); first += most {
+		end := min(first+most, len(totals))
+		if err := k.launch(m, first, end); err != nil {
+			return err
+		}
+		// Starting from the first chunk each time keeps panels out of the order.
+		if err := (fold[T]{whole(end), k.identity, elements(totals), k.op, carries, nil}).launch(m, 0, 1); err != nil {
+			return err
+		}
+		if err := m.Launch(throng.Threads(k.size, end-first), carrying[T]{k.split, first, k.op, carries, k.prefixes, dst}); err != nil {
+			return err
+		}
 	}
-	if err := (fold[T]{whole(len(totals)), k.identity, elements(totals), k.op, carries, nil}).launch(m); err != nil {
-		return err
-	}
-	return m.Launch(throng.Threads(k.size, len(totals)), carrying[T]{k.split, k.op, carries, k.prefixes, dst})
+	return nil
 }
 
 // A carrying has a row of threads for each chunk.
 type carrying[T any] struct {
 	split
+	first                  int
 	op                     func(a, b T) T
 	carries, prefixes, dst []T
 }
 
 func (k carrying[T]) Run(t throng.Thread) {
-	c := t.Global().Y
+	c := k.first + t.Global().Y
 	switch i := c*k.size + t.Global().X; {
 	case i >= k.n:
 	case c == 0:
