@@ -25,6 +25,7 @@ func groupCases() []Case {
 		{"GroupOrder", groupOrder},
 		{"GroupPanic", groupPanic},
 		agrees("GroupAsserts", groupAsserts),
+		{"GroupPanicAfterExit", groupPanicAfterExit},
 		{"GroupLimits", groupLimits},
 	}
 }
@@ -286,6 +287,34 @@ func groupAsserts(r *oracle.Run) {
 		}))
 		r.Check(out)
 	}
+}
+
+// Some groups leave before the barriers, and after those the threads of the others part in several ways.
+func groupPanicAfterExit(dev *throng.Device) error {
+	in, out := oracle.Values[int16](1, 64), make([]int16, 64)
+	launch := func(bad int) error {
+		return dev.Launch(throng.Groups(4).Of(16), throng.Func(func(t throng.Thread) {
+			ring, i := throng.Shared[[16]int16](t), t.Global().X
+			if t.Group().X == 1 {
+				out[i] = 1
+				return
+			}
+			ring[i%16] = in[i]
+			t.Barrier()
+			v := ring[(i+1)%16]
+			t.Barrier()
+			throng.Assert(i%61 != bad, "the bad thread")
+			for range in[i] & 3 {
+				throng.Assert(float64(v) != 0.5+float64(bad), "no thread")
+			}
+			out[i] = v
+		}))
+	}
+	err := launch(39)
+	if p, ok := errors.AsType[*throng.PanicError](err); !ok || p.Index.X != 39 {
+		return fmt.Errorf("got %w, want a panic of thread 39", err)
+	}
+	return errors.Join(launch(20), expect("results", [3]int16{out[15], out[20], out[39]}, [3]int16{in[0], 1, in[40]}))
 }
 
 func groupLimits(dev *throng.Device) error {

@@ -47,6 +47,7 @@ var known = []struct {
 		options: []string{"-cl-opt-disable"},
 		defines: []string{cfamily.MisroundsLongs},
 	}},
+	{"Portable Computing Language", "", quirks{defines: []string{cfamily.MisplacesBarriers}}},
 	// NVRTC has this fault, and the two compilers are built on the same optimiser.
 	{"NVIDIA CUDA", "", quirks{defines: []string{cfamily.MiscountsTrips}}},
 	{"", "llvmpipe", quirks{imitation: true}},

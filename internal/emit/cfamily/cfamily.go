@@ -85,6 +85,9 @@ type Code struct {
 // Emit writes the kernel's source.
 func (k *Kernel) Emit(o Options) *Code {
 	f := opt.Run(k.f, k.assume(o.Proved), opt.Sweep)
+	if k.target.needs(MisplacesBarriers) && k.target.Scalar && misleads(f) {
+		f = opt.Run(f, func(f *ir.Func) *ir.Func { return takeTurns(f, k.facts) }, opt.Sweep)
+	}
 	if !k.target.Scalar {
 		f = narrow(f, k.facts)
 	}

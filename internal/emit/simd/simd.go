@@ -122,7 +122,7 @@ func phasesOf(f *ir.Func, facts opt.Facts) []*ir.Func {
 	if !facts.Grouped() {
 		return []*ir.Func{f}
 	}
-	phases := splitPhases(f, facts.Group)
+	phases := opt.SplitPhases(f, facts.Group)
 	for i := range phases {
 		phases[i] = opt.Clean(phases[i])
 	}

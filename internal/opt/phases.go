@@ -1,4 +1,4 @@
-package simd
+package opt
 
 // Barriers cut a kernel into phases. A phase is the code from the start, or from
 // one barrier, up to whichever is reached next. It is a kernel like any other,
@@ -12,14 +12,13 @@ import (
 	"slices"
 
 	"github.com/throng/throng/internal/ir"
-	"github.com/throng/throng/internal/opt"
 )
 
 // A phaser cuts up one kernel.
 type phaser struct {
 	f      *ir.Func
 	group  [3]int64
-	shapes *opt.Uniformity // across a group
+	shapes *Uniformity // across a group
 
 	roots []*ir.Root
 	// The group's own values are written to next, and copied to state between
@@ -49,10 +48,10 @@ type step struct {
 	index  int
 }
 
-// splitPhases returns the phases, whose first two extra roots are the state and the next state.
-func splitPhases(f *ir.Func, group [3]int64) []*ir.Func {
+// SplitPhases returns the phases, whose first two extra roots are the state and the next state.
+func SplitPhases(f *ir.Func, group [3]int64) []*ir.Func {
 	p := &phaser{
-		f: f, group: group, shapes: opt.FindGroupUniformity(f), roots: slices.Clone(f.Roots),
+		f: f, group: group, shapes: FindGroupUniformity(f), roots: slices.Clone(f.Roots),
 		places: map[*ir.Value]saved{}, copies: map[*ir.Root]*ir.Root{}, cheap: map[*ir.Value]bool{},
 	}
 	p.state, p.next = p.addRoot("state", 8), p.addRoot("next", 8)
@@ -258,7 +257,7 @@ func (p *phaser) visit(r *ir.Rewriter, in *ir.Instr, restored map[*ir.Value]*ir.
 		// The threads' copies of each scalar lie side by side.
 		args, attrs := r.GetAll(in.Args), in.Attrs
 		attrs.Root = p.copies[in.Root]
-		args[0] = r.Op(ir.Add, r.OpConst(ir.Mul, args[0], p.threads()), p.own(r, in.Narrow.Size(opt.AccessType(in))))
+		args[0] = r.Op(ir.Add, r.OpConst(ir.Mul, args[0], p.threads()), p.own(r, in.Narrow.Size(AccessType(in))))
 		r.SetAll(in.Results, r.Emit(in.Op, ir.Types(in.Results), attrs, args...))
 	default:
 		return 0
