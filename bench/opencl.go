@@ -12,7 +12,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/bench/kernels"
-	"github.com/throng/throng/internal/backend"
+	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/driver/opencl"
 	"github.com/throng/throng/internal/gpu"
 )
@@ -135,9 +135,9 @@ func pack(p kernels.Problem) (params []byte) {
 type openCLData struct {
 	driver  gpu.Driver
 	kernels []gpu.Kernel
-	buffers []backend.Address
+	buffers []driver.Address
 	out     []byte
-	outAt   backend.Address
+	outAt   driver.Address
 }
 
 func (d *openCLData) upload(args []any) error {
@@ -150,7 +150,7 @@ func (d *openCLData) upload(args []any) error {
 		if err != nil {
 			return err
 		}
-		at := backend.Address{Block: block}
+		at := driver.Address{Block: block}
 		if d.buffers = append(d.buffers, at); &data[0] == &d.out[0] {
 			d.outAt = at
 		}

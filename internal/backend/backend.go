@@ -38,7 +38,7 @@ type Launch struct {
 // A Buffer is the memory behind a root.
 type Buffer struct {
 	Data    unsafe.Pointer // on the host; never nil
-	Address Address        // on an Accelerator; zero if there are no bytes
+	Address driver.Address // on an Accelerator; zero if there are no bytes
 	Size    int64
 }
 

@@ -8,20 +8,13 @@ import "github.com/throng/throng/internal/driver"
 // transfers and kernels take effect in the order of the calls that ask for them.
 type Accelerator interface {
 	Device
-	Memory
+	driver.Memory
 	// MaxBlock is the size of the largest block.
 	MaxBlock() int64
 	// MaxBlocks is how many different blocks one launch may use.
 	MaxBlocks() int
 	NewBatch() Batch
 }
-
-// These are package driver's.
-type (
-	Block   = driver.Block
-	Address = driver.Address
-	Memory  = driver.Memory
-)
 
 // A Batch is launches that are started one after the other, and waited for
 // together. Once one has failed, the later ones do nothing. It is not safe for

@@ -4,7 +4,6 @@
 package gpu
 
 import (
-	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/emit/cfamily"
 )
@@ -44,7 +43,7 @@ type Traits struct {
 // name. It matches driver.ErrOutOfMemory, ErrUnsupported or ErrDeviceLost where
 // one of those fits. A call that fails leaks nothing.
 type Driver interface {
-	backend.Memory
+	driver.Memory
 	// Build compiles the function cfamily.Entry.
 	Build(source string) (Kernel, error)
 	// Load loads what Kernel.Binary gave, in this or another process.
@@ -64,7 +63,7 @@ type Kernel interface {
 	// Start queues the kernel, whose arguments are the buffers and then a struct,
 	// by value, with the bytes of params. It keeps neither slice. Offsets are 0
 	// unless the dialect has Pointers.
-	Start(groups, size [3]int, buffers []backend.Address, params []byte) error
+	Start(groups, size [3]int, buffers []driver.Address, params []byte) error
 	// Release is called when no start of the kernel is in the queue.
 	Release()
 }

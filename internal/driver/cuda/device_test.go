@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/dl"
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/gpu"
@@ -33,8 +32,8 @@ func addParams(add byte) []byte {
 	return binary.LittleEndian.AppendUint64(make([]byte, 8), uint64(add))
 }
 
-func at(b backend.Block, offset int) backend.Address {
-	return backend.Address{Block: b, Offset: int64(offset)}
+func at(b driver.Block, offset int) driver.Address {
+	return driver.Address{Block: b, Offset: int64(offset)}
 }
 
 // useOnce makes every call of a driver, and gives back what it took. It loads
@@ -51,7 +50,7 @@ func useOnce(d gpu.Driver, binary []byte) (err error) {
 	}
 	defer k.Release()
 	const size, threads = 2*stageSize + 256, 2 * 3 * 4 * 5 * 6 * 7
-	var blocks [2]backend.Block
+	var blocks [2]driver.Block
 	for i := range blocks {
 		if blocks[i], err = d.Alloc(size); err != nil {
 			return err
@@ -66,7 +65,7 @@ func useOnce(d gpu.Driver, binary []byte) (err error) {
 		func() error { return d.Copy(at(b, 0), at(a, 0), size) },
 		func() error { return d.Zero(at(a, 8), 8) },
 		func() error {
-			return k.Start([3]int{2, 3, 4}, [3]int{5, 6, 7}, []backend.Address{at(b, 3), at(a, 3)}, addParams(2))
+			return k.Start([3]int{2, 3, 4}, [3]int{5, 6, 7}, []driver.Address{at(b, 3), at(a, 3)}, addParams(2))
 		},
 		func() error { return d.Read(data, at(b, 0)) },
 		d.Finish,
@@ -99,7 +98,7 @@ func TestTransfers(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	noise := make([]byte, 2*size)
 	must(rand.NewChaCha8([32]byte{}).Read(noise))(t)
-	var blocks [2]backend.Block
+	var blocks [2]driver.Block
 	var models [2][]byte
 	for i := range blocks {
 		blocks[i], models[i] = must(d.Alloc(size))(t), make([]byte, size)
@@ -135,7 +134,7 @@ func TestQueueingIsCheap(t *testing.T) {
 	k, b := must(d.Build(addSource))(t), must(d.Alloc(256))(t)
 	defer k.Release()
 	defer func() { check(t, d.Free(b)) }()
-	buffers, params := []backend.Address{at(b, 0), at(b, 0)}, addParams(1)
+	buffers, params := []driver.Address{at(b, 0), at(b, 0)}, addParams(1)
 
 	for range 3 {
 		done := m.count("done")
@@ -174,7 +173,7 @@ func TestLimits(t *testing.T) {
 		if k.MaxGroupSize() != 512 {
 			t.Errorf("groups of up to %d", k.MaxGroupSize())
 		}
-		unsupported(t, k.Start(one, [3]int{513, 1, 1}, make([]backend.Address, 2), addParams(0)), "smaller groups")
+		unsupported(t, k.Start(one, [3]int{513, 1, 1}, make([]driver.Address, 2), addParams(0)), "smaller groups")
 	})
 	t.Run("local variables", func(t *testing.T) {
 		_, err := newMachine(t, "LOCAL=600000").open(0).Build(addSource)
@@ -236,7 +235,7 @@ func TestLostDevice(t *testing.T) {
 	d, sibling, other := m.open(0), m.open(0), m.open(1)
 	k, b := must(d.Build(addSource))(t), must(d.Alloc(256))(t)
 	defer k.Release()
-	buffers := []backend.Address{at(b, 0), at(b, 0)}
+	buffers := []driver.Address{at(b, 0), at(b, 0)}
 	check(t, k.Start(one, [3]int{257, 1, 1}, buffers, addParams(1)))
 
 	first := d.Finish()
@@ -340,7 +339,7 @@ func BenchmarkStart(b *testing.B) {
 	defer func() { *d.api = api }()
 	check(b, bind(must(dl.Open(standinDriver(b)))(b), map[string]*function{"standin_nothing": &d.launchKernel}))
 	d.ctxSetCurrent = d.launchKernel
-	buffers, params := make([]backend.Address, 3), make([]byte, 64)
+	buffers, params := make([]driver.Address, 3), make([]byte, 64)
 	b.ReportAllocs()
 	for b.Loop() {
 		if err := k.Start(one, one, buffers, params); err != nil {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/emit/cfamily"
 	"github.com/throng/throng/internal/gpu"
@@ -96,7 +95,7 @@ func bytesOf(words []uint64) []byte {
 func (k *kernel) Binary() []byte    { return k.binary }
 func (k *kernel) MaxGroupSize() int { return int(k.maxGroupSize) }
 
-func (k *kernel) Start(groups, size [3]int, buffers []backend.Address, params []byte) error {
+func (k *kernel) Start(groups, size [3]int, buffers []driver.Address, params []byte) error {
 	if n := len(buffers) + len(params)/8 + 1; n > len(k.words) {
 		k.words, k.arguments = make([]uint64, n), make([]*uint64, n)
 		for i := range k.words {

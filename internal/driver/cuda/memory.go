@@ -6,27 +6,27 @@ import (
 	"cmp"
 	"unsafe"
 
-	"github.com/throng/throng/internal/backend"
+	"github.com/throng/throng/internal/driver"
 )
 
-func pointer(a backend.Address) uintptr { return uintptr(a.Block) + uintptr(a.Offset) }
+func pointer(a driver.Address) uintptr { return uintptr(a.Block) + uintptr(a.Offset) }
 
-func (d *device) Alloc(size int64) (backend.Block, error) {
-	var b backend.Block
+func (d *device) Alloc(size int64) (driver.Block, error) {
+	var b driver.Block
 	err := d.inContext(func() error { return d.call(d.memAlloc, uintptr(unsafe.Pointer(&b)), uintptr(size)) })
 	return b, err
 }
 
-func (d *device) Free(b backend.Block) error {
+func (d *device) Free(b driver.Block) error {
 	// cuMemFree waits in practice, but does not promise to.
 	return d.inContext(func() error { return cmp.Or(d.drain(), d.call(d.memFree, uintptr(b))) })
 }
 
-func (d *device) Write(to backend.Address, from []byte) error {
+func (d *device) Write(to driver.Address, from []byte) error {
 	return d.inContext(func() error { return d.upload(pointer(to), from) })
 }
 
-func (d *device) Read(to []byte, from backend.Address) error {
+func (d *device) Read(to []byte, from driver.Address) error {
 	return d.inContext(func() error {
 		err := d.download(to, pointer(from))
 		if err != nil {
@@ -36,10 +36,10 @@ func (d *device) Read(to []byte, from backend.Address) error {
 	})
 }
 
-func (d *device) Copy(to, from backend.Address, size int64) error {
+func (d *device) Copy(to, from driver.Address, size int64) error {
 	return d.inContext(func() error { return d.call(d.memcpyDtoD, pointer(to), pointer(from), uintptr(size), d.stream) })
 }
 
-func (d *device) Zero(to backend.Address, size int64) error {
+func (d *device) Zero(to driver.Address, size int64) error {
 	return d.inContext(func() error { return d.call(d.memset, pointer(to), 0, uintptr(size), d.stream) })
 }

@@ -5,7 +5,7 @@ package cuda
 import (
 	"testing"
 
-	"github.com/throng/throng/internal/backend"
+	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/gpu"
 )
 
@@ -18,7 +18,7 @@ func TestTimes(t *testing.T) {
 	defer k.Release()
 	defer func() { check(t, d.Free(block)) }()
 	start := func() {
-		check(t, k.Start(one, [3]int{256, 1, 1}, []backend.Address{at(block, 0), at(block, 0)}, addParams(1)))
+		check(t, k.Start(one, [3]int{256, 1, 1}, []driver.Address{at(block, 0), at(block, 0)}, addParams(1)))
 	}
 
 	var last gpu.Interval

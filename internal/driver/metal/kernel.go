@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/emit/cfamily"
 	"github.com/throng/throng/internal/gpu"
@@ -106,7 +105,7 @@ func (k *kernel) Release() {
 	k.pipeline.release()
 }
 
-func (k *kernel) Start(groups, size [3]int, buffers []backend.Address, params []byte) error {
+func (k *kernel) Start(groups, size [3]int, buffers []driver.Address, params []byte) error {
 	// Past these limits Metal ends the process, or silently does nothing.
 	threads := size[0] * size[1] * size[2]
 	switch {

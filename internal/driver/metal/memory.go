@@ -7,7 +7,6 @@ package metal
 import (
 	"fmt"
 
-	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/driver"
 )
 
@@ -31,9 +30,9 @@ type block struct {
 	lastUse serial
 }
 
-type blocks map[backend.Block]*block
+type blocks map[driver.Block]*block
 
-func (d *device) Alloc(size int64) (backend.Block, error) {
+func (d *device) Alloc(size int64) (driver.Block, error) {
 	defer d.enter().leave()
 	if d.lost != nil {
 		return 0, d.lost
@@ -47,9 +46,9 @@ func (d *device) Alloc(size int64) (backend.Block, error) {
 	if err != nil {
 		return 0, err
 	}
-	d.blocks[backend.Block(b.buffer)] = b
+	d.blocks[driver.Block(b.buffer)] = b
 	d.allocated += size
-	return backend.Block(b.buffer), nil
+	return driver.Block(b.buffer), nil
 }
 
 func (d *device) newBlock(size int64) (*block, error) {
@@ -62,7 +61,7 @@ func (d *device) newBlock(size int64) (*block, error) {
 	return &block{buffer: buffer, bytes: bytesAt(contents, size)}, nil
 }
 
-func (d *device) Free(handle backend.Block) error {
+func (d *device) Free(handle driver.Block) error {
 	defer d.enter().leave()
 	b := d.blocks[handle]
 	delete(d.blocks, handle)
@@ -78,7 +77,7 @@ type span struct {
 	data   []byte
 }
 
-func (d *device) span(at backend.Address, size int64) span {
+func (d *device) span(at driver.Address, size int64) span {
 	b := d.blocks[at.Block]
 	return span{b, at.Offset, b.bytes[at.Offset : at.Offset+size]}
 }
@@ -93,7 +92,7 @@ func (d *device) idle(lastUse serial) bool {
 	return lastUse <= d.done
 }
 
-func (d *device) Write(to backend.Address, from []byte) error {
+func (d *device) Write(to driver.Address, from []byte) error {
 	defer d.enter().leave()
 	target := d.span(to, int64(len(from)))
 	if len(from) <= maxStaged && target.aligned() && !d.idle(target.lastUse) {
@@ -110,7 +109,7 @@ func (d *device) Write(to backend.Address, from []byte) error {
 	return d.lost
 }
 
-func (d *device) Read(to []byte, from backend.Address) error {
+func (d *device) Read(to []byte, from driver.Address) error {
 	defer d.enter().leave()
 	if err := d.drain(); err != nil {
 		return err
@@ -119,7 +118,7 @@ func (d *device) Read(to []byte, from backend.Address) error {
 	return nil
 }
 
-func (d *device) Copy(to, from backend.Address, size int64) error {
+func (d *device) Copy(to, from driver.Address, size int64) error {
 	defer d.enter().leave()
 	target, source := d.span(to, size), d.span(from, size)
 	lastUse := max(target.lastUse, source.lastUse)
@@ -131,7 +130,7 @@ func (d *device) Copy(to, from backend.Address, size int64) error {
 	return d.lost
 }
 
-func (d *device) Zero(to backend.Address, size int64) error {
+func (d *device) Zero(to driver.Address, size int64) error {
 	defer d.enter().leave()
 	target := d.span(to, size)
 	if size <= small && d.idle(target.lastUse) {

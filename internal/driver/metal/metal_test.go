@@ -13,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/gpu"
 )
@@ -56,12 +55,12 @@ func (m mac) open() rig {
 	return rig{m, d}
 }
 
-func (r rig) alloc(size int64) backend.Address {
+func (r rig) alloc(size int64) driver.Address {
 	r.Helper()
 	b, err := r.Alloc(size)
 	r.must(err)
 	r.Cleanup(func() { r.must(r.Free(b)) })
-	return backend.Address{Block: b}
+	return driver.Address{Block: b}
 }
 
 func (r rig) build(source string) gpu.Kernel {
@@ -72,15 +71,15 @@ func (r rig) build(source string) gpu.Kernel {
 	return k
 }
 
-func (r rig) read(from backend.Address, size int) []byte {
+func (r rig) read(from driver.Address, size int) []byte {
 	r.Helper()
 	got := make([]byte, size)
 	r.must(r.Read(got, from))
 	return got
 }
 
-func step(k gpu.Kernel, to, from backend.Address, n uint32) error {
-	return k.Start(one, [3]int{256, 1, 1}, []backend.Address{to, from}, params(n))
+func step(k gpu.Kernel, to, from driver.Address, n uint32) error {
+	return k.Start(one, [3]int{256, 1, 1}, []driver.Address{to, from}, params(n))
 }
 
 func wantError(t *testing.T, err, kind error, words string) {
@@ -166,7 +165,7 @@ func TestShapeOnEachSystem(t *testing.T) {
 				want = append(want, byte(209-i%210))
 			}
 			out := r.alloc(8192)
-			r.must(r.build(shapeSource).Start([3]int{2, 3, 4}, [3]int{5, 6, 7}, []backend.Address{out}, params(0)))
+			r.must(r.build(shapeSource).Start([3]int{2, 3, 4}, [3]int{5, 6, 7}, []driver.Address{out}, params(0)))
 			if got := r.read(out, len(want)); !bytes.Equal(got, want) {
 				t.Errorf("got %v...", got[:16])
 			}
@@ -183,7 +182,7 @@ func TestOrder(t *testing.T) {
 			r := newRig(t)
 			random := rand.New(rand.NewPCG(seed, 0))
 			k := r.build(stepSource)
-			var at [4]backend.Address
+			var at [4]driver.Address
 			var model [4][256]byte
 			renew := func(i int) {
 				var err error
@@ -240,20 +239,20 @@ func TestWhatWaits(t *testing.T) {
 	const size = 2 * maxStaged
 	for _, c := range []struct {
 		name         string
-		call         func(r rig, idle, other, busy backend.Address) error
+		call         func(r rig, idle, other, busy driver.Address) error
 		waits, blits int
 	}{
-		{"write to idle", func(r rig, idle, _, _ backend.Address) error { return r.Write(idle.Add(1), make([]byte, size-1)) }, 0, 0},
-		{"write to busy", func(r rig, _, _, busy backend.Address) error { return r.Write(busy, make([]byte, 8)) }, 0, 1},
-		{"odd write to busy", func(r rig, _, _, busy backend.Address) error { return r.Write(busy, make([]byte, 7)) }, 1, 0},
-		{"large write to busy", func(r rig, _, _, busy backend.Address) error { return r.Write(busy, make([]byte, size)) }, 1, 0},
-		{"zero idle", func(r rig, idle, _, _ backend.Address) error { return r.Zero(idle, 8) }, 0, 0},
-		{"large zero", func(r rig, idle, _, _ backend.Address) error { return r.Zero(idle, size) }, 0, 1},
-		{"zero busy", func(r rig, _, _, busy backend.Address) error { return r.Zero(busy, 8) }, 0, 1},
-		{"copy idle", func(r rig, idle, other, _ backend.Address) error { return r.Copy(idle, other, 8) }, 0, 0},
-		{"large copy", func(r rig, idle, other, _ backend.Address) error { return r.Copy(idle, other, size) }, 0, 1},
-		{"copy from busy", func(r rig, idle, _, busy backend.Address) error { return r.Copy(idle, busy, 8) }, 0, 1},
-		{"odd copy from busy", func(r rig, idle, _, busy backend.Address) error { return r.Copy(idle, busy.Add(2), 8) }, 1, 0},
+		{"write to idle", func(r rig, idle, _, _ driver.Address) error { return r.Write(idle.Add(1), make([]byte, size-1)) }, 0, 0},
+		{"write to busy", func(r rig, _, _, busy driver.Address) error { return r.Write(busy, make([]byte, 8)) }, 0, 1},
+		{"odd write to busy", func(r rig, _, _, busy driver.Address) error { return r.Write(busy, make([]byte, 7)) }, 1, 0},
+		{"large write to busy", func(r rig, _, _, busy driver.Address) error { return r.Write(busy, make([]byte, size)) }, 1, 0},
+		{"zero idle", func(r rig, idle, _, _ driver.Address) error { return r.Zero(idle, 8) }, 0, 0},
+		{"large zero", func(r rig, idle, _, _ driver.Address) error { return r.Zero(idle, size) }, 0, 1},
+		{"zero busy", func(r rig, _, _, busy driver.Address) error { return r.Zero(busy, 8) }, 0, 1},
+		{"copy idle", func(r rig, idle, other, _ driver.Address) error { return r.Copy(idle, other, 8) }, 0, 0},
+		{"large copy", func(r rig, idle, other, _ driver.Address) error { return r.Copy(idle, other, size) }, 0, 1},
+		{"copy from busy", func(r rig, idle, _, busy driver.Address) error { return r.Copy(idle, busy, 8) }, 0, 1},
+		{"odd copy from busy", func(r rig, idle, _, busy driver.Address) error { return r.Copy(idle, busy.Add(2), 8) }, 1, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := newRig(t)
@@ -285,7 +284,7 @@ func TestCommits(t *testing.T) {
 			r.set("prompt", c.prompt)
 			k, b := r.build(stepSource), r.alloc(256)
 			for range c.starts {
-				r.must(k.Start([3]int{c.groups, 1, 1}, [3]int{256, 1, 1}, []backend.Address{b, b}, params(0)))
+				r.must(k.Start([3]int{c.groups, 1, 1}, [3]int{256, 1, 1}, []driver.Address{b, b}, params(0)))
 			}
 			if got := r.get("commits"); got != c.want {
 				t.Errorf("%d commits, want %d", got, c.want)
@@ -314,7 +313,7 @@ func TestKernelsShareAnEncoder(t *testing.T) {
 	r.must(r.Write(from, bytes.Repeat([]byte{1}, 256)))
 	for range 5 {
 		r.must(step(k, to, from, 0))
-		r.must(shape.Start(one, one, []backend.Address{out}, params(0)))
+		r.must(shape.Start(one, one, []driver.Address{out}, params(0)))
 	}
 	if got := r.read(to, 256); !bytes.Equal(got, bytes.Repeat([]byte{121}, 256)) {
 		t.Errorf("got %v", got)
@@ -361,7 +360,7 @@ func TestBuildErrors(t *testing.T) {
 func TestStartLimits(t *testing.T) {
 	r := newRig(t)
 	r.set("max threads", 128)
-	k, b := r.build(stepSource), []backend.Address{r.alloc(256)}
+	k, b := r.build(stepSource), []driver.Address{r.alloc(256)}
 	if got := k.MaxGroupSize(); got != 128 {
 		t.Errorf("MaxGroupSize is %d", got)
 	}
@@ -414,7 +413,7 @@ func TestCommandErrors(t *testing.T) {
 
 func TestStrayStore(t *testing.T) {
 	r := newRig(t)
-	r.must(r.build(shapeSource).Start(one, one, []backend.Address{r.alloc(256)}, params(256)))
+	r.must(r.build(shapeSource).Start(one, one, []driver.Address{r.alloc(256)}, params(256)))
 	wantError(t, r.Finish(), driver.ErrDeviceLost, "outside its memory")
 }
 
@@ -433,7 +432,7 @@ func TestEachCallFails(t *testing.T) {
 			return err
 		}
 		defer k.Release()
-		var at [2]backend.Address
+		var at [2]driver.Address
 		for i := range at {
 			if at[i].Block, err = d.Alloc(256); err != nil {
 				return err

@@ -7,8 +7,8 @@ import (
 	"runtime"
 	"unsafe"
 
-	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/dl"
+	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/emit/cfamily"
 	"github.com/throng/throng/internal/gpu"
 )
@@ -88,7 +88,7 @@ func (k *kernel) Binary() (binary []byte) {
 	return binary
 }
 
-func (k *kernel) Start(groups, size [3]int, buffers []backend.Address, params []byte) (err error) {
+func (k *kernel) Start(groups, size [3]int, buffers []driver.Address, params []byte) (err error) {
 	q := k.q
 	for i := range buffers {
 		block := &buffers[i].Block

@@ -11,7 +11,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/gpu"
 	"github.com/throng/throng/internal/throngtest"
@@ -74,7 +73,7 @@ func exercise(c gpu.Candidate) (err error) {
 	defer loaded.Release()
 
 	const n = 512
-	var at [2]backend.Address
+	var at [2]driver.Address
 	for i := range at {
 		if at[i].Block, err = d.Alloc(n); err != nil {
 			return err
@@ -87,9 +86,9 @@ func exercise(c gpu.Candidate) (err error) {
 	for i := range want {
 		want[i] = byte(i * 7)
 	}
-	start := func(k gpu.Kernel, from, to backend.Address, scale, add uint32) error {
+	start := func(k gpu.Kernel, from, to driver.Address, scale, add uint32) error {
 		params := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(nil, scale), add)
-		return k.Start([3]int{2, 2, 2}, [3]int{16, 2, 2}, []backend.Address{from, to}, params)
+		return k.Start([3]int{2, 2, 2}, [3]int{16, 2, 2}, []driver.Address{from, to}, params)
 	}
 	for _, step := range []func() error{
 		func() error { return d.Write(at[0], want) },

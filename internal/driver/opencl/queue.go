@@ -6,8 +6,8 @@ import (
 	"cmp"
 	"unsafe"
 
-	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/dl"
+	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/gpu"
 )
 
@@ -91,32 +91,32 @@ func (q *queue) enqueue(f function, args ...uintptr) error {
 	return nil
 }
 
-func (q *queue) Alloc(size int64) (backend.Block, error) {
+func (q *queue) Alloc(size int64) (driver.Block, error) {
 	const readWrite = 1
 	buffer, err := q.cl.create(createBuffer, q.context, readWrite, uintptr(size), 0)
-	return backend.Block(buffer), err
+	return driver.Block(buffer), err
 }
 
-func (q *queue) Free(b backend.Block) error { return q.cl.call(releaseMemObject, handle(b)) }
+func (q *queue) Free(b driver.Block) error { return q.cl.call(releaseMemObject, handle(b)) }
 
-func (q *queue) Write(to backend.Address, from []byte) error {
+func (q *queue) Write(to driver.Address, from []byte) error {
 	return q.transfer(enqueueWriteBuffer, to, from)
 }
 
-func (q *queue) Read(to []byte, from backend.Address) error {
+func (q *queue) Read(to []byte, from driver.Address) error {
 	return q.settle(q.transfer(enqueueReadBuffer, from, to))
 }
 
-func (q *queue) transfer(f function, at backend.Address, host []byte) error {
+func (q *queue) transfer(f function, at driver.Address, host []byte) error {
 	const blocking = 1
 	return q.cl.call(f, q.commands, handle(at.Block), blocking, uintptr(at.Offset), uintptr(len(host)), uintptr(unsafe.Pointer(&host[0])), 0, 0, 0)
 }
 
-func (q *queue) Copy(to, from backend.Address, size int64) error {
+func (q *queue) Copy(to, from driver.Address, size int64) error {
 	return q.enqueue(enqueueCopyBuffer, handle(from.Block), handle(to.Block), uintptr(from.Offset), uintptr(to.Offset), uintptr(size))
 }
 
-func (q *queue) Zero(to backend.Address, size int64) error {
+func (q *queue) Zero(to driver.Address, size int64) error {
 	var zero uint64
 	return q.enqueue(enqueueFillBuffer, handle(to.Block), uintptr(unsafe.Pointer(&zero)), unsafe.Sizeof(zero), uintptr(to.Offset), uintptr(size))
 }
