@@ -21,7 +21,30 @@ type Func struct {
 	// Captures are pointers to the captured variables, and then a nil pointer
 	// to each type argument.
 	Captures []any
-	few      [6]any // saves most closures an allocation
+}
+
+// withRoom makes a Func and the room for its captures in one allocation.
+func withRoom[Room [2]any | [4]any | [8]any]() *Func {
+	both := new(struct {
+		Func
+		room Room
+	})
+	both.Captures = unsafe.Slice((*any)(unsafe.Pointer(&both.room)), len(both.room))[:0]
+	return &both.Func
+}
+
+func newFunc(inner unsafe.Pointer, site int, captures []any) *Func {
+	var b *Func
+	switch {
+	case len(captures) <= 2:
+		b = withRoom[[2]any]()
+	case len(captures) <= 4:
+		b = withRoom[[4]any]()
+	default:
+		b = withRoom[[8]any]()
+	}
+	b.code, b.inner, b.Site, b.Captures = code, inner, site, append(b.Captures, captures...)
+	return b
 }
 
 var code = trampolineAddress()
@@ -31,8 +54,7 @@ func New[F any](f F, site int, captures []any) F {
 	if code == 0 {
 		return f
 	}
-	b := &Func{code: code, inner: *(*unsafe.Pointer)(unsafe.Pointer(&f)), Site: site}
-	b.Captures = append(b.few[:0], captures...)
+	b := newFunc(*(*unsafe.Pointer)(unsafe.Pointer(&f)), site, captures)
 	return *(*F)(unsafe.Pointer(&b))
 }
 

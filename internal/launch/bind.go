@@ -5,7 +5,6 @@ package launch
 import (
 	"encoding/binary"
 	"reflect"
-	"slices"
 	"sync"
 	"unsafe"
 
@@ -64,42 +63,64 @@ var nothing [8]int64
 
 // Drop ends the launch, whether it has run or not.
 func (b *binding) Drop() {
-	_ = b.stage.Reset() // a launch that has succeeded has done this already
+	if b.engine.accelerator != nil {
+		_ = b.stage.Reset() // a launch that has succeeded has done this already
+	}
 	b.claim.Release()
 	b.closeChannels()
-	b.reset(0)
-	clear(b.Buffers)
-	clear(b.list[:cap(b.list)])
-	b.engine, b.queue, b.body, b.plan, b.program, b.loaded, b.table = nil, nil, [2]unsafe.Pointer{}, nil, nil, false, nil
+	b.forget()
+	for i := range b.Buffers {
+		b.Buffers[i].Data = nil
+	}
+	b.queue, b.body, b.loaded = nil, [2]unsafe.Pointer{}, false
 	bindings.Put(b)
 }
 
-func (b *binding) reset(nodes int) {
+// forget lets go of the program's data. Lists are short, so loops are quicker than clear.
+func (b *binding) forget() {
 	for i, objects := range b.objects {
-		clear(objects)
-		b.objects[i] = objects[:0]
+		for k := range objects {
+			objects[k].Data = nil
+		}
+		b.objects[i], b.spans[i] = b.objects[i][:0], memory.Span{}
 	}
-	clear(b.spans)
-	clear(b.packed)
-	b.objects = slices.Grow(b.objects[:0], nodes)[:nodes]
-	b.spans = slices.Grow(b.spans[:0], nodes)[:nodes]
-	b.packed = slices.Grow(b.packed[:0], nodes)[:nodes]
-	b.references = b.references[:0]
+	if len(b.packed) > 0 {
+		clear(b.packed)
+	}
+	if b.list = b.list[:cap(b.list)]; len(b.list) > 0 && b.list[0].Data != nil {
+		clear(b.list)
+	}
+	b.objects, b.packed, b.references = b.objects[:0], b.packed[:0], b.references[:0]
 }
 
 // bind finds the objects of each node. It reports false if a func or interface
 // holds something that the plan was not linked for.
 func (b *binding) bind(p *plan) bool {
-	b.plan = p
-	b.reset(len(p.Nodes))
+	b.forget()
+	nodes := len(p.Nodes)
+	if b.plan = p; nodes > cap(b.objects) {
+		b.objects, b.spans, b.packed = make([][]object, nodes), make([]memory.Span, nodes), make([][]byte, 0, nodes)
+	}
+	if b.objects = b.objects[:nodes]; p.packs {
+		b.packed = b.packed[:nodes]
+	}
 	b.objects[0] = append(b.objects[0], objectAt(unsafe.Pointer(&b.body), p.Nodes[0].Type.Size))
 	for i, n := range p.Nodes {
 		if p.fixed[i].Data != nil {
 			b.objects[i] = append(b.objects[i], p.fixed[i])
 		}
-		b.place(n)
+		objects := b.objects[i]
+		if len(objects) == 1 && !n.Packed {
+			b.spans[i] = objects[0].Span
+		} else {
+			b.place(n)
+		}
 		for _, e := range n.Edges {
-			if !b.follow(e) {
+			if len(objects) == 1 && !e.Spread {
+				if !b.followAt(e, 0, placeOf(e, objects[0]), e.Offset) {
+					return false
+				}
+			} else if !b.follow(e) {
 				return false
 			}
 		}
@@ -118,7 +139,9 @@ func (b *binding) read() error {
 			return err
 		}
 	}
-	b.pack()
+	if b.plan.packs {
+		b.pack()
+	}
 	for _, n := range b.plan.Buffers {
 		b.Buffers = append(b.Buffers, b.buffer(n))
 	}
@@ -128,28 +151,31 @@ func (b *binding) read() error {
 func (b *binding) follow(e *linker.Edge) bool {
 	fits := true
 	for parent, o := range b.objects[e.Node.Index] {
-		eachPlace(e, o, func(p unsafe.Pointer, offset int64) {
-			for _, c := range e.Cases {
-				id := identityOf(b.plan.identities, e, c)
-				if id != nil && !id.matches(p) {
-					continue
-				}
-				ref := reference{e, c, offset, parent, -1}
-				if c.Node != nil {
-					if o := child(p, c.Node, id); o.Data != nil {
-						ref.child = len(b.objects[c.Node.Index])
-						b.objects[c.Node.Index] = append(b.objects[c.Node.Index], o)
-					}
-				}
-				if e.Spread && e.Node.Packed {
-					b.references = append(b.references, ref)
-				}
-				return
-			}
-			fits = false
-		})
+		eachPlace(e, o, func(p unsafe.Pointer, offset int64) { fits = b.followAt(e, parent, p, offset) && fits })
 	}
 	return fits
+}
+
+// followAt follows an edge from one place, which is at an offset in a parent object.
+func (b *binding) followAt(e *linker.Edge, parent int, p unsafe.Pointer, offset int64) bool {
+	for _, c := range e.Cases {
+		id := identityOf(b.plan.identities, e, c)
+		if id != nil && !id.matches(p) {
+			continue
+		}
+		index := -1
+		if c.Node != nil {
+			if o := child(p, c.Node, id); o.Data != nil {
+				objects := &b.objects[c.Node.Index]
+				index, *objects = len(*objects), append(*objects, o)
+			}
+		}
+		if e.Spread && e.Node.Packed {
+			b.references = append(b.references, reference{e, c, offset, parent, index})
+		}
+		return true
+	}
+	return false
 }
 
 func isPacked(n *linker.Node) bool { return n.Packed && n.Kind != linker.Constant }

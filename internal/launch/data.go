@@ -22,6 +22,9 @@ func neverChanges(n *linker.Node) bool {
 
 // spansOf lists a node's objects. The next call overwrites the list.
 func (b *binding) spansOf(n *linker.Node) []memory.Span {
+	if objects := b.objects[n.Index]; len(objects) == 1 {
+		return unsafe.Slice(&objects[0].Span, 1)
+	}
 	b.list = b.list[:0]
 	for _, o := range b.objects[n.Index] {
 		b.list = append(b.list, o.Span)

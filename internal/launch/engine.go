@@ -8,6 +8,7 @@ import (
 	"io"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/throng/throng/internal/backend"
@@ -43,12 +44,13 @@ type Engine struct {
 	output   io.Writer
 	printing sync.Mutex
 
-	families sync.Map // of *family, by bodyKey
+	families atomic.Pointer[map[bodyKey]*family] // never changed in place
 }
 
 // NewEngine returns an Engine that prints to output, or to os.Stdout if that is nil.
 func NewEngine(d backend.Device, space *memory.Space, info driver.Info, output io.Writer, log *slog.Logger) *Engine {
 	e := &Engine{Device: d, space: space, info: info, output: output, log: log, trace: space.Trace}
+	e.families.Store(&map[bodyKey]*family{})
 	e.accelerator, _ = d.(backend.Accelerator)
 	return e
 }

@@ -69,20 +69,23 @@ func child(p unsafe.Pointer, n *linker.Node, id *identity) object {
 	return objectAt(word(p, 1), n.Type.Size)
 }
 
+// placeOf returns where in an object an edge is, if that is one place.
+func placeOf(e *linker.Edge, o object) unsafe.Pointer {
+	if e.Node.Kind == linker.Captures {
+		return unsafe.Add(unsafe.Pointer(&(*bound.Func)(o.Data).Captures[e.Offset/layout.Word]), layout.Word)
+	}
+	return unsafe.Add(o.Data, e.Offset)
+}
+
 // eachPlace visits the places of an object that an edge stands for.
 func eachPlace(e *linker.Edge, o object, visit func(p unsafe.Pointer, offset int64)) {
 	n := e.Node
-	at := func(offset int64) { visit(unsafe.Add(o.Data, offset), offset) }
-	switch {
-	case n.Kind == linker.Captures:
-		capture := &(*bound.Func)(o.Data).Captures[e.Offset/layout.Word]
-		visit(unsafe.Add(unsafe.Pointer(capture), layout.Word), e.Offset)
-	case e.Spread:
-		for base := int64(0); base < o.Size; base += n.Type.Size {
-			n.Type.Each(e.Offset, base, at)
-		}
-	default:
-		at(e.Offset)
+	if !e.Spread || n.Kind == linker.Captures {
+		visit(placeOf(e, o), e.Offset)
+		return
+	}
+	for base := int64(0); base < o.Size; base += n.Type.Size {
+		n.Type.Each(e.Offset, base, func(offset int64) { visit(unsafe.Add(o.Data, offset), offset) })
 	}
 }
 

@@ -20,6 +20,7 @@ type plan struct {
 	// compared are the nodes whose addresses it uses, if one of them is rows; else nil.
 	compared []*linker.Node
 	channels [2]bool
+	packs    bool // it has packed nodes
 
 	builds variants[*build]
 }
@@ -34,6 +35,7 @@ func newPlan(k *linker.Kernel, h *host, aliasing linker.Aliasing) *plan {
 			p.fixed[i] = objectAt(unsafe.Pointer(unsafe.SliceData(n.Data)), int64(len(n.Data)))
 		}
 	}
+	p.packs = slices.ContainsFunc(k.Nodes, isPacked)
 	p.data = slices.DeleteFunc(slices.Clone(k.Buffers), func(n *linker.Node) bool { return n == nil })
 	for _, param := range k.Params {
 		if param.Kind == linker.Scalar && !param.Header && !neverChanges(param.Node) {

@@ -37,11 +37,11 @@ func (b *binding) openChannels() {
 }
 
 func (b *binding) closeChannels() {
-	for i, c := range b.Channels {
-		if c.Words != nil {
+	for i := range b.Channels {
+		if c := &b.Channels[i]; c.Words != nil {
 			channelPools[i].Put(new(c.Words[:cap(c.Words)]))
+			*c = backend.Channel{}
 		}
-		b.Channels[i] = backend.Channel{}
 	}
 }
 

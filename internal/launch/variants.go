@@ -6,6 +6,7 @@ package launch
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -61,11 +62,9 @@ func (v *variants[T]) add(fresh, replaced T) {
 // A family is the plans of one body.
 type family = variants[*plan]
 
-// bodyKey is the site of a func, or the type of a Kernel.
-type bodyKey struct {
-	site, indices int
-	typeWord      unsafe.Pointer
-}
+// A bodyKey is the address of a Kernel's type, which is a multiple of 4, or else
+// 4 times the site of a func plus the number of its indices.
+type bodyKey uint64
 
 // A build is a plan compiled for certain facts.
 type build struct {
@@ -75,17 +74,22 @@ type build struct {
 }
 
 func (e *Engine) familyOf(body Body) *family {
-	key := bodyKey{indices: body.indices}
-	if body.indices == 0 {
-		key.typeWord = body.words[0]
-	} else if f := bound.At(body.words[0]); f != nil {
-		key.site = f.Site
+	key := bodyKey(uintptr(body.words[0]))
+	if body.indices > 0 {
+		key = bodyKey(body.indices)
+		if f := bound.At(body.words[0]); f != nil {
+			key += 4 * bodyKey(f.Site)
+		}
 	}
-	f, ok := e.families.Load(key)
-	if !ok {
-		f, _ = e.families.LoadOrStore(key, new(family))
+	for {
+		known := e.families.Load()
+		if f := (*known)[key]; f != nil {
+			return f
+		}
+		more := maps.Clone(*known)
+		more[key] = new(family)
+		e.families.CompareAndSwap(known, &more)
 	}
-	return f.(*family)
 }
 
 // choosePlan leaves b bound to a plan that fits it.

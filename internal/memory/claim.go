@@ -18,6 +18,7 @@ type Claim struct {
 
 	parts      []part
 	exclusive  bool
+	first      bool   // its turn had come when it was queued
 	space      *Space // nil unless it is queued
 	prev, next *Claim
 }
@@ -80,7 +81,8 @@ func (s *Space) replace(c *Claim, seen, next *Table) (bool, error) {
 	if c.exclusive {
 		queue.exclusive++
 	}
-	queue.last, c.space = c, s
+	// A stream's claims may be far down the queue, and are looked at when they come up.
+	queue.last, c.space, c.first = c, s, (c.Queue == 0 || queue.exclusive == 0) && c.ready()
 	s.claims++
 	return true, nil
 }
@@ -108,12 +110,17 @@ func (c *Claim) Release() {
 }
 
 func (c *Claim) reset() {
-	clear(c.parts)
-	*c = Claim{parts: c.parts[:0], Queue: c.Queue}
+	for i := range c.parts {
+		c.parts[i].Data = nil
+	}
+	c.parts, c.exclusive, c.first, c.space, c.prev, c.next = c.parts[:0], false, false, nil, nil, nil
 }
 
 // Ready reports whether it is the claim's turn.
 func (c *Claim) Ready() bool {
+	if c.first {
+		return true
+	}
 	queue.Lock()
 	defer queue.Unlock()
 	return c.ready()
@@ -121,6 +128,9 @@ func (c *Claim) Ready() bool {
 
 // Wait waits for the claim's turn.
 func (c *Claim) Wait() {
+	if c.first {
+		return
+	}
 	queue.Lock()
 	defer queue.Unlock()
 	for !c.ready() {
