@@ -20,6 +20,7 @@ func TestCompiled(t *testing.T) {
 		t.Run("Recompiles", testRecompiles)
 		t.Run("PrintOverflow", testPrintOverflow)
 		t.Run("HugeGrid", testHugeGrid)
+		t.Run("HugeOutput", testHugeOutput)
 		t.Run("Unsafe", testUnsafe)
 		t.Run("Fast", testFast)
 		t.Run("Float32Math", testFloat32Math)
@@ -66,6 +67,24 @@ func testHugeGrid(t *testing.T) {
 	for k, mark := range marks {
 		if err != nil || mark != k*step+5 {
 			t.Fatalf("thread %d left %d, with error %v", k*step+5, mark, err)
+		}
+	}
+}
+
+// Output that is larger than the cache goes round it, from wherever it is aligned.
+func testHugeOutput(t *testing.T) {
+	const n = 20<<20 + 13
+	dev, ints, floats := open(t, "cpu"), make([]int32, n+8), make([]float64, n+8)
+	for _, skew := range []int{0, 3} {
+		first, second := ints[1+skew:][:n], floats[1:][:n]
+		err := dev.For(n, func(i int) { first[i], second[i] = int32(i+skew), float64(i-skew) })
+		for i := range n {
+			if err != nil || first[i] != int32(i+skew) || second[i] != float64(i-skew) {
+				t.Fatalf("element %d is %d and %v, with error %v", i, first[i], second[i], err)
+			}
+		}
+		if ints[0] != 0 || ints[1+skew+n] != 0 || floats[0] != 0 || floats[1+n] != 0 {
+			t.Fatal("a neighbour has changed")
 		}
 	}
 }

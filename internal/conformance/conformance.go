@@ -26,7 +26,7 @@ var ErrNotApplicable = errors.New("does not apply")
 // Cases returns the suite.
 func Cases() []Case {
 	return slices.Concat(
-		deviceCases(), gridCases(), accessCases(), spanCases(), lifetimeCases(), edgeOfMemoryCases(), captureCases(),
+		deviceCases(), gridCases(), accessCases(), spanCases(), neighbourCases(), lifetimeCases(), edgeOfMemoryCases(), captureCases(),
 		integerCases(), floatCases(), controlCases(), valueCases(),
 		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), libraryCases(), atomicCases(), groupCases(), mappingCases(), streamCases(),
 		checkCases(), panicCases(), printCases(),

@@ -122,6 +122,7 @@ const (
 	Span      // what follows runs for at most that many threads from there
 	Lane      // the operand in the first (Imm 0) or last (1) of the threads that are here
 	Guard     // gives the gang up, before it has had any effect, unless the operand holds for all
+	Halves    // the operation Imm on each 16-bit half; a shift's count or a divisor is a plain constant
 
 	// For back ends whose threads are independent.
 	Assume // the operand holds
@@ -231,6 +232,7 @@ var ops = [numOps]opInfo{
 
 	SpanStart: {"spanstart", ">l", pure, false}, Span: {"span", "l>", active, false},
 	Lane: {"lane", "T>T", passive, false}, Guard: {"guard", "b>", active, false},
+	Halves: {"halves", "ww>w", pure, false},
 
 	Assume: {"assume", "b>", active, false}, Report: {"report", "*>", active, false}, Vote: {"vote", "b>b", active, false},
 

@@ -29,10 +29,10 @@ func NewProver(f *ir.Func, facts Facts) *Prover {
 		}
 	}
 	p.slice = Sweep(ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
-		switch {
-		case in.Op == ir.Check:
+		switch in.Op {
+		case ir.Check:
 			r.Emit(ir.Check, nil, ir.Attrs{Imm: int64(numbers[in])}, r.Get(in.Args[0]))
-		case in.Op == ir.Store, in.Op == ir.Record, in.Op == ir.Barrier:
+		case ir.Store, ir.Record, ir.Barrier:
 		default:
 			return false
 		}

@@ -106,5 +106,5 @@ func (d *device) Compile(kernel *ir.Func, facts opt.Facts) (backend.Program, err
 		d.trace.Compiled(backend.Traced(kernel), start, !built, slog.Int("threads in a gang", code.Gang))
 	}
 	code.Source = ""
-	return &program{Code: code, entry: entry}, nil
+	return &program{Code: code, entry: entry, cached: lastCache() * 3 / 4}, nil
 }

@@ -18,6 +18,7 @@ type header struct {
 	_            [15]int64
 	total, chunk int64
 	size         [3]int64
+	cached       int64
 	failed       int64
 	check        int64
 	thread       [3]int64
@@ -32,6 +33,8 @@ const (
 	soloOperations = 200_000
 	// chunksPerWorker balances uneven threads against contention for the counter.
 	chunksPerWorker = 32
+	// stripRows is enough rows to pay for bringing a strip's data into the cache.
+	stripRows = 32
 	// maxChunk bounds how long other workers go on after a failure.
 	maxChunk = 1 << 20
 )
@@ -39,19 +42,26 @@ const (
 type program struct {
 	*simd.Code
 	entry   uintptr
-	blocks  sync.Pool // of *[]int64: a header and the args
-	scratch sync.Pool // of *[]byte
+	cached  int64
+	leaders sync.Pool // of *leader
+	helpers sync.Pool // of *worker
+}
+
+// A leader is the worker that makes a launch.
+type leader struct {
+	*worker
+	block []int64 // the header and the args
 }
 
 func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
-	pooled, _ := p.blocks.Get().(*[]int64)
-	if pooled == nil {
-		pooled = new(make([]int64, headerWords+len(l.Params)+len(l.Buffers)))
+	w, _ := p.leaders.Get().(*leader)
+	if w == nil {
+		w = &leader{p.newWorker(), make([]int64, headerWords+len(l.Params)+len(l.Buffers))}
+		w.launch = (*header)(unsafe.Pointer(&w.block[0]))
 	}
-	defer p.blocks.Put(pooled)
-	block := *pooled
-	h := (*header)(unsafe.Pointer(&block[0]))
-	*h = header{size: [3]int64{int64(l.Size[0]), int64(l.Size[1]), int64(l.Size[2])}}
+	defer p.leaders.Put(w)
+	block, h := w.block, w.launch
+	*h = header{cached: p.cached, size: [3]int64{int64(l.Size[0]), int64(l.Size[1]), int64(l.Size[2])}}
 	h.total = h.size[0] * h.size[1] * h.size[2]
 	roots := block[headerWords+copy(block[headerWords:], l.Params):]
 	for i, b := range l.Buffers {
@@ -62,9 +72,9 @@ func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
 	}
 
 	if workers := p.divide(h); workers == 1 {
-		p.work(h)
+		dl.CallWith(p.entry, unsafe.Pointer(w.worker))
 	} else {
-		p.share(h, workers)
+		p.share(w.worker, workers)
 	}
 	runtime.KeepAlive(l)
 
@@ -80,16 +90,21 @@ func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
 // divide sets the size of chunks, which count groups if the code runs those, and returns the number of workers.
 func (p *program) divide(h *header) int64 {
 	workers, gang, row := int64(1), int64(p.Gang), h.size[0]
-	if p.Cost == 0 || h.total > soloOperations/int64(p.Cost) {
+	if p.Cost == 0 || min(h.total, soloOperations+1)*int64(p.Cost) > soloOperations {
 		workers = int64(runtime.GOMAXPROCS(0))
 	}
-	h.total /= p.GroupSize
+	if p.Grouped {
+		h.total /= p.GroupSize
+	}
+	if h.chunk = h.total; workers == 1 {
+		return 1
+	}
 	h.chunk = min(h.total/(workers*chunksPerWorker), maxChunk/p.GroupSize)
 	switch {
-	case workers == 1:
-		h.chunk = h.total
 	case p.Grouped:
 		h.chunk = max(h.chunk, 1)
+	case p.Strips && row < h.total:
+		h.chunk = max(h.chunk/row, min(stripRows, h.total/row/(4*workers)), 1) * row
 	case h.chunk >= row || row < h.total && row <= 4*gang:
 		h.chunk = max(h.chunk/row, 1) * row
 	case h.total >= workers*gang:
@@ -102,32 +117,40 @@ func (p *program) divide(h *header) int64 {
 
 // share works on a launch together with helpers. It does not wait for those
 // that have not started by the time the work is gone.
-func (p *program) share(h *header, workers int64) {
+func (p *program) share(leader *worker, workers int64) {
 	// Helpers hold this for reading. Once the caller has it, they cannot.
 	var open sync.RWMutex
 	for range workers - 1 {
 		go func() {
 			if open.TryRLock() {
 				defer open.RUnlock()
-				p.work(h)
+				p.help(leader.launch)
 			}
 		}()
 	}
-	p.work(h)
+	dl.CallWith(p.entry, unsafe.Pointer(leader))
 	open.Lock() // for good
 }
 
-func (p *program) work(h *header) {
-	if p.Scratch == 0 {
-		dl.Call(p.entry, uintptr(unsafe.Pointer(h)), 0)
-		return
+// A worker is struct worker of simd's prelude.
+type worker struct {
+	launch *header
+	locals *byte
+}
+
+const cacheLine = 64
+
+func (p *program) newWorker() *worker {
+	scratch := make([]byte, p.Scratch+cacheLine)
+	return &worker{locals: &scratch[-uintptr(unsafe.Pointer(&scratch[0]))%cacheLine]}
+}
+
+func (p *program) help(h *header) {
+	w, _ := p.helpers.Get().(*worker)
+	if w == nil {
+		w = p.newWorker()
 	}
-	const cacheLine = 64
-	scratch, _ := p.scratch.Get().(*[]byte)
-	if scratch == nil {
-		scratch = new(make([]byte, p.Scratch+cacheLine))
-	}
-	defer p.scratch.Put(scratch)
-	aligned := (*scratch)[-uintptr(unsafe.Pointer(&(*scratch)[0]))%cacheLine:]
-	dl.Call(p.entry, uintptr(unsafe.Pointer(h)), uintptr(unsafe.Pointer(&aligned[0])))
+	w.launch = h
+	dl.CallWith(p.entry, unsafe.Pointer(w))
+	p.helpers.Put(w)
 }

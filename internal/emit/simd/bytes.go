@@ -44,42 +44,67 @@ type word struct {
 	at     []int64     // their offsets from the first
 	lowest int64
 	loaded *ir.Value
+	pairs  map[*ir.Instr]*pair // by store; nil for the higher of the two
 }
 
 // mergeBytes makes each word one access: a load in the place of its first, or a
 // store in the place of its last. A check that fails between two stores leaves
 // what the launch wrote unspecified anyway.
-func mergeBytes(f *ir.Func) *ir.Func {
+func mergeBytes(f *ir.Func, facts opt.Facts) *ir.Func {
 	words := map[*ir.Instr]*word{}
-	find := func(region []*ir.Instr) {
+	var stores []*word
+	eachRegion(f, func(region []*ir.Instr) {
 		for i, in := range region {
-			if in.Op.IsAccess() && in.Narrow != ir.Whole && in.Root.Space != ir.Private && words[in] == nil {
-				if w := wordFrom(region[i:], words); w != nil {
-					for _, part := range w.parts {
-						words[part] = w
-					}
+			if !in.Op.IsAccess() || in.Narrow == ir.Whole || in.Root.Space == ir.Private || words[in] != nil {
+				continue
+			}
+			if w := wordFrom(region[i:], words); w != nil {
+				for _, part := range w.parts {
+					words[part] = w
+				}
+				if in.Op == ir.Store {
+					stores = append(stores, w)
 				}
 			}
 		}
-	}
-	find(f.Body)
-	for in := range ir.All(f.Body) {
-		find(in.Body)
-	}
+	})
 	if len(words) == 0 {
 		return f
 	}
+	pairs := newPairer(f, facts, words)
+	for _, w := range stores {
+		w.findPairs(pairs)
+	}
 	return opt.Sweep(ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
 		switch w := words[in]; {
+		case pairs.carry(r, in):
+			return true
 		case w == nil:
-			return false
+			r.Copy(in)
 		case in.Op == ir.Load:
 			r.Set(in.Result(), w.load(r, in))
 		case in == w.parts[len(w.parts)-1]:
-			w.store(r)
+			w.store(r, pairs)
 		}
+		pairs.makeDue(r, in)
 		return true
 	}))
+}
+
+// byteOf returns where in the word a part starts.
+func (w *word) byteOf(part *ir.Instr) int64 { return w.at[slices.Index(w.parts, part)] - w.lowest }
+
+// findPairs tries to make one value of each two stores that are two bytes apart.
+func (w *word) findPairs(p *pairer) {
+	w.pairs = map[*ir.Instr]*pair{}
+	for _, low := range w.parts {
+		for _, high := range w.parts {
+			v := pairOf(low.Args[1], high.Args[1])
+			if w.byteOf(low)+2 == w.byteOf(high) && low.Narrow.Size(ir.I32) == high.Narrow.Size(ir.I32) && p.adopt(v) {
+				w.pairs[low], w.pairs[high] = &v, nil
+			}
+		}
+	}
 }
 
 func (w *word) offset(r *ir.Rewriter) *ir.Value {
@@ -90,7 +115,7 @@ func (w *word) load(r *ir.Rewriter, part *ir.Instr) *ir.Value {
 	if part == w.parts[0] {
 		w.loaded = r.Value(ir.Load, ir.I32, ir.Attrs{Root: part.Root}, w.offset(r))
 	}
-	below, bits := 8*(w.at[slices.Index(w.parts, part)]-w.lowest), 8*part.Narrow.Size(ir.I32)
+	below, bits := 8*w.byteOf(part), 8*part.Narrow.Size(ir.I32)
 	switch {
 	case part.Narrow == ir.S8 || part.Narrow == ir.S16:
 		return r.OpConst(ir.ShrS, r.OpConst(ir.Shl, w.loaded, 32-bits-below), 32-bits)
@@ -100,11 +125,16 @@ func (w *word) load(r *ir.Rewriter, part *ir.Instr) *ir.Value {
 	return r.OpConst(ir.And, r.OpConst(ir.ShrU, w.loaded, below), 1<<bits-1)
 }
 
-func (w *word) store(r *ir.Rewriter) {
+func (w *word) store(r *ir.Rewriter, pairs *pairer) {
 	value := r.Const(ir.I32, 0)
-	for i, store := range w.parts {
-		part := r.OpConst(ir.And, r.Get(store.Args[1]), 1<<(8*store.Narrow.Size(ir.I32))-1)
-		value = r.Op(ir.Or, value, r.OpConst(ir.Shl, part, 8*(w.at[i]-w.lowest)))
+	for _, store := range w.parts {
+		part, mask := r.Get(store.Args[1]), int64(1)<<(8*store.Narrow.Size(ir.I32))-1
+		if v, paired := w.pairs[store]; v != nil {
+			part, mask = pairs.get(r, *v), mask|mask<<16
+		} else if paired {
+			continue
+		}
+		value = r.Op(ir.Or, value, r.OpConst(ir.Shl, r.OpConst(ir.And, part, mask), 8*w.byteOf(store)))
 	}
 	r.Emit(ir.Store, nil, ir.Attrs{Root: w.parts[0].Root}, w.offset(r), value)
 }

@@ -77,6 +77,8 @@ func (w *writer) scalar(in *ir.Instr, args []variable) string {
 		return fmt.Sprintf("((i64 *)locals)[%d]", in.Imm)
 	case ir.GridSize:
 		return fmt.Sprintf("launch->size[%d]", in.Imm)
+	case ir.Halves:
+		return halves(in, "splat_i32("+names[0]+")", "splat_i32("+names[1]+")") + "[0]"
 	case ir.Lane:
 		return w.atLane(args[0], w.endLane(in.Imm))
 	case ir.Select:
@@ -116,6 +118,8 @@ func (w *writer) vectorPart(in *ir.Instr, v variable, args []variable, k int) st
 		return "-" + parts[0]
 	case ir.Bitcast:
 		return fmt.Sprintf("(v%s)%s", v.t, parts[0])
+	case ir.Halves:
+		return halves(in, parts[0], parts[1])
 	case ir.Select:
 		return selection(in, v, args[0], parts)
 	case ir.Mul:
@@ -141,6 +145,21 @@ func (w *writer) vectorPart(in *ir.Instr, v variable, args []variable, k int) st
 		return text
 	}
 	return fmt.Sprintf("v%s_%s(%s)", in.Op, v.t, strings.Join(parts, ", "))
+}
+
+// halves spells an operation on the 16-bit halves of two vectors.
+func halves(in *ir.Instr, x, y string) string {
+	op, lanes := ir.Op(in.Imm), "vu16"
+	if op == ir.ShrS || op == ir.DivS {
+		lanes = "vi16"
+	}
+	switch {
+	case op >= ir.MinS:
+		return fmt.Sprintf("%s_halves(%s, %s)", op, x, y)
+	case takesConstant(op):
+		return fmt.Sprintf("((vi32)((%s)%s %s %d))", lanes, x, emit.Operators[op], in.Args[1].Bits)
+	}
+	return fmt.Sprintf("((vi32)((vu16)%s %s (vu16)%s))", x, emit.Operators[op], y)
 }
 
 // shortProduct names a multiplication of half-width numbers that will do for in,

@@ -148,8 +148,7 @@ func (w *writer) region(region []*ir.Instr) {
 		case ir.Continue:
 			w.repeat(in)
 		case ir.Span:
-			w.printf("end = x + mins_i64(end - x, %s);", w.get(in.Args[0]).name)
-			w.open("for (; x <= end - %d; x += %[1]d)", w.width())
+			w.span(in)
 		case ir.Return:
 		case ir.Unreachable:
 			w.printf("__builtin_unreachable();")
@@ -165,6 +164,22 @@ func (w *writer) region(region []*ir.Instr) {
 			}
 		}
 	}
+}
+
+// span opens the loop over gangs. Where threads may run twice, the last gang
+// overlaps the one before, and one that is not aligned is overlapped by the next.
+func (w *writer) span(in *ir.Instr) {
+	if length := in.Args[0]; !length.Is(endless) {
+		w.printf("end = x + mins_i64(end - x, %s);", w.get(length).name)
+	}
+	whole := w.code.Grouped && w.row%int64(w.width()) == 0
+	if w.overlaps = !whole && isRepeatable(w.f); !w.overlaps {
+		w.open("for (; x <= end - %d; x += %[1]d)", w.width())
+		return
+	}
+	w.printf("if (end - x < %d) return x;", w.width())
+	w.open("for (i64 step; x < end; x += step)")
+	w.printf("if (step = %d, UNLIKELY(x > end - step)) x = end - step;", w.width())
 }
 
 func (w *writer) block(in *ir.Instr) {

@@ -13,11 +13,14 @@ type guarder struct {
 	*opt.Uniformity
 	fresh  map[*ir.Instr]bool // no thread has had an effect before it
 	scaled map[*ir.Value]bool // is multiplied by a variable, as a row number is
+
+	clusters map[*ir.Instr]*cluster // by check
 }
 
 func addGuards(f *ir.Func) *ir.Func {
-	g := &guarder{opt.FindUniformity(f), map[*ir.Instr]bool{}, map[*ir.Value]bool{}}
+	g := &guarder{opt.FindUniformity(f), map[*ir.Instr]bool{}, map[*ir.Value]bool{}, map[*ir.Instr]*cluster{}}
 	g.findFresh(f.Body, true)
+	eachRegion(f, g.findClusters)
 	for in := range ir.All(f.Body) {
 		if in.Op == ir.Mul && !in.Args[1].IsConst {
 			g.markScaled(in.Args[0])
@@ -26,6 +29,9 @@ func addGuards(f *ir.Func) *ir.Func {
 	}
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
 		switch {
+		case g.clusters[in] != nil && len(g.clusters[in].checks) > 1:
+			g.clusters[in].guard(r, in)
+			return true
 		case in.Op == ir.Check:
 			return g.check(r, in)
 		case in.Op == ir.FToS && in.Result().Type == ir.I64 && g.fresh[in] && g.Of(in.Result()).Varying:
@@ -105,6 +111,48 @@ func (g *guarder) truncate(r *ir.Rewriter, in *ir.Instr) {
 		most = opt.Magnitudes[0] - 16
 	}
 	n := r.Convert(ir.FToS, ir.I32, r.Get(in.Args[0]))
-	guard(r, r.Op(ir.And, r.Op(ir.LtS, r.Const(ir.I32, -most), n), r.OpConst(ir.LtS, n, most)))
+	if isNatural(in.Args[0]) {
+		guard(r, r.OpConst(ir.LtU, n, most))
+	} else {
+		guard(r, r.Op(ir.And, r.Op(ir.LtS, r.Const(ir.I32, -most), n), r.OpConst(ir.LtS, n, most)))
+	}
 	r.Set(in.Result(), r.Convert(ir.SExt, ir.I64, n))
+}
+
+// isNatural reports whether a float has been clamped from below at zero or more, and so is hardly ever negative.
+func isNatural(v *ir.Value) bool {
+	switch v.Op() {
+	case ir.Select:
+		c, bound, x := v.Arg(0), v.Arg(1), v.Arg(2)
+		clamps := (c.Op() == ir.FLt || c.Op() == ir.FLe) && bound.IsConst && bound.Float() >= 0
+		return clamps && (c.Arg(0) == x && c.Arg(1) == bound || c.Arg(1) == x && isNatural(x))
+	case ir.FMin:
+		return isNatural(v.Arg(0)) || isNatural(v.Arg(1))
+	case ir.Floor, ir.Trunc:
+		return isNatural(v.Arg(0))
+	}
+	return v.Op() == ir.FAbs
+}
+
+// mergeGuards makes one test of guards that have only arithmetic between them, and drops assumptions.
+func mergeGuards(f *ir.Func) *ir.Func {
+	shapes := opt.FindUniformity(f)
+	varies := func(in *ir.Instr) bool { return in.Op == ir.Guard && shapes.Of(in.Args[0]).Varying }
+	return ir.Rewrite(f, func(r *ir.Rewriter, rest []*ir.Instr) int {
+		if rest[0].Op == ir.Assume {
+			return 1
+		} else if !varies(rest[0]) {
+			return 0
+		}
+		all, n := r.Bool(true), 0
+		for ; varies(rest[n]) || rest[n].Speculable() || rest[n].Op == ir.Assume; n++ {
+			if r.Locate(rest[n]); rest[n].Op == ir.Guard {
+				all = r.Op(ir.And, all, r.Get(rest[n].Args[0]))
+			} else if rest[n].Op != ir.Assume {
+				r.Copy(rest[n])
+			}
+		}
+		guard(r, all)
+		return n
+	})
 }

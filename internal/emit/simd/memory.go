@@ -7,6 +7,7 @@ package simd
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/throng/throng/internal/ir"
@@ -289,6 +290,9 @@ func (w *writer) store(a access) {
 		value := w.atLane(v, w.endLane(1))
 		w.printf("*(%s *)(%s) = %s;", a.scalarType(), a.base, value)
 	case a.index == nil && a.stride == a.size:
+		if w.stream(a, part) {
+			defer w.close()
+		}
 		for k := range w.parts(a.long) {
 			switch at := w.partAddress(a, k); {
 			case w.mask == nil:
@@ -305,6 +309,35 @@ func (w *writer) store(a access) {
 		w.printf("*(%s *)(%s) = %s;", a.scalarType(), at, value)
 		w.close()
 	}
+}
+
+// stream writes the case in which whole vectors go round the cache, because the
+// launch's output would not stay there anyway. If there is one, it opens its else.
+func (w *writer) stream(a access, part func(k int) string) bool {
+	inLoop := slices.ContainsFunc(w.frames, func(fr *frame) bool { return fr.in.Op == ir.Loop })
+	if !w.overlaps || w.code.Grouped || w.mask != nil || inLoop || a.size < 4 || !a.Root.Alone || w.loads(a.Root) {
+		return false
+	}
+	large, skew := fmt.Sprintf("launch->total > launch->cached / %d", a.size), fmt.Sprintf("(u64)(%s) %% %d", a.base, min(int64(w.width())*a.size, cacheLine))
+	w.open("if (%s && %s == 0)", large, skew)
+	for k := range w.parts(a.long) {
+		w.printf("STREAM(%s, %s);", w.partAddress(a, k), part(k))
+	}
+	w.close()
+	if w.open("else"); !w.aligning {
+		w.printf("if (%s && x + step < end) step -= %s / %d;", large, skew, a.size)
+		w.aligning = true
+	}
+	return true
+}
+
+func (w *writer) loads(root *ir.Root) bool {
+	for in := range ir.All(w.f.Body) {
+		if in.Op == ir.Load && in.Root == root {
+			return true
+		}
+	}
+	return false
 }
 
 var atomicBuiltins = map[ir.Op]string{

@@ -57,6 +57,7 @@ type Code struct {
 	Gang      int         // the most threads that run together
 	Scratch   int64       // bytes of memory for each worker
 	Grouped   bool        // chunks are of groups, not threads
+	Strips    bool        // chunks of whole rows are run in strips, and the more rows the better
 	GroupSize int64       // 1 unless Grouped
 	// Cost is the number of operations in a thread, or 0 if it has loops.
 	Cost int
@@ -83,24 +84,33 @@ func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 	}
 	fmt.Fprintf(&source, "\n%s\n%s\n%s\n", prelude, vectorHelpers, memoryHelpers)
 	for i, phase := range phases {
-		write := func(name string, f *ir.Func, vectors int) string {
+		write := func(linkage, name string, f *ir.Func, vectors int) string {
 			if i > 0 {
 				name += fmt.Sprint(i)
 			}
-			source.WriteString(newWriter(f, facts, code, target.Lanes, vectors, memory).function(name))
+			source.WriteString(linkage + newWriter(f, facts, code, target.Lanes, vectors, memory).function(name))
 			return name
 		}
-		wide, vectors := "0", 0
+		general, wide, rows, vectors := write("static NOINLINE ", "general", narrow(phase, facts), 1), "0", "0", 0
 		if version := widen(phase, facts); version != nil {
 			vectors = interleaving(version, memory.private)
 			if code.Grouped {
 				vectors = min(vectors, 1<<bits.Len64(uint64(facts.Group[0])/uint64(target.Lanes))>>1)
 			}
-			if vectors > 0 {
-				wide, code.Gang = write("wide", version, vectors), max(code.Gang, vectors*target.Lanes)
+			if strip := stripWidth(version, vectors*target.Lanes); strip > 0 && !code.Grouped {
+				code.Strips = true
+				fmt.Fprintf(&source, "#define STRIP %d\n\n", strip)
+			}
+			switch code.Gang = max(code.Gang, vectors*target.Lanes); {
+			case vectors == 0:
+			case code.Grouped && facts.Group[0] <= shortRow:
+				rows = fmt.Sprint("rows", i)
+				fmt.Fprintf(&source, "SHORT_ROWS(%s, %s, %s)\n\n", rows, write("INLINE ", "wide", version, vectors), general)
+			default:
+				wide = write("static NOINLINE ", "wide", version, vectors)
 			}
 		}
-		fmt.Fprintf(&table, "\t{%s, %s, %d},\n", write("general", narrow(phase, facts), 1), wide, vectors*target.Lanes)
+		fmt.Fprintf(&table, "\t{%s, %s, %d, %s},\n", general, wide, vectors*target.Lanes, rows)
 	}
 	fmt.Fprintf(&source, "static const struct phase phases[] = {\n%s};\n\n%s", &table, scheduler)
 	code.Source, code.Scratch = source.String(), memory.shared+memory.private*int64(code.Gang)
@@ -134,12 +144,13 @@ func widen(f *ir.Func, facts opt.Facts) *ir.Func {
 	if ir.Count(f.Body, maxWide) == maxWide {
 		return nil
 	}
-	return narrow(opt.Run(f, func(f *ir.Func) *ir.Func { return splitRows(f, facts) }, opt.Clean, addGuards, opt.Sweep), facts)
+	f = opt.Run(f, func(f *ir.Func) *ir.Func { return splitRows(f, facts) }, opt.Clean, addGuards, opt.Sweep)
+	return opt.Run(narrow(f, facts), mergeGuards, opt.Sweep)
 }
 
 // narrow moves into 32-bit lanes what fits, of all that is not kept scalar.
 func narrow(f *ir.Func, facts opt.Facts) *ir.Func {
-	f = opt.Run(f, mergeBytes)
+	f = opt.Run(f, func(f *ir.Func) *ir.Func { return mergeBytes(f, facts) }, mergeGathers)
 	shapes := opt.FindUniformity(f)
 	// Scaling an index is left to the instruction that loads.
 	scaling := map[*ir.Value]bool{}
@@ -154,6 +165,9 @@ func narrow(f *ir.Func, facts opt.Facts) *ir.Func {
 		return opt.Narrow(f, facts, func(v *ir.Value) bool { return shapes.Of(v).Varying && !scaling[v] })
 	}, opt.Sweep)
 }
+
+// shortRow is the longest row of a group for which a call would weigh.
+const shortRow = 64
 
 // maxWide is the size of the largest kernel that is worth compiling twice.
 const maxWide = 2000

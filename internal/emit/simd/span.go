@@ -14,6 +14,9 @@ import (
 	"github.com/throng/throng/internal/opt"
 )
 
+// endless is the length of a span that nothing limits.
+const endless = 1 << 62
+
 // minPeriod is the least constant divisor that leaves spans worth having.
 const minPeriod = 256
 
@@ -62,7 +65,7 @@ func splitRows(f *ir.Func, facts opt.Facts) *ir.Func {
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
 		if s.Rewriter == nil {
 			s.Rewriter = r
-			s.start, s.length = r.Value(ir.SpanStart, ir.I64, ir.Attrs{}), r.Int(1<<62)
+			s.start, s.length = r.Value(ir.SpanStart, ir.I64, ir.Attrs{}), r.Int(endless)
 			s.region(f.Body, place{reached: r.Bool(true)})
 			r.Emit(ir.Span, nil, ir.Attrs{}, s.length)
 			r.Locate(in)
@@ -199,13 +202,13 @@ func (s *splitter) assume(at place, c *ir.Value, truth bool) place {
 
 // limit shortens the span to n threads, if it applies.
 func (s *splitter) limit(applies, n *ir.Value) {
-	s.length = s.Op(ir.MinS, s.length, s.Op(ir.Select, applies, n, s.Int(1<<62)))
+	s.length = s.Op(ir.MinS, s.length, s.Op(ir.Select, applies, n, s.Int(endless)))
 }
 
 // lasts returns for how many threads from the first d stays at or above zero.
 func (s *splitter) lasts(d bounds) *ir.Value {
 	first := s.Op(ir.Add, d.lo, s.OpConst(ir.Mul, s.start, d.stride))
-	n := s.Int(1 << 62)
+	n := s.Int(endless)
 	if d.stride < 0 {
 		n = s.OpConst(ir.Add, s.OpConst(ir.DivU, first, -d.stride), 1)
 	}

@@ -28,6 +28,7 @@ type writer struct {
 	f              *ir.Func
 	code           *Code
 	lanes, vectors int
+	row            int64 // threads in each of a group's
 	scratch        *scratch
 
 	names           int
@@ -38,6 +39,9 @@ type writer struct {
 	spills          []spill // in scope
 	harmlessIndices map[maskedIndex]variable
 
+	overlaps bool // gangs may
+	aligning bool // a store has been chosen for gangs to align themselves to
+
 	longMasks bool
 	mask      *variable // the threads that are here, never none; nil if all
 	frames    []*frame
@@ -45,7 +49,7 @@ type writer struct {
 
 func newWriter(f *ir.Func, facts opt.Facts, code *Code, lanes, vectors int, memory *scratch) *writer {
 	w := &writer{
-		Uniformity: opt.FindUniformity(f), f: f, code: code, lanes: lanes, vectors: vectors, scratch: memory,
+		Uniformity: opt.FindUniformity(f), f: f, code: code, lanes: lanes, vectors: vectors, scratch: memory, row: facts.Group[0],
 		variables: map[*ir.Value]variable{}, needed: map[*ir.Value]bool{}, highUsed: map[*ir.Value]bool{}, harmlessIndices: map[maskedIndex]variable{},
 		ranges: opt.FindRanges(f, facts),
 	}
@@ -87,7 +91,7 @@ func (w *writer) usesHigh(in *ir.Instr, operand int) bool {
 
 // function returns the C function, which is a "version" of the prelude.
 func (w *writer) function(name string) string {
-	w.open("static NOINLINE i64 %s(struct launch *launch, char *locals, i64 x, i64 end, i64 y, i64 z)", name)
+	w.open("i64 %s(struct launch *restrict launch, char *locals, i64 x, i64 end, i64 y, i64 z)", name)
 	for i, p := range w.f.Params {
 		v := w.newVariable(p.Name, p.Type, opt.Shape{})
 		w.variables[p] = v

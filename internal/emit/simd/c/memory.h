@@ -16,6 +16,15 @@
 WHOLE(i32)
 WHOLE(i64)
 
+// A store that goes round the cache, and so does not first read what it replaces. p is aligned.
+#ifdef AVX2
+#define STREAM(p, v) __asm__("vmovntdq %1, %0" : "=m"(*(char(*)[32])(p)) : "x"(v))
+#define END_STREAMS() __asm__ volatile("sfence" ::: "memory")
+#else
+#define STREAM(p, v) store_i32(p, (vi32)(v))
+#define END_STREAMS()
+#endif
+
 // Every other element. The second load ends at the last of them.
 #define ALTERNATE(j, n) 2 * j + (2 * j >= n)
 INLINE vi32 load_alternate_i32(const char *p) {
@@ -44,9 +53,9 @@ INLINE vi32 load_high_ends(const char *p, int spare) {
 	}
 #else
 #define NARROW(T, LOAD, PACK) \
-	typedef VECTOR(T, LANES * sizeof(T)) v##T; \
-	INLINE vi32 load_##T(const char *p) { v##T v; __builtin_memcpy(&v, p, sizeof v); return CONVERT(v, vi32); } \
-	INLINE void store_##T(char *p, vi32 v) { v##T n = CONVERT(v, v##T); __builtin_memcpy(p, &n, sizeof n); }
+	typedef VECTOR(T, LANES * sizeof(T)) n##T; \
+	INLINE vi32 load_##T(const char *p) { n##T v; __builtin_memcpy(&v, p, sizeof v); return CONVERT(v, vi32); } \
+	INLINE void store_##T(char *p, vi32 v) { n##T n = CONVERT(v, n##T); __builtin_memcpy(p, &n, sizeof n); }
 #endif
 NARROW(u8, "vpmovzxbd", 1)
 NARROW(i8, "vpmovsxbd", 1)

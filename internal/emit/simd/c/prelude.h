@@ -27,9 +27,15 @@ struct launch {
 	i64 next; // the first thread that no worker has taken; on a cache line of its own
 	i64 padding[15];
 	i64 total, chunk, size[3];
+	i64 cached; // the most bytes of output that are worth keeping in the cache
 	i64 failed, check, thread[3], mentioned[2];
 	struct channel channels[2];
 	i64 args[]; // the kernel's parameters, then the addresses of its roots
+};
+
+struct worker {
+	struct launch *launch;
+	char *locals;
 };
 
 // A version runs the threads of a row from x up to end. It returns the first
@@ -40,7 +46,20 @@ typedef i64 version(struct launch *, char *locals, i64 x, i64 end, i64 y, i64 z)
 struct phase {
 	version *general, *wide;
 	i64 width;
+	// If set, this runs all the rows of the group that starts at a thread, and returns whether none failed.
+	int (*rows)(struct launch *, char *locals, i64 x, i64 top, i64 front);
 };
+
+// The wide version is inlined here, so that what is the same for all rows is done once.
+#define SHORT_ROWS(name, wide, general) \
+	static NOINLINE int name(struct launch *restrict l, char *restrict locals, i64 x, i64 top, i64 front) { \
+		for (i64 z = 0; z < GROUP_Z; z++) \
+			for (i64 y = 0; y < GROUP_Y; y++) { \
+				const i64 reached = wide(l, locals, x, x + GROUP_X, top + y, front + z); \
+				if (UNLIKELY(reached != x + GROUP_X) && (reached < 0 || general(l, locals, reached, x + GROUP_X, top + y, front + z) < 0)) return 0; \
+			} \
+		return 1; \
+	}
 
 static NOINLINE __attribute__((cold)) i64 fail(struct launch *l, i64 check, i64 x, i64 y, i64 z, i64 a, i64 b) {
 	if (!__atomic_exchange_n(&l->failed, 1, __ATOMIC_RELAXED)) {

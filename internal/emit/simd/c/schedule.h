@@ -29,9 +29,11 @@ static int run_chunk(struct launch *l, char *locals, i64 i, i64 n, int *misses) 
 		i64 phase = 0;
 		do {
 			*next = 0;
-			for (i64 z = front; z < front + GROUP_Z; z++)
+			const struct phase *p = &phases[phase];
+			if (p->rows && !p->rows(l, locals, x, top, front)) return 0;
+			for (i64 z = front; z < front + GROUP_Z && !p->rows; z++)
 				for (i64 y = top; y < top + GROUP_Y; y++)
-					if (!run_row(&phases[phase], l, locals, x, x + GROUP_X, y, z, misses)) return 0;
+					if (!run_row(p, l, locals, x, x + GROUP_X, y, z, misses)) return 0;
 			__builtin_memcpy(locals + STATE, next, NEXT_STATE - STATE);
 		} while ((phase = *next));
 	}
@@ -43,6 +45,17 @@ INLINE int run_chunk(struct launch *l, char *locals, i64 i, i64 n, int *misses) 
 	const i64 w = l->size[0], h = l->size[1];
 	i64 x = i, y = 0, z = 0;
 	if (i >= w) x = i % w, y = i / w % h, z = i / w / h;
+#ifdef STRIP
+	// The whole rows of a plane run a strip at a time. The last strip takes what is left.
+	for (i64 rows; x == 0 && (rows = mins_i64(n / w, h - y)) > 1; n -= rows * w) {
+		for (i64 left = 0, right; left < w; left = right) {
+			right = w - left < 2 * STRIP ? w : left + STRIP;
+			for (i64 row = y; row < y + rows; row++)
+				if (!run_row(&phases[0], l, locals, left, right, row, z, misses)) return 0;
+		}
+		if ((y += rows) == h) y = 0, z++;
+	}
+#endif
 	for (; n > 0; x = 0) {
 		i64 end = x + mins_i64(w - x, n);
 		if (!run_row(&phases[0], l, locals, x, end, y, z, misses)) return 0;
@@ -58,10 +71,13 @@ INLINE int run_chunk(struct launch *l, char *locals, i64 i, i64 n, int *misses) 
 #ifdef _WIN32
 __declspec(dllexport)
 #endif
-void throng_run(struct launch *l, char *locals) {
+void throng_run(const struct worker *worker) {
+	struct launch *l = worker->launch;
+	char *locals = worker->locals;
 	int misses = 0;
 	while (!__atomic_load_n(&l->failed, __ATOMIC_RELAXED)) {
 		i64 i = __atomic_fetch_add(&l->next, l->chunk, __ATOMIC_RELAXED);
-		if (i >= l->total || !run_chunk(l, locals, i, mins_i64(l->chunk, l->total - i), &misses)) return;
+		if (i >= l->total || !run_chunk(l, locals, i, mins_i64(l->chunk, l->total - i), &misses)) break;
 	}
+	END_STREAMS();
 }

@@ -9,6 +9,8 @@ typedef VECTOR(f32, LANES * 4) vf32;
 typedef VECTOR(i64, LANES * 4) vi64;
 typedef VECTOR(u64, LANES * 4) vu64;
 typedef VECTOR(f64, LANES * 4) vf64;
+typedef VECTOR(i16, LANES * 4) vi16;
+typedef VECTOR(u16, LANES * 4) vu16;
 // Half the lanes of a vi32: those that go with one vi64.
 typedef VECTOR(i32, LANES * 2) hi32;
 typedef VECTOR(u32, LANES * 2) hu32;
@@ -130,13 +132,17 @@ INLINE vi32 mul_low16(vi32 a, vi32 b) { return ASM2(vi32, "vpmullw", a, b); }
 INLINE vi32 mul_short(vi32 a, vi32 b) { return ASM2(vi32, "vpmaddwd", a, b); }
 INLINE vi64 mul_u32(vi64 a, vi64 b) { return ASM2(vi64, "vpmuludq", a, b); }
 INLINE vi64 mul_i32(vi64 a, vi64 b) { return ASM2(vi64, "vpmuldq", a, b); }
+#define OF_HALVES(name, instruction, V, ORDER) INLINE vi32 name##_halves(vi32 a, vi32 b) { return ASM2(vi32, instruction, a, b); }
 #else
+#define OF_HALVES(name, instruction, V, ORDER) INLINE vi32 name##_halves(vi32 a, vi32 b) { return blend_i32((vi32)((V)a ORDER (V)b), a, b); }
 EXTREMES(i32, u32)
 #define mul_low16(a, b) ((a) * (b))
 #define mul_short mul_low16
 #define mul_u32 mul_low16
 #define mul_i32 mul_low16
 #endif
+OF_HALVES(mins, "vpminsw", vi16, <) OF_HALVES(maxs, "vpmaxsw", vi16, >)
+OF_HALVES(minu, "vpminuw", vu16, <) OF_HALVES(maxu, "vpmaxuw", vu16, >)
 
 // Counting bits in parallel, from Warren's "Hacker's Delight", chapter 5.
 #define BIT_COUNTS(I, U, BITS) \
