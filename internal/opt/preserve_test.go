@@ -75,7 +75,7 @@ func (g generator) values(pool []*ir.Value, n int) []*ir.Value {
 					g.If(g.Op(ir.LeS, g.OpConst(ir.And, x, 7), p[0]), func() { g.Br(done, g.operand(inner)) })
 					g.If(g.condition(inner), func() { g.Br(done, g.operand(inner)) })
 					inner = g.values(inner, n/2)
-					return []*ir.Value{g.OpConst(ir.Add, p[0], 1), g.operand(inner), g.operand(inner)}
+					return []*ir.Value{g.OpConst(ir.Add, p[0], 1+g.rng.Int64N(3)), g.operand(inner), g.operand(inner)}
 				})
 			})...)
 		default:

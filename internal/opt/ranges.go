@@ -8,6 +8,7 @@ package opt
 import (
 	"maps"
 	"math"
+	"slices"
 
 	"github.com/throng/throng/internal/ir"
 )
@@ -345,13 +346,29 @@ func (a *Ranges) sharpen(v *ir.Value, r Interval) {
 	if v.IsConst {
 		return
 	}
-	r = a.here(v).meet(r)
+	r = a.onSteps(v, a.here(v).meet(r))
 	was, had := a.local[v]
 	a.undo = append(a.undo, sharpened{v, was, had})
 	a.local[v] = r
 	if v.Op() == ir.SExt || v.Op() == ir.ZExt && r.Fits32() {
 		a.sharpen(v.Arg(0), r)
 	}
+}
+
+// onSteps lowers the end of a counter's range to a value that it can have: k < 64 means k <= 48 in steps of 16 from 0.
+func (a *Ranges) onSteps(v *ir.Value, r Interval) Interval {
+	if v.Op() != ir.Loop || v.Def.Last().Op != ir.Continue {
+		return r
+	}
+	i := slices.Index(v.Def.Results, v)
+	start, next := a.Of(v.Def.Args[i]), v.Def.Last().Args[i]
+	if start.Lo != start.Hi || start.Lo < 0 || r.Hi < start.Lo || next.Op() != ir.Add || next.Arg(0) != v || !next.Arg(1).IsConst {
+		return r
+	}
+	if step := next.Arg(1).Bits; step > 1 && a.Of(v).Hi <= Full(v.Type).Hi-step {
+		r.Hi = max(r.Hi-(r.Hi-start.Lo)%step, r.Lo)
+	}
+	return r
 }
 
 func (a *Ranges) forget(mark int) {
