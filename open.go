@@ -95,13 +95,18 @@ func explainChoice(log *slog.Logger, selector string, chosen driver.Info, reason
 	case selector != "auto":
 	case chosen.ID == "host":
 		warnFallback.Do(func() {
-			log.Warn("throng: running kernels as plain Go on the host device", "why", errors.Join(reasons...))
+			log.Warn("throng: running kernels as plain Go on the host device", "why", oneLine(reasons))
 		})
 	case len(gpus) > 0:
 		warnFallback.Do(func() {
-			log.Warn("throng: a better device cannot be used", "using", chosen.ID, "why", errors.Join(gpus...))
+			log.Warn("throng: a better device cannot be used", "using", chosen.ID, "why", oneLine(gpus))
 		})
 	}
+}
+
+// oneLine suits a log, which would show line ends and double quotes as escapes.
+func oneLine(reasons []error) string {
+	return strings.NewReplacer("\n\t", " ", "\n", ". ", `"`, "'").Replace(fmt.Sprint(errors.Join(reasons...)))
 }
 
 func normalise(s string) string { return strings.ToLower(strings.TrimSpace(s)) }

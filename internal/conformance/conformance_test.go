@@ -17,7 +17,11 @@ func TestConformance(t *testing.T) {
 			continue
 		}
 		compiled = compiled || info.Backend != "host" && info.Backend != "check"
-		t.Run(info.ID, func(t *testing.T) { testDevice(t, info.ID, Cases()) })
+		cases := Cases()
+		if info.Backend == "opencl" && !info.GPU {
+			cases = sample()
+		}
+		t.Run(info.ID, func(t *testing.T) { testDevice(t, info.ID, cases) })
 	}
 	if throngtest.Compiled && !compiled {
 		throngtest.NeedCompiler(t)

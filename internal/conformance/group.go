@@ -3,6 +3,7 @@ package conformance
 // Groups: indices, barriers, shared memory, and the operations built on those.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -26,6 +27,8 @@ func groupCases() []Case {
 		{"GroupPanic", groupPanic},
 		agrees("GroupAsserts", groupAsserts),
 		{"GroupPanicAfterExit", groupPanicAfterExit},
+		agrees("GroupAtomics", groupAtomics),
+		{"GroupWideValues", groupWideValues},
 		{"GroupLimits", groupLimits},
 	}
 }
@@ -217,6 +220,60 @@ func atomicHelpers64(dev *throng.Device) error {
 		return fmt.Errorf("got the error %v, want ErrUnsupported", err)
 	}
 	return nil
+}
+
+func groupAtomics(r *oracle.Run) {
+	type tally struct {
+		bins        [8]int32
+		least, most uint32
+		halves      float32
+	}
+	in, out := oracle.Values[uint32](1, 3*40), make([]tally, 3)
+	r.LaunchGroups(line(3), line(40), throng.Func(func(t throng.Thread) {
+		own, v := throng.Shared[tally](t), in[t.Global().X]
+		throng.AtomicAdd(&own.bins[v%8], 1)
+		throng.AtomicMax(&own.least, ^v)
+		throng.AtomicMax(&own.most, v)
+		throng.AtomicAdd(&own.halves, float32(int8(v))/2)
+		if t.Barrier(); t.Local().X == 39 {
+			out[t.Group().X] = *own
+		}
+	}))
+	r.Check(out)
+}
+
+// Scalars of every kind pass between threads, and floats are paired as on host.
+func groupWideValues(dev *throng.Device) error {
+	type mixed struct {
+		long   int64
+		single float32
+		double float64
+		odd    bool
+		small  int8
+	}
+	const size = 70
+	in := oracle.Values[int64](1, 2*size)
+	run := func(dev *throng.Device) ([]mixed, error) {
+		out := make([]mixed, len(in))
+		return out, dev.Launch(throng.Groups(2).Of(size), throng.Func(func(t throng.Thread) {
+			v := in[t.Global().X]
+			out[t.Global().X] = throng.GroupScan(t, mixed{v, float32(int16(v)) / 7, float64(v), v&1 != 0, int8(v)}, func(a, b mixed) mixed {
+				return mixed{a.long + b.long, a.single + b.single, a.double + b.double, a.odd != b.odd, a.small + b.small}
+			})
+		}))
+	}
+	host, err := throng.Open("host")
+	if err != nil {
+		return err
+	}
+	got, errGot := run(dev)
+	want, errWant := run(host)
+	for i := range got {
+		if err := cmp.Or(errGot, errWant, expect(fmt.Sprint("thread ", i), got[i], want[i])); err != nil {
+			return err
+		}
+	}
+	return host.Close()
 }
 
 // An affine is the map x -> a*x + b. Composing them does not commute.

@@ -19,14 +19,14 @@ import (
 	"github.com/throng/throng/internal/throngtest"
 )
 
-var allCases = flag.Bool("opencl.all", false, "run every case on Rusticl and Oclgrind, and not a sample")
+var allCases = flag.Bool("opencl.all", false, "run every case on OpenCL drivers for the processor, which compile slowly, and not a sample")
 
-// sample returns the cases that meet a driver's known faults or that share
-// memory, and a fixed fifth of the others.
+// sample returns the cases that meet a driver's known faults, share memory or
+// move it, and a fixed tenth of the others.
 func sample() []Case {
-	always := regexp.MustCompile(`^(Group|Atomic|PrintOrder|Float32Exact|MathRounding|FloatIdentities|IntToFloat|SwitchInsideLoop)`)
+	always := regexp.MustCompile(`^(Group|Atomic|Mapp|Stream|PrintOrder|Float32Exact|MathRounding|FloatIdentities|IntToFloat|SwitchInsideLoop)`)
 	return slices.DeleteFunc(Cases(), func(c Case) bool {
-		return !*allCases && !always.MatchString(c.Name) && crc32.ChecksumIEEE([]byte(c.Name))%5 != 0
+		return !*allCases && !always.MatchString(c.Name) && crc32.ChecksumIEEE([]byte(c.Name))%10 != 0
 	})
 }
 

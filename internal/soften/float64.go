@@ -100,7 +100,6 @@ var functions = map[ir.Op]string{
 	ir.FAdd: "soft_add", ir.FMul: "soft_mul", ir.FDiv: "soft_div", ir.FMA: "soft_fma", ir.Sqrt: "soft_sqrt",
 	ir.FMin: "soft_min", ir.FMax: "soft_max", ir.FEq: "soft_equal", ir.FLt: "soft_less", ir.FLe: "soft_lessequal",
 	ir.Floor: "soft_floor", ir.Ceil: "soft_ceil", ir.Trunc: "soft_trunc", ir.Round: "soft_round", ir.RoundEven: "soft_roundeven",
-	ir.FToU: "soft_toint",
 }
 
 // compute applies op, whose result has type t once softened.
@@ -123,11 +122,15 @@ func (s softener) compute(op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {
 	case ir.UToF:
 		return s.call(byWidth(x, "soft_fromuint32", "soft_fromuint64"), t, x)
 	case ir.FToS:
-		n := s.compute(ir.FToU, ir.I64, x)
+		// What does not fit gives what it does on other devices.
+		n, fits := s.call("soft_toint", ir.I64, x), s.OpConst(ir.LtU, s.compute(ir.FAbs, ir.I64, x), s.Float(ir.F64, math.Ldexp(1, int(t.Bits())-1)).Bits)
 		if t == ir.I32 {
-			return s.Convert(ir.Wrap, t, n)
+			n = s.Convert(ir.Wrap, t, n)
 		}
-		return n
+		return s.Op(ir.Select, fits, n, s.Const(t, -1<<(t.Bits()-1)))
+	case ir.FToU:
+		positive, fraction := s.OpConst(ir.LtU, x, s.Float(ir.F64, 0x1p64).Bits), s.OpConst(ir.LtS, x, s.Float(ir.F64, -1).Bits)
+		return s.Op(ir.Select, s.Op(ir.Or, positive, fraction), s.call("soft_toint", t, x), s.Int(math.MinInt64))
 	case ir.FExt:
 		return s.call("soft_fromfloat32", t, s.Convert(ir.Bitcast, ir.I32, x))
 	case ir.FRound:
