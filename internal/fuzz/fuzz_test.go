@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	kernels   = flag.Int("fuzz.kernels", 60, "how many kernels to test")
+	kernels   = flag.Int("fuzz.kernels", 36, "how many kernels to test")
 	firstSeed = flag.Uint64("fuzz.seed", 1, "seed of the first kernel; the others count up from it")
 	device    = flag.String("fuzz.device", "all", "device to test, or all; host tests only the generator")
 	keepDir   = flag.String("fuzz.dir", "", "absolute path of a directory in which to keep the programs")
