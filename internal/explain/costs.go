@@ -86,7 +86,7 @@ func markLoops(region []*ir.Instr, inside int, loops map[*ir.Pos]int) {
 
 // pattern words an access, unless neighbouring threads use one element or neighbouring ones.
 func pattern(in *ir.Instr, offset opt.Shape) string {
-	size := in.Narrow.Size(opt.AccessType(in))
+	size := opt.AccessSize(in)
 	// Each thread has its own private memory, so only one offset for all of them is a whole vector.
 	scattered := offset.Varying || in.Root.Space == ir.Private && !offset.Uniform()
 	switch {

@@ -257,7 +257,7 @@ func (p *phaser) visit(r *ir.Rewriter, in *ir.Instr, restored map[*ir.Value]*ir.
 		// The threads' copies of each scalar lie side by side.
 		args, attrs := r.GetAll(in.Args), in.Attrs
 		attrs.Root = p.copies[in.Root]
-		args[0] = r.Op(ir.Add, r.OpConst(ir.Mul, args[0], p.threads()), p.own(r, in.Narrow.Size(AccessType(in))))
+		args[0] = r.Op(ir.Add, r.OpConst(ir.Mul, args[0], p.threads()), p.own(r, AccessSize(in)))
 		r.SetAll(in.Results, r.Emit(in.Op, ir.Types(in.Results), attrs, args...))
 	default:
 		return 0

@@ -74,6 +74,9 @@ func AccessType(in *ir.Instr) ir.Type {
 	return in.Result().Type
 }
 
+// AccessSize returns the bytes that an access reads or writes.
+func AccessSize(in *ir.Instr) int64 { return in.Narrow.Size(AccessType(in)) }
+
 // findChanges returns the cells that a region stores to and does not allocate.
 func (p *promoter) findChanges(region []*ir.Instr) []*cell {
 	var changed []*cell

@@ -24,6 +24,9 @@ type Facts struct {
 // Grouped reports whether the grid has groups.
 func (f Facts) Grouped() bool { return f.Group[0] > 0 }
 
+// GroupThreads returns the number of threads in a group, or zero.
+func (f Facts) GroupThreads() int64 { return f.Group[0] * f.Group[1] * f.Group[2] }
+
 // NoFacts holds for every launch of f.
 func NoFacts(f *ir.Func) Facts {
 	facts := Facts{Size: [3]int64{math.MaxInt64, math.MaxInt64, math.MaxInt64}}

@@ -85,10 +85,8 @@ type stored interface {
 
 func at[M stored](bytes []byte, offset int64) *M { return (*M)(unsafe.Pointer(&bytes[offset])) }
 
-func accessSize(in *ir.Instr) int64 { return in.Narrow.Size(opt.AccessType(in)) }
-
 func (c *compiler) access(in *ir.Instr) step {
-	switch size := accessSize(in); {
+	switch size := opt.AccessSize(in); {
 	case size == 8:
 		return accessAs[int64, int64](c, in)
 	case size == 4:

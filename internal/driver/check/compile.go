@@ -47,7 +47,7 @@ func (d *device) Compile(f *ir.Func, facts opt.Facts) (backend.Program, error) {
 	}
 	width := max(min(gangWidth, maxPrivate/private), 1)
 	if p.grouped {
-		width = facts.Group[0] * facts.Group[1] * facts.Group[2]
+		width = facts.GroupThreads()
 	}
 	for i := range lane(width) {
 		p.lanes = append(p.lanes, i)

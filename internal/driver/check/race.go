@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/opt"
 )
 
 // A stamp stands for one thread between two barriers. No launch reuses another's,
@@ -126,7 +127,7 @@ func (p *program) castShadows() {
 			overlapping = a.shadow
 		}
 		a.shadow.used[kindOf(in.Op)] = true
-		a.shadow.shift = min(a.shadow.shift, bits.TrailingZeros64(uint64(accessSize(in))))
+		a.shadow.shift = min(a.shadow.shift, bits.TrailingZeros64(uint64(opt.AccessSize(in))))
 	}
 	for _, s := range p.shadows {
 		for k := range kinds {
@@ -192,7 +193,7 @@ func (c *compiler) watch(in *ir.Instr) []step {
 		}
 	}
 	var steps []step
-	for ; w.part < accessSize(in); w.part += 1 << a.shadow.shift {
+	for ; w.part < opt.AccessSize(in); w.part += 1 << a.shadow.shift {
 		steps = append(steps, new(w).run)
 	}
 	return steps

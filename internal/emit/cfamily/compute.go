@@ -77,7 +77,7 @@ func (w *writer) isPlain(in *ir.Instr, op ir.Op) bool {
 
 // warpMembers is the mask of the threads that the caller's warp has.
 func (w *writer) warpMembers() string {
-	g, threads := w.facts.Group, groupThreads(w.facts)
+	g, threads := w.facts.Group, w.facts.GroupThreads()
 	if threads%warpSize == 0 {
 		return "~0u"
 	}

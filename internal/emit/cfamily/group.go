@@ -9,8 +9,6 @@ import (
 	"github.com/throng/throng/internal/opt"
 )
 
-func groupThreads(facts opt.Facts) int64 { return facts.Group[0] * facts.Group[1] * facts.Group[2] }
-
 // rank builds the thread's place in its group.
 func rank(b *ir.Builder, facts opt.Facts) *ir.Value {
 	sum, stride := b.Const(ir.I32, 0), int64(1)
@@ -50,7 +48,7 @@ func zeroShared(facts opt.Facts) opt.Pass {
 			return f
 		}
 		return withPrologue(f, func(b *ir.Builder) {
-			threads, first := groupThreads(facts), rank(b, facts)
+			threads, first := facts.GroupThreads(), rank(b, facts)
 			for _, root := range roots {
 				words := (root.Size + 3) / 4
 				b.Times(b.Int((words+threads-1)/threads), func(round *ir.Value) {

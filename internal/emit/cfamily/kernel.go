@@ -53,7 +53,7 @@ func (u *unit) kernel(f *ir.Func) {
 
 	d, entry := u.Dialect, u.Dialect.entry
 	if g := u.facts.Group; u.facts.Grouped() {
-		entry = fmt.Sprintf(d.boundedEntry, g[0], g[1], g[2], groupThreads(u.facts))
+		entry = fmt.Sprintf(d.boundedEntry, g[0], g[1], g[2], u.facts.GroupThreads())
 	}
 	loads := u.declareFields()
 	arguments := slices.Concat(u.arguments, []string{fmt.Sprintf(d.params, "struct params", len(u.arguments))}, d.grid)
@@ -165,7 +165,7 @@ func (w *writer) declareArray(root *ir.Root, name string) string {
 		total, qualifier = &w.SharedBytes, w.Dialect.sharedArray
 	}
 	if root.PerThread {
-		size *= groupThreads(w.facts)
+		size *= w.facts.GroupThreads()
 	}
 	words := max((size+7)/8, 1)
 	*total += 8 * words

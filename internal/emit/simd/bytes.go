@@ -151,7 +151,7 @@ func wordFrom(region []*ir.Instr, taken map[*ir.Instr]*word) *word {
 		case !in.Op.IsAccess(), in.Root != first.Root && (first.Op == ir.Load || in.Root.Stable || in.Root.Space == ir.Private):
 			continue
 		}
-		s, size := sumOf(in.Args[0]), in.Narrow.Size(opt.AccessType(in))
+		s, size := sumOf(in.Args[0]), opt.AccessSize(in)
 		at := s.constant - start.constant
 		if in.Root != first.Root || in.Narrow == ir.Whole || !maps.Equal(s.terms, start.terms) || covered[at] || covered[at+size-1] || taken[in] != nil {
 			return nil

@@ -66,7 +66,7 @@ type Code struct {
 // Emit vectorises a linked kernel, for launches that keep to facts.
 func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 	f = opt.Specialise(f, facts)
-	threads := facts.Group[0] * facts.Group[1] * facts.Group[2]
+	threads := facts.GroupThreads()
 	code := &Code{Gang: target.Lanes, Grouped: facts.Grouped(), GroupSize: max(threads, 1)}
 	if !ir.Contains(f.Body, ir.Loop) {
 		code.Cost = ir.Count(f.Body, 1<<20)
