@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/throng/throng/internal/driver"
@@ -50,48 +51,46 @@ func (g Groupset) Of(size ...int) Grid { return Grid{g.count, extentOf(size), tr
 const maxThreads = 1<<62 - 1
 
 // total returns the product of the sizes, or what is wrong with them.
-func (e extent) total() (int64, error) {
+func (e *extent) total() (int64, error) {
 	switch {
 	case e.dims == 0:
 		return 0, errors.New("throng: the grid has no dimensions: make it with Threads(n) or Groups(n).Of(m)")
 	case e.dims > 3:
 		return 0, fmt.Errorf("throng: the grid has %d dimensions: at most 3 are allowed", e.dims)
-	case slices.Min(e.size[:]) < 0:
+	case min(e.size[0], e.size[1], e.size[2]) < 0:
 		return 0, fmt.Errorf("throng: negative grid size %v", slices.Clone(e.size[:e.dims]))
-	case slices.Contains(e.size[:], 0):
+	case min(e.size[0], e.size[1], e.size[2]) == 0:
 		return 0, nil
 	}
-	n := int64(1)
-	for _, s := range e.size {
-		if int64(s) > maxThreads/n {
-			return 0, fmt.Errorf("throng: grid size %v overflows: a launch has fewer than 2^62 threads", slices.Clone(e.size[:e.dims]))
-		}
-		n *= int64(s)
+	over, area := bits.Mul64(uint64(e.size[0]), uint64(e.size[1]))
+	further, n := bits.Mul64(area, uint64(e.size[2]))
+	if over|further != 0 || n > maxThreads {
+		return 0, fmt.Errorf("throng: grid size %v overflows: a launch has fewer than 2^62 threads", slices.Clone(e.size[:e.dims]))
 	}
-	return n, nil
+	return int64(n), nil
 }
 
-// shape checks the grid for a device. The shape of an empty grid is zero.
-func (g Grid) shape(info *DeviceInfo) (driver.Shape, error) {
+// shape checks the grid for a device, and fills in a zero shape unless the grid is empty.
+func (g *Grid) shape(info *DeviceInfo, s *driver.Shape) error {
 	n, err := g.count.total()
 	if !g.grouped || err != nil {
-		if n == 0 {
-			return driver.Shape{}, err
+		if n > 0 {
+			s.Size = g.count.size
 		}
-		return driver.Shape{Size: g.count.size}, nil
+		return err
 	}
 	threads, err := g.group.total()
 	switch {
 	case threads > int64(info.MaxGroupSize):
-		return driver.Shape{}, fmt.Errorf("%w: a group has %d threads, and the limit on %s is %d", ErrUnsupported, threads, info.ID, info.MaxGroupSize)
+		return fmt.Errorf("%w: a group has %d threads, and the limit on %s is %d", ErrUnsupported, threads, info.ID, info.MaxGroupSize)
 	case threads == 0 || n == 0:
-		return driver.Shape{}, err
+		return err
 	case n > min(maxThreads, math.MaxInt)/threads:
-		return driver.Shape{}, fmt.Errorf("throng: a grid of %d groups of %d overflows: a launch has fewer than 2^62 threads", n, threads)
+		return fmt.Errorf("throng: a grid of %d groups of %d overflows: a launch has fewer than 2^62 threads", n, threads)
 	}
-	s := driver.Shape{Group: g.group.size}
+	s.Group = g.group.size
 	for i, count := range g.count.size {
 		s.Size[i] = count * s.Group[i]
 	}
-	return s, nil
+	return nil
 }

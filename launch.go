@@ -19,30 +19,29 @@ type Queue interface {
 	Wait() error
 	Device() *Device
 
-	submit(g Grid, b body) error
 	transfer(spans []memory.Span, toDevice bool) error
 }
 
 // For runs f(i) for each i in [0, n), in no particular order, and waits.
 // A panic in f ends the launch with a [*PanicError].
 func (d *Device) For(n int, f func(i int)) error {
-	return d.submit(Threads(n), body{for1: f})
+	return d.submit(&Grid{count: extent{[3]int{n, 1, 1}, 1}}, &body{for1: f})
 }
 
 // For2 is [Device.For] over a grid of w by h threads. Threads that differ by
 // one in x run side by side, so x should be what walks along memory.
 func (d *Device) For2(w, h int, f func(x, y int)) error {
-	return d.submit(Threads(w, h), body{for2: f})
+	return d.submit(&Grid{count: extent{[3]int{w, h, 1}, 2}}, &body{for2: f})
 }
 
 // For3 is [Device.For2] in three dimensions.
 func (d *Device) For3(w, h, depth int, f func(x, y, z int)) error {
-	return d.submit(Threads(w, h, depth), body{for3: f})
+	return d.submit(&Grid{count: extent{[3]int{w, h, depth}, 3}}, &body{for3: f})
 }
 
 // Launch runs k.Run once for each thread of g, and waits.
 func (d *Device) Launch(g Grid, k Kernel) error {
-	return d.submit(g, body{kernel: k})
+	return d.submit(&g, &body{kernel: k})
 }
 
 // Wait returns at once, since a Device has already waited for each launch.
@@ -51,30 +50,32 @@ func (d *Device) Wait() error { return d.usable() }
 // Device returns d.
 func (d *Device) Device() *Device { return d }
 
-// admit checks a launch and counts it. The shape is zero if there is nothing to run.
-func (d *Device) admit(g Grid, b body) (driver.Shape, error) {
+// admit checks a launch and counts it. It fills in a zero shape, unless there is nothing to run.
+//
+// All goes by pointer here, since copying it would cost a small launch a fifth of its time.
+func (d *Device) admit(g *Grid, b *body, shape *driver.Shape) error {
 	if err := d.usable(); err != nil {
-		return driver.Shape{}, err
+		return err
 	}
 	if b.isNil() {
-		return driver.Shape{}, errors.New("throng: launch of a nil kernel")
+		return errors.New("throng: launch of a nil kernel")
 	}
-	shape, err := g.shape(&d.info)
+	err := g.shape(&d.info, shape)
 	if shape.Size[0] > 0 {
 		d.launches.Add(1)
 	}
-	return shape, err
+	return err
 }
 
-func (d *Device) submit(g Grid, b body) error {
-	shape, err := d.admit(g, b)
-	switch {
+func (d *Device) submit(g *Grid, b *body) error {
+	var shape driver.Shape
+	switch err := d.admit(g, b, &shape); {
 	case shape.Size[0] == 0:
 		return err
 	case d.compiled == nil:
-		return publicError(d.runOnHost(shape, b, 0))
+		return publicError(d.runOnHost(shape, *b, 0))
 	}
-	return publicError(d.compiled.launch(shape, b))
+	return publicError(d.compiled.launch(shape, *b))
 }
 
 // A body is what a launch runs. One field is set.
@@ -85,7 +86,7 @@ type body struct {
 	kernel Kernel
 }
 
-func (b body) isNil() bool {
+func (b *body) isNil() bool {
 	if b.kernel != nil {
 		v := reflect.ValueOf(b.kernel)
 		return (v.Kind() == reflect.Func || v.Kind() == reflect.Pointer) && v.IsNil()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/internal/stream"
 )
@@ -77,11 +78,12 @@ func (s *Stream) add(prepare func() (stream.Job, bool, error)) error {
 
 func (s *Stream) submit(g Grid, b body) error {
 	return s.add(func() (stream.Job, bool, error) {
-		shape, err := s.device.admit(g, b)
-		switch {
+		var shape driver.Shape
+		switch err := s.device.admit(&g, &b, &shape); {
 		case shape.Size[0] == 0:
 			return stream.Func(func() error { return nil }), false, err
 		case s.compiled == nil:
+			shape, b := shape, b // only these copies escape
 			return stream.Func(func() error { return s.device.runOnHost(shape, b, s.jobs.ID) }), true, nil
 		}
 		return s.compiled.prepare(shape, b, s.jobs.ID)
