@@ -62,7 +62,7 @@ func engineOn(device backend.Device, info driver.Info, space *memory.Space, o op
 }
 
 func (e compiledEngine) launch(shape driver.Shape, b body) error {
-	return e.Launch(shape, b.compiled())
+	return e.Launch(&shape, b.compiled())
 }
 
 func (e compiledEngine) newQueue() engineQueue { return compiledQueue{e.NewQueue()} }
@@ -70,10 +70,10 @@ func (e compiledEngine) newQueue() engineQueue { return compiledQueue{e.NewQueue
 type compiledQueue struct{ *launch.Queue }
 
 func (q compiledQueue) prepare(shape driver.Shape, b body, id uint64) (stream.Job, bool, error) {
-	return q.Prepare(shape, b.compiled(), id)
+	return q.Prepare(&shape, b.compiled(), id)
 }
 
-func (b body) compiled() launch.Body {
+func (b *body) compiled() launch.Body {
 	switch {
 	case b.for1 != nil:
 		return launch.Func(b.for1, 1)

@@ -9,3 +9,5 @@ import (
 )
 
 func TestGPURuntime(t *testing.T) { throngtest.Rerun(t) }
+
+func TestLaunchCost(t *testing.T) { throngtest.Rerun(t) }

@@ -29,6 +29,7 @@ func TestGPURuntime(t *testing.T) {
 		t.Run("SplitGrids", func(t *testing.T) { testSplitGrids(t, pocl) })
 		t.Run("InjectedFailures", func(t *testing.T) { testInjectedFailures(t, pocl) })
 		t.Run("PoolIsDrained", func(t *testing.T) { testPoolIsDrained(t, pocl) })
+		t.Run("ChangingParameters", func(t *testing.T) { testChangingParameters(t, pocl) })
 		t.Run("SelfTest", func(t *testing.T) { testSelfTest(t, pocl) })
 	}, throngtest.PoCL)
 }
@@ -245,6 +246,27 @@ func testPoolIsDrained(t *testing.T, c gpu.Candidate) {
 	}
 	if err := use(2_000_000); !errors.Is(err, throng.ErrOutOfMemory) || !strings.Contains(err.Error(), "2000000 bytes are needed on "+c.ID) {
 		t.Errorf("more than there is: %v", err)
+	}
+}
+
+// Launches that come too fast to be proved keep their checks, and share one build.
+func testChangingParameters(t *testing.T, c gpu.Candidate) {
+	const n, steps = 8, 2000
+	s, counts := &spy{}, make([]int32, steps+n)
+	dev := openSpied(t, c, s)
+	m, err := dev.Map(throng.ToFrom(counts))
+	if err != nil {
+		t.Fatal(err)
+	}
+	stream := dev.NewStream(t.Context())
+	for offset := range steps + 2 {
+		_ = stream.For(n, func(i int) { counts[offset+i]++ }) // Wait returns the error
+	}
+	if p, ok := errors.AsType[*throng.PanicError](stream.Wait()); !ok || p.Index.X != n-1 {
+		t.Errorf("the last launch is one too far, and gave %v", p)
+	}
+	if err := m.Close(); err != nil || slices.ContainsFunc(counts[n:steps], func(c int32) bool { return c != n }) || s.kernels > 3 {
+		t.Errorf("error %v, %d builds, and the counts %v", err, s.kernels, counts)
 	}
 }
 

@@ -33,6 +33,8 @@ type Launch struct {
 	Channels [2]Channel
 	// Ran is kept only for a trace. A device that knows better than its caller sets it.
 	Ran trace.Span
+	// Room is the device's, for its own form of the launch. Later launches reuse it.
+	Room []int64
 }
 
 // A Buffer is the memory behind a root.

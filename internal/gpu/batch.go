@@ -33,6 +33,7 @@ type batch struct {
 
 	buffers []driver.Address
 	params  []byte
+	last    [1]cfamily.Status
 }
 
 // A report is a launch that has a status.
@@ -60,15 +61,9 @@ func (d *device) NewBatch() backend.Batch {
 
 func (b *batch) Start(compiled backend.Program, l *backend.Launch) error {
 	p := compiled.(*program)
-	grid := b.layOut(l.Size, p.group, b.Group.Threads)
-	options := cfamily.Options{Split: grid.isSplit(), Follows: len(b.reporting) > 0}
-	k, err := p.buildFor(l, options)
-	if err == nil && k.threads < b.Group.Threads {
-		if grid = b.layOut(l.Size, p.group, k.threads); grid.isSplit() && !k.Split {
-			options.Split = true
-			k, err = p.buildFor(l, options)
-		}
-	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	k, err := p.fit(l, len(b.reporting) > 0)
 	if err != nil {
 		return err
 	}
@@ -83,7 +78,7 @@ func (b *batch) Start(compiled backend.Program, l *backend.Launch) error {
 		b.reporting = append(b.reporting, report{l, k.Code, b.started})
 	}
 	b.started++
-	for first, groups := range grid.pieces() {
+	for first, groups := range p.grid.pieces() {
 		b.encode(k.Code, l, own, first)
 		if more := b.params[k.ByValue:]; len(more) > 0 {
 			err = b.driver.Write(driver.Address{Block: b.fields.Block}, more)
@@ -92,7 +87,7 @@ func (b *batch) Start(compiled backend.Program, l *backend.Launch) error {
 			b.clock.starting(l, first == [3]int{})
 		}
 		if err == nil {
-			err = k.Start(groups, grid.group, b.buffers, b.params[:k.ByValue])
+			err = k.Start(groups, p.grid.group, b.buffers, b.params[:k.ByValue])
 		}
 		if err != nil {
 			return b.named(err)
@@ -204,7 +199,7 @@ func bytesOf[T cfamily.Status | int64](s []T) []byte {
 
 // collect reads the status and records of the launch that failed, or else of the last.
 func (b *batch) collect() (int, *backend.Failure, error) {
-	own, statuses := len(b.reporting)-1, make([]cfamily.Status, 1)
+	own, statuses := len(b.reporting)-1, b.last[:]
 	if err := b.driver.Read(bytesOf(statuses), driver.Address{Block: b.statuses, Offset: int64(own) * statusSize}); err != nil {
 		return 0, nil, err
 	}

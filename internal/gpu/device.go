@@ -1,6 +1,6 @@
 package gpu
 
-// An open device: its driver, taken in turns, and the kernels built on it.
+// An open device: its driver, whose calls take turns.
 
 import (
 	"errors"
@@ -12,7 +12,6 @@ import (
 	"github.com/throng/throng/internal/backend"
 	"github.com/throng/throng/internal/cache"
 	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/trace"
 )
 
@@ -25,7 +24,7 @@ type device struct {
 	warned   sync.Map // of the lines whose float64 is emulated
 
 	building sync.Mutex
-	kernels  map[cache.Key]Kernel
+	kernels  map[cache.Key]*loaded
 
 	mu      sync.Mutex // is held for each call of the driver, but Build and Load
 	driver  Driver
@@ -40,7 +39,7 @@ func Open(c Candidate, log *slog.Logger, r *trace.Recorder) (backend.Accelerator
 }
 
 func open(c Candidate, log *slog.Logger, r *trace.Recorder) (*device, error) {
-	d := &device{Candidate: c, log: log, trace: r, cache: cache.Open(c.Backend), kernels: map[cache.Key]Kernel{}}
+	d := &device{Candidate: c, log: log, trace: r, cache: cache.Open(c.Backend), kernels: map[cache.Key]*loaded{}}
 	var err error
 	if d.driver, err = c.Open(); err == nil {
 		d.startClock()
@@ -114,47 +113,4 @@ func (d *device) Close() error {
 		}
 		return errors.Join(err, d.driver.Close())
 	})
-}
-
-// kernel returns built source, from the cache if it is there.
-func (d *device) kernel(f *ir.Func, source string) (Kernel, error) {
-	if err := backend.Dump(f.Name, d.Target.Dialect.Extension, source); err != nil {
-		d.log.Warn("throng: cannot write to THRONG_DUMP", "error", err)
-	}
-	key := cache.NewKey(d.Identity, source)
-	d.building.Lock()
-	k := d.kernels[key]
-	d.building.Unlock()
-	if k != nil {
-		return k, nil
-	}
-
-	start := d.trace.Now()
-	binary, cached := d.cache.Get(key)
-	var err error
-	if cached {
-		k, err = d.driver.Load(binary)
-	}
-	if !cached || err != nil {
-		if k, err = d.driver.Build(source); err != nil {
-			return nil, d.named(err)
-		}
-		d.compiles.Add(1)
-		if cached, binary = false, k.Binary(); binary != nil {
-			if err := d.cache.Put(key, binary); err != nil {
-				d.log.Debug("throng: cannot cache a kernel", "error", err)
-			}
-		}
-	}
-	if d.trace != nil {
-		d.trace.Compiled(backend.Traced(f), start, cached)
-	}
-
-	d.building.Lock()
-	defer d.building.Unlock()
-	if first := d.kernels[key]; first != nil {
-		return first, d.call(func() error { k.Release(); return nil })
-	}
-	d.kernels[key] = k
-	return k, nil
 }

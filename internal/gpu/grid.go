@@ -11,6 +11,7 @@ import (
 
 // A layout is a grid in groups.
 type layout struct {
+	size   [3]int // in threads
 	group  [3]int // threads in each
 	groups [3]int // in the grid
 	piece  [3]int // groups in one start
@@ -24,7 +25,7 @@ func (t *Traits) layOut(size, group [3]int, most int) layout {
 	if group[0] == 0 {
 		group = t.chooseGroup(size, most)
 	}
-	l := layout{group: group}
+	l := layout{size: size, group: group}
 	room := max(t.MaxThreads/int64(group[0]*group[1]*group[2]), 1)
 	for axis, n := range size {
 		l.groups[axis] = (n-1)/group[axis] + 1
@@ -52,10 +53,10 @@ func (t *Traits) chooseGroup(size [3]int, most int) [3]int {
 	return group
 }
 
-func (l layout) isSplit() bool { return l.piece != l.groups }
+func (l *layout) isSplit() bool { return l.piece != l.groups }
 
 // pieces yields the first thread of each, and its size in groups.
-func (l layout) pieces() iter.Seq2[[3]int, [3]int] {
+func (l *layout) pieces() iter.Seq2[[3]int, [3]int] {
 	return func(yield func(first, groups [3]int) bool) {
 		for z := 0; z < l.groups[2]; z += l.piece[2] {
 			for y := 0; y < l.groups[1]; y += l.piece[1] {

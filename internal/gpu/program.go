@@ -23,29 +23,27 @@ type program struct {
 	group   [3]int // zero if the kernel leaves it open
 	byBlock bool   // roots in one block must be one argument: they are too many, or overlap
 
-	mu     sync.Mutex
-	proofs []proof // the latest, newest first
-	builds []*build
-}
+	unproved []bool // the proof of nothing
 
-// A proof is what holds for launches of one size, with certain parameters.
-type proof struct {
-	size   [3]int
-	params []int64 // those that matter
-	proved []bool
+	mu      sync.Mutex // is held while a launch starts, and is taken before the device's
+	proofs  proofs
+	builds  []*build // oldest first
+	threads int      // in a group that it leaves open: no more than any build allows
+	grid    layout   // of the last launch
 }
 
 type build struct {
 	cfamily.Options
 	*cfamily.Code
-	Kernel
+	*loaded
 	threads int // the most that a group can have
 }
 
 const (
-	maxProofs = 8
 	// exactBuilds is how many builds fit just what a launch asks. Each later one also serves all before it.
 	exactBuilds = 2
+	// maxBuilds is reached only by launches whose slices share blocks in many patterns.
+	maxBuilds = 32
 )
 
 func (d *device) Compile(f *ir.Func, facts opt.Facts) (backend.Program, error) {
@@ -53,7 +51,7 @@ func (d *device) Compile(f *ir.Func, facts opt.Facts) (backend.Program, error) {
 	if err != nil {
 		return nil, d.named(err)
 	}
-	p := &program{Kernel: k, device: d, f: f}
+	p := &program{Kernel: k, device: d, f: f, unproved: make([]bool, len(k.Checks)), proofs: proofs{Prover: k.Prover}, threads: d.Group.Threads}
 	for axis, n := range facts.Group {
 		if p.group[axis] = int(n); p.group[axis] > d.MaxGroup[axis] {
 			return nil, fmt.Errorf("%w: a group has %d threads along %c, and the limit on %s is %d", driver.ErrUnsupported, n, "xyz"[axis], d.ID, d.MaxGroup[axis])
@@ -81,31 +79,63 @@ func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
 	return failure, err
 }
 
-// buildFor returns a build that can run a launch, given what it needs of grids and queues.
-func (p *program) buildFor(l *backend.Launch, o cfamily.Options) (*build, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	o.Proved, o.Axes = p.prove(l), p.Axes
-	for axis, n := range l.Size {
-		if n > 1 {
+// fit lays a launch out in p.grid, and returns a build for that.
+func (p *program) fit(l *backend.Launch, follows bool) (*build, error) {
+	for {
+		if p.grid.size != l.Size {
+			p.grid = p.device.layOut(l.Size, p.group, p.threads)
+		}
+		b, err := p.buildFor(l, follows)
+		if err != nil || b.threads >= p.threads {
+			return b, err
+		}
+		p.threads, p.grid = b.threads, layout{}
+	}
+}
+
+// needs returns what a launch asks of its build.
+func (p *program) needs(l *backend.Launch, follows bool) cfamily.Options {
+	o := cfamily.Options{Axes: p.Axes, Split: p.grid.isSplit(), Follows: follows}
+	var ok bool
+	if o.Proved, ok = p.proofs.of(l); !ok {
+		o.Proved, o.Follows = p.unproved, true // such launches come in runs, and one build should do
+	}
+	for axis := range l.Size {
+		if l.Size[axis] > 1 {
 			o.Axes = max(o.Axes, axis+1)
 		}
 	}
 	if p.byBlock {
 		o.Slots = slots(l, p.f)
 	}
-	var best *build
+	return o
+}
+
+func (p *program) buildFor(l *backend.Launch, follows bool) (*build, error) {
+	o := p.needs(l, follows)
+	var best, newest *build
+	siblings := 0 // builds with the same slots; no other is of any use
 	for _, b := range p.builds {
-		if serves(b.Options, o) && (best == nil || serves(best.Options, b.Options)) {
+		if !slices.Equal(b.Slots, o.Slots) {
+			continue
+		}
+		if newest, siblings = b, siblings+1; serves(&b.Options, &o) && (best == nil || serves(&best.Options, &b.Options)) {
 			best = b
 		}
 	}
 	// A launch that was about to fail must not slow down all that follow it.
-	if best != nil && (len(p.builds) >= exactBuilds || slices.Equal(best.Proved, o.Proved)) {
+	if best != nil && (siblings >= exactBuilds || slices.Equal(best.Proved, o.Proved)) {
 		return best, nil
 	}
-	if len(p.builds) >= exactBuilds {
-		o = widened(o, p.builds[len(p.builds)-1].Options, len(p.builds) > 2*exactBuilds)
+	if siblings >= exactBuilds {
+		o = widened(o, newest.Options, siblings > 2*exactBuilds)
+	}
+	if len(p.builds) == maxBuilds {
+		oldest := p.builds[0]
+		p.builds = slices.Delete(p.builds, 0, 1)
+		if err := p.device.release(oldest.loaded); err != nil {
+			return nil, err
+		}
 	}
 	b, err := p.build(o)
 	if err == nil {
@@ -114,50 +144,27 @@ func (p *program) buildFor(l *backend.Launch, o cfamily.Options) (*build, error)
 	return b, err
 }
 
-func (p *program) prove(l *backend.Launch) []bool {
-	if len(p.Checks) == 0 {
-		return nil
-	}
-search:
-	for _, known := range p.proofs {
-		for i, param := range p.Params {
-			if known.params[i] != l.Params[param] {
-				continue search
-			}
-		}
-		if known.size == l.Size {
-			return known.proved
-		}
-	}
-	fresh := proof{size: l.Size, proved: p.Prove(l.Params, l.Size)}
-	for _, param := range p.Params {
-		fresh.params = append(fresh.params, l.Params[param])
-	}
-	p.proofs = slices.Insert(p.proofs[:min(len(p.proofs), maxProofs-1)], 0, fresh)
-	return fresh.proved
-}
-
 // slots returns cfamily.Options.Slots.
 func slots(l *backend.Launch, f *ir.Func) []int {
-	list, first := make([]int, len(f.Roots)), map[driver.Block]int{}
+	list := make([]int, len(f.Roots))
 	for i, root := range f.Roots {
-		block := l.Buffers[i].Address.Block
-		if _, seen := first[block]; !seen && root.Space == ir.Global {
-			first[block] = i
+		for first := i; first >= 0 && root.Space == ir.Global; first-- {
+			if f.Roots[first].Space == ir.Global && l.Buffers[first].Address.Block == l.Buffers[i].Address.Block {
+				list[i] = first
+			}
 		}
-		list[i] = first[block]
 	}
 	return list
 }
 
-// serves reports whether what is built with one set of options can run a launch that asks for another.
-func serves(built, asked cfamily.Options) bool {
+// serves reports whether what is built with one set of options can run a launch that asks for another, with the same slots.
+func serves(built, asked *cfamily.Options) bool {
 	for i, omitted := range built.Proved {
 		if omitted && !asked.Proved[i] {
 			return false
 		}
 	}
-	return built.Axes >= asked.Axes && (built.Split || !asked.Split) && (built.Follows || !asked.Follows) && slices.Equal(built.Slots, asked.Slots)
+	return built.Axes >= asked.Axes && (built.Split || !asked.Split) && (built.Follows || !asked.Follows)
 }
 
 // widened returns options that serve another's launches too.
@@ -180,7 +187,7 @@ func (p *program) build(o cfamily.Options) (*build, error) {
 		return nil, fmt.Errorf("%w: a group's threads have %d bytes of local variables, and the limit on %s is %d", driver.ErrUnsupported, private, d.ID, d.GroupPrivate)
 	}
 	var err error
-	if b.Kernel, err = d.kernel(p.f, b.Source); err != nil {
+	if b.loaded, err = d.kernel(p.f, b.Source); err != nil {
 		return nil, fmt.Errorf("throng: compiling %s: %w", linker.PlainName(p.f.Name), err)
 	}
 	b.Source = ""

@@ -130,7 +130,7 @@ func (d *decoder) text(pointer, length int64) string {
 // byOffset returns the objects of a node that are not empty, in order.
 func (d *decoder) byOffset(n *linker.Node) []object {
 	if d.sorted[n] == nil {
-		objects := slices.DeleteFunc(slices.Clone(d.objects[n.Index]), func(o object) bool { return o.Size == 0 })
+		objects := slices.DeleteFunc(slices.Clone(d.objects(n)), func(o object) bool { return o.Size == 0 })
 		slices.SortFunc(objects, func(a, b object) int { return cmp.Compare(a.offset, b.offset) })
 		d.sorted[n] = objects
 	}

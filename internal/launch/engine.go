@@ -20,23 +20,24 @@ import (
 
 // A Body is the func or interface that a launch runs.
 type Body struct {
-	words   [2]unsafe.Pointer
-	indices int
+	first, second unsafe.Pointer // its words
+	indices       int
 }
 
 // Func returns the body of a For whose func takes that many indices.
 func Func[F any](f F, indices int) Body {
-	return Body{[2]unsafe.Pointer{*(*unsafe.Pointer)(unsafe.Pointer(&f))}, indices}
+	return Body{first: word(unsafe.Pointer(&f), 0), indices: indices}
 }
 
 // Kernel returns the body of a Launch.
-func Kernel(k any) Body { return Body{words: *(*[2]unsafe.Pointer)(unsafe.Pointer(&k))} }
+func Kernel(k any) Body { return Body{first: word(unsafe.Pointer(&k), 0), second: dataWord(&k)} }
 
 // An Engine runs launches on one device.
 type Engine struct {
 	backend.Device
 	space       *memory.Space
 	accelerator backend.Accelerator // the device again, if it has memory of its own
+	maxBlocks   int                 // the accelerator's
 	info        driver.Info
 	log         *slog.Logger
 	trace       *trace.Recorder // the space's
@@ -51,12 +52,14 @@ type Engine struct {
 func NewEngine(d backend.Device, space *memory.Space, info driver.Info, output io.Writer, log *slog.Logger) *Engine {
 	e := &Engine{Device: d, space: space, info: info, output: output, log: log, trace: space.Trace}
 	e.families.Store(&map[bodyKey]*family{})
-	e.accelerator, _ = d.(backend.Accelerator)
+	if a, ok := d.(backend.Accelerator); ok {
+		e.accelerator, e.maxBlocks = a, a.MaxBlocks()
+	}
 	return e
 }
 
 // Launch runs a non-empty grid. A thread's failure is a *driver.Panic.
-func (e *Engine) Launch(shape driver.Shape, body Body) error {
+func (e *Engine) Launch(shape *driver.Shape, body Body) error {
 	b, err := e.enqueue(shape, body, 0)
 	if err != nil {
 		return err
@@ -66,9 +69,10 @@ func (e *Engine) Launch(shape driver.Shape, body Body) error {
 }
 
 // enqueue binds a launch to a kernel, and claims its data.
-func (e *Engine) enqueue(shape driver.Shape, body Body, queue uint64) (*binding, error) {
+func (e *Engine) enqueue(shape *driver.Shape, body Body, queue uint64) (*binding, error) {
 	b := bindings.Get().(*binding)
-	b.engine, b.body, b.Shape, b.claim.Queue = e, body.words, shape, queue
+	b.Shape = *shape
+	b.engine, b.body[0], b.body[1], b.claim.Queue = e, body.first, body.second, queue
 	fam := e.familyOf(body)
 	for {
 		b.table = e.space.Table()
@@ -87,20 +91,6 @@ func (e *Engine) enqueue(shape driver.Shape, body Body, queue uint64) (*binding,
 			return b, nil
 		}
 	}
-}
-
-// load reads what the launch captures, and finds the program for that.
-func (b *binding) load() error {
-	if b.engine.info.Strict {
-		if err := b.checkPushed(); err != nil {
-			return err
-		}
-	}
-	if err := b.read(); err != nil {
-		return err
-	}
-	b.loaded = true
-	return b.chooseBuild()
 }
 
 func (b *binding) kernelError(format string, args ...any) error {

@@ -31,9 +31,8 @@ type identity struct {
 	inline   bool // the interface's second word is the value, though that is no pointer
 }
 
-func word(p unsafe.Pointer, i int) unsafe.Pointer {
-	return *(*unsafe.Pointer)(unsafe.Add(p, i*layout.Word))
-}
+// nobody matches nothing.
+var nobody = identity{site: -1}
 
 // dataWord returns the second word of an interface.
 func dataWord(v *any) unsafe.Pointer { return word(unsafe.Pointer(v), 1) }
@@ -56,47 +55,6 @@ func (id *identity) matches(p unsafe.Pointer) bool {
 	return true
 }
 
-// child returns the object that the pointer, slice, string, func or interface at p leads to.
-func child(p unsafe.Pointer, n *linker.Node, id *identity) object {
-	switch {
-	case n.Kind == linker.Elements:
-		return objectAt(word(p, 0), *(*int64)(unsafe.Add(p, layout.Word))*n.Type.Size)
-	case id == nil || id.isFunc:
-		return objectAt(word(p, 0), n.Type.Size)
-	case id.inline:
-		return objectAt(unsafe.Add(p, layout.Word), n.Type.Size)
-	}
-	return objectAt(word(p, 1), n.Type.Size)
-}
-
-// placeOf returns where in an object an edge is, if that is one place.
-func placeOf(e *linker.Edge, o object) unsafe.Pointer {
-	if e.Node.Kind == linker.Captures {
-		return unsafe.Add(unsafe.Pointer(&(*bound.Func)(o.Data).Captures[e.Offset/layout.Word]), layout.Word)
-	}
-	return unsafe.Add(o.Data, e.Offset)
-}
-
-// eachPlace visits the places of an object that an edge stands for.
-func eachPlace(e *linker.Edge, o object, visit func(p unsafe.Pointer, offset int64)) {
-	n := e.Node
-	if !e.Spread || n.Kind == linker.Captures {
-		visit(placeOf(e, o), e.Offset)
-		return
-	}
-	for base := int64(0); base < o.Size; base += n.Type.Size {
-		n.Type.Each(e.Offset, base, func(offset int64) { visit(unsafe.Add(o.Data, offset), offset) })
-	}
-}
-
-// identityOf returns the identity that a case of an edge stands for, or nil if the edge has only one.
-func identityOf(identities []identity, e *linker.Edge, c *linker.Case) *identity {
-	if e.Type.Kind != reflect.Func && e.Type.Kind != reflect.Interface {
-		return nil
-	}
-	return &identities[c.ID]
-}
-
 func (h *host) objects(n *linker.Node) []object {
 	switch n.Kind {
 	case linker.Body:
@@ -105,13 +63,13 @@ func (h *host) objects(n *linker.Node) []object {
 		return []object{objectAt(h.vars[n.Name], n.Type.Size)}
 	}
 	c := n.From.Cases[slices.IndexFunc(n.From.Cases, func(c *linker.Case) bool { return c.Node == n })]
-	id := identityOf(h.identities, n.From, c)
+	s := newStep(n.From, c, h.identities)
 	var found []object
 	for _, parent := range h.objects(n.From.Node) {
 		eachPlace(n.From, parent, func(p unsafe.Pointer, _ int64) {
-			if id == nil || id.matches(p) {
-				if o := child(p, n, id); o.Data != nil {
-					found = append(found, o)
+			if s.id == nil || s.id.matches(p) {
+				if child := s.child(p); child.Data != nil {
+					found = append(found, object{Span: child})
 				}
 			}
 		})

@@ -11,7 +11,7 @@ import (
 
 // touches reports whether a span overlaps any object of a node.
 func (b *binding) touches(n *linker.Node, s memory.Span) bool {
-	return b.spans[n.Index].Overlaps(s) && slices.ContainsFunc(b.objects[n.Index], func(o object) bool { return o.Overlaps(s) })
+	return b.span(n).Overlaps(s) && slices.ContainsFunc(b.objects(n), func(o object) bool { return o.Overlaps(s) })
 }
 
 // aliasing finds what else lies in the memory that the kernel writes. A scalar
@@ -20,23 +20,20 @@ func (b *binding) aliasing() linker.Aliasing {
 	if b.plan.aliasing == linker.ScalarsOverlap {
 		return linker.ScalarsOverlap // it has no such parameters left to look at, and serves any launch
 	}
-	for _, p := range b.plan.scalars {
-		if presence, _ := b.table.Presence(b.scalar(p)); presence != memory.Absent {
+	for i := 0; i < len(b.plan.scalars) && !b.table.IsEmpty(); i++ {
+		if presence, _ := b.table.Presence(b.scalar(b.plan.scalars[i])); presence != memory.Absent {
 			return linker.ScalarsOverlap
 		}
 	}
 	found := linker.Disjoint
-	for _, written := range b.plan.data {
-		if !written.Written() {
-			continue
-		}
+	for _, written := range b.plan.written {
 		for _, other := range b.plan.data {
-			if other != written && b.spans[written.Index].Overlaps(b.spans[other.Index]) {
+			if other != written && b.span(written).Overlaps(b.span(other)) {
 				found = linker.BuffersOverlap
 			}
 		}
 		for _, p := range b.plan.scalars {
-			if p.Node != written && b.touches(written, b.scalar(p)) {
+			if p.node != written.Index && b.touches(written, b.scalar(p)) {
 				return linker.ScalarsOverlap
 			}
 		}
@@ -44,18 +41,12 @@ func (b *binding) aliasing() linker.Aliasing {
 	return found
 }
 
-// staleCopy returns a packed variable that the kernel also writes into, by way
-// of another node, so that its copy would go stale; or nil.
-func (b *binding) staleCopy() *linker.Node {
-	for _, packed := range b.plan.data {
-		if !packed.Packed || packed.Kind != linker.Pointee && packed.Kind != linker.Var {
-			continue
-		}
-		for _, written := range b.plan.data {
-			if written.Written() && slices.ContainsFunc(b.objects[packed.Index], func(o object) bool { return b.touches(written, o.Span) }) {
-				return packed
-			}
-		}
+// goesStale reports whether a packed variable is also written, by way of another node.
+func (b *binding) goesStale(packed *linker.Node) bool {
+	if packed.Kind != linker.Pointee && packed.Kind != linker.Var || !slices.Contains(b.plan.data, packed) {
+		return false
 	}
-	return nil
+	return slices.ContainsFunc(b.plan.written, func(written *linker.Node) bool {
+		return slices.ContainsFunc(b.objects(packed), func(o object) bool { return b.touches(written, o.Span) })
+	})
 }

@@ -4,6 +4,7 @@ package launch
 
 import (
 	"cmp"
+	"sync"
 	"time"
 
 	"github.com/throng/throng/internal/backend"
@@ -27,12 +28,15 @@ type Queue struct {
 // batchTime is long beside the cost of waiting, and short to a user who has cancelled.
 const batchTime = 20 * time.Millisecond
 
+// soloQueues serve the launches that are waited for at once.
+var soloQueues = sync.Pool{New: func() any { return new(Queue) }}
+
 // NewQueue returns the queue of a new stream.
 func (e *Engine) NewQueue() *Queue { return &Queue{engine: e, limit: 1} }
 
 // Prepare makes a job of a launch, for the stream with an ID. It also reports
 // whether the caller must wait for it, because it has yet to read its data.
-func (q *Queue) Prepare(shape driver.Shape, body Body, id uint64) (stream.Job, bool, error) {
+func (q *Queue) Prepare(shape *driver.Shape, body Body, id uint64) (stream.Job, bool, error) {
 	b, err := q.engine.enqueue(shape, body, id)
 	if err != nil {
 		return nil, false, err
@@ -57,13 +61,18 @@ func (b *binding) Run() error {
 			return err
 		}
 	}
-	b.openChannels()
+	if b.plan.channels != [2]bool{} {
+		b.openChannels()
+	}
 	e := b.engine
 	switch {
 	case e.accelerator != nil && b.queue != nil:
 		return b.queue.start(b)
 	case e.accelerator != nil:
-		return (&Queue{engine: e}).start(b)
+		q := soloQueues.Get().(*Queue)
+		defer soloQueues.Put(q)
+		q.engine, q.limit = e, 1
+		return q.start(b)
 	}
 	defer b.Drop()
 	failure, err := b.run()
@@ -88,7 +97,7 @@ func (b *binding) conclude(failure *backend.Failure) (err error) {
 	switch {
 	case failure != nil:
 		return b.describe(failure)
-	case b.engine.accelerator != nil:
+	case b.staged:
 		return cmp.Or(b.stage.Download(), err)
 	}
 	return err
@@ -111,10 +120,10 @@ func (q *Queue) start(b *binding) error {
 		return cmp.Or(q.Settle(), err)
 	}
 	q.started = append(q.started, b)
-	if b.stage.Returns() || b.plan.channels[ir.Prints] || len(q.started) >= q.limit {
+	if b.staged && b.stage.Returns() || b.plan.channels[ir.Prints] || len(q.started) >= q.limit {
 		return q.Settle()
 	}
-	return b.stage.Reset()
+	return b.unstage()
 }
 
 // Settle waits for what has been started, and returns the first error.
@@ -137,7 +146,7 @@ func (q *Queue) Settle() error {
 		default:
 			err = b.conclude(nil)
 		}
-		err = cmp.Or(err, b.stage.Reset())
+		err = cmp.Or(err, b.unstage())
 		b.Drop()
 	}
 	if untimed {

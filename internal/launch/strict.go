@@ -14,7 +14,7 @@ import (
 // checkPushed fails if the launch uses mapped data that the host has changed since it last travelled.
 func (b *binding) checkPushed() error {
 	for _, n := range b.plan.data {
-		for i, o := range b.objects[n.Index] {
+		for i, o := range b.objects(n) {
 			if offset := b.table.Unpushed(o.Span); offset >= 0 {
 				name := b.spellObject(n, i)
 				return fmt.Errorf("throng: %w", b.kernelError(
@@ -47,7 +47,7 @@ func (b *binding) spellElement(root *ir.Root, offset int64) string {
 	if n == nil {
 		return "shared memory"
 	}
-	for i, o := range b.objects[n.Index] {
+	for i, o := range b.objects(n) {
 		if offset >= o.offset && offset < o.offset+o.Size {
 			return n.Spell(b.spellObject(n, i), offset-o.offset)
 		}

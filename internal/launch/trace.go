@@ -25,10 +25,10 @@ func (b *binding) uploadTraced() error {
 			continue
 		}
 		var bytes int64
-		for _, o := range b.objects[n.Index] {
+		for _, o := range b.objects(n) {
 			bytes += o.Size
 		}
-		r.Unmapped(kernel, n.Name, uintptr(b.spans[n.Index].Data), bytes)
+		r.Unmapped(kernel, n.Name, uintptr(b.span(n).Data), bytes)
 	}
 	err := b.upload()
 	b.Ran = trace.Span{Start: r.Now()}

@@ -74,10 +74,10 @@ type build struct {
 }
 
 func (e *Engine) familyOf(body Body) *family {
-	key := bodyKey(uintptr(body.words[0]))
+	key := bodyKey(uintptr(body.first))
 	if body.indices > 0 {
 		key = bodyKey(body.indices)
-		if f := bound.At(body.words[0]); f != nil {
+		if f := bound.At(body.first); f != nil {
 			key += 4 * bodyKey(f.Site)
 		}
 	}
@@ -102,17 +102,20 @@ func (b *binding) choosePlan(fam *family, indices int) error {
 			if err := b.link(indices); err != nil {
 				return err
 			}
+			b.plan.tooLarge = driver.CheckShared(b.plan.SharedBytes, b.engine.info)
 			fam.add(b.plan, nil)
 		}
 	}
-	if n := b.staleCopy(); n != nil {
-		return fmt.Errorf("%w: %w", driver.ErrUnsupported,
-			b.kernelError("writes into %s through a slice, and also picks among its pointers; keep what it writes in a slice of its own", n.Name))
+	for _, n := range b.plan.packed {
+		if b.goesStale(n) {
+			return fmt.Errorf("%w: %w", driver.ErrUnsupported,
+				b.kernelError("writes into %s through a slice, and also picks among its pointers; keep what it writes in a slice of its own", n.Name))
+		}
 	}
 	if b.plan.NeedsGroups && b.Group[0] == 0 {
 		return driver.ErrNeedsGroups
 	}
-	return driver.CheckShared(b.plan.SharedBytes, b.engine.info)
+	return b.plan.tooLarge
 }
 
 // link binds b to a new plan, for as much aliasing as it turns out to have.
@@ -139,21 +142,25 @@ func (b *binding) link(indices int) error {
 // chooseBuild finds or makes a program whose facts hold for the launch.
 func (b *binding) chooseBuild() error {
 	p := b.plan
-	var group [3]int64
-	if p.UsesGroups {
-		group = [3]int64{int64(b.Group[0]), int64(b.Group[1]), int64(b.Group[2])}
+	fits := func(c *build) bool {
+		g := &c.facts.Group
+		return !p.UsesGroups || g[0] == int64(b.Group[0]) && g[1] == int64(b.Group[1]) && g[2] == int64(b.Group[2])
 	}
-	fits := func(c *build) bool { return c.facts.Group == group }
 	old := p.builds.find(fits)
-	if old == nil || !b.keepsTo(old.facts) {
+	if old == nil || !b.keepsTo(&old.facts) {
 		p.builds.making.Lock()
 		defer p.builds.making.Unlock()
-		old = p.builds.find(fits)
+		if old = p.builds.find(fits); old == nil || !b.keepsTo(&old.facts) {
+			return b.compile(old)
+		}
 	}
-	if old != nil && b.keepsTo(old.facts) {
-		b.program = old.program
-		return nil
-	}
+	b.program = old.program
+	return nil
+}
+
+// compile makes a build for the launch, in place of an old one if that is not nil.
+func (b *binding) compile(old *build) error {
+	p := b.plan
 	fresh := &build{facts: p.TypicalFacts()}
 	if old != nil {
 		fresh.facts, fresh.widened = old.facts, old.widened+1
@@ -161,7 +168,9 @@ func (b *binding) chooseBuild() error {
 	if fresh.facts = b.widen(fresh.facts); fresh.widened > maxWidenings {
 		fresh.facts = opt.NoFacts(p.Func)
 	}
-	fresh.facts.Group = group
+	if fresh.facts.Group = [3]int64{}; p.UsesGroups {
+		fresh.facts.Group = [3]int64{int64(b.Group[0]), int64(b.Group[1]), int64(b.Group[2])}
+	}
 	var err error
 	if fresh.program, err = b.engine.Compile(p.Func, fresh.facts); err != nil {
 		return fmt.Errorf("throng: compiling the kernel at %s: %w", linker.Position(p.Origin.Pos), err)
@@ -171,7 +180,7 @@ func (b *binding) chooseBuild() error {
 	return nil
 }
 
-func (b *binding) keepsTo(facts opt.Facts) bool {
+func (b *binding) keepsTo(facts *opt.Facts) bool {
 	for i, bounds := range facts.Params {
 		if !bounds.Has(b.Params[i]) && b.plan.Params[i].Type.IsInt() {
 			return false

@@ -38,22 +38,26 @@ var queue struct {
 
 func init() { queue.moved.L = &queue.Mutex }
 
+// Add claims a span: against all other claims if exclusive, else against exclusive ones.
+func (c *Claim) Add(exclusive bool, s Span) { c.add(part{s, exclusive, false}) }
+
+func (c *Claim) add(p part) { c.parts, c.exclusive = append(c.parts, p), c.exclusive || p.exclusive }
+
 // maxParts is how many spans of one use are claimed one by one, and not as a whole.
 const maxParts = 8
 
-// Add claims spans: against all other claims if exclusive, else against exclusive ones.
-func (c *Claim) Add(exclusive bool, spans ...Span) {
-	c.exclusive = c.exclusive || exclusive
+// AddAll is Add for any number of spans.
+func (c *Claim) AddAll(exclusive bool, spans []Span) {
 	var whole Span
 	for _, s := range spans {
 		if len(spans) <= maxParts {
-			c.parts = append(c.parts, part{s, exclusive, false})
+			c.Add(exclusive, s)
 		} else if s.Size > 0 {
 			whole = whole.Join(s)
 		}
 	}
 	if whole.Size > 0 {
-		c.parts = append(c.parts, part{whole, exclusive, true})
+		c.add(part{whole, exclusive, true})
 	}
 }
 
@@ -174,6 +178,9 @@ func (c *Claim) Fate(s Span) Fate {
 	defer queue.Unlock()
 	fate := Settled
 	for earlier := c; earlier != nil && queue.exclusive > 0; earlier = earlier.prev {
+		if !earlier.exclusive {
+			continue
+		}
 		for _, p := range earlier.parts {
 			switch {
 			case !p.exclusive || !p.Overlaps(s):

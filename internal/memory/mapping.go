@@ -105,8 +105,8 @@ func (m *Mapping) enter(turn *Claim) error {
 			joined = append(joined, u.Span)
 		}
 	}
-	turn.Add(true, made...)
-	turn.Add(false, joined...)
+	turn.AddAll(true, made)
+	turn.AddAll(false, joined)
 	next := &Table{slices.Concat(table.entries, fresh)}
 	slices.SortFunc(next.entries, func(a, b *entry) int { return byAddress(a.Span, b.Span) })
 	err := s.house(fresh)
@@ -257,7 +257,7 @@ func (m *Mapping) leave(turn *Claim, filled bool) ([]*entry, error) {
 		spans = append(spans, u.Span)
 	}
 	m.uses = nil
-	turn.Add(true, spans...)
+	turn.AddAll(true, spans)
 	next := &Table{slices.DeleteFunc(slices.Clone(s.Table().entries), func(e *entry) bool { return e.users == 0 })}
 	_, err := s.replace(turn, nil, next)
 	return ended, err
@@ -288,7 +288,7 @@ func (s *Space) NewTransfer(spans []Span, toDevice bool, queue uint64) (*Transfe
 			}
 			t.moves, t.entries = append(t.moves, move{Span: span, at: e.addressOf(span)}), append(t.entries, e)
 		}
-		t.Add(true, spans...)
+		t.AddAll(true, spans)
 		if queued, err := s.Enqueue(&t.Claim, table); queued || err != nil {
 			return t, err
 		}

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"errors"
 	"sync"
 	"sync/atomic"
@@ -43,7 +42,12 @@ func (s *Space) Attach(device Device, info driver.Info, limit int64) {
 var emptyTable Table
 
 // Table returns what is mapped now.
-func (s *Space) Table() *Table { return cmp.Or(s.table.Load(), &emptyTable) }
+func (s *Space) Table() *Table {
+	if t := s.table.Load(); t != nil {
+		return t
+	}
+	return &emptyTable
+}
 
 // Stats returns how many of the program's bytes have travelled, and how many are on the device.
 func (s *Space) Stats() (toDevice, fromDevice, inUse int64) {

@@ -58,6 +58,12 @@ func overlapError(s, mapped Span) error {
 	return fmt.Errorf("%w: %d of its %d bytes are in one of %d; map the whole slice, and use parts of that", ErrOverlap, shared, s.Size, mapped.Size)
 }
 
+// Address returns where a span that is Present lies on the device, in the turn of a claim on it.
+func (t *Table) Address(s Span) (driver.Address, error) {
+	e, _ := t.find(s)
+	return e.addressOf(s), e.err
+}
+
 // IsEmpty reports whether nothing is mapped.
 func (t *Table) IsEmpty() bool { return len(t.entries) == 0 }
 

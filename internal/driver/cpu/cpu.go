@@ -92,9 +92,7 @@ func (d *device) Compile(kernel *ir.Func, facts opt.Facts) (backend.Program, err
 	if code.Scratch > maxScratch {
 		return nil, fmt.Errorf("%w: a group keeps %d bytes of local variables across barriers, and the limit on cpu is %d", driver.ErrUnsupported, code.Scratch, maxScratch)
 	}
-	if err := backend.Dump(kernel.Name, ".c", code.Source); err != nil {
-		d.log.Warn("throng: cannot write to THRONG_DUMP", "error", err)
-	}
+	backend.Dump(kernel, ".c", code.Source, d.log)
 	entry, built, err := d.cc.load(code.Source, target, d.log)
 	if err != nil {
 		return nil, err

@@ -23,10 +23,21 @@ type header struct {
 	check        int64
 	thread       [3]int64
 	mentioned    [2]int64
-	channels     [2]struct{ words, capacity, used, messages int64 }
+	channels     [2]channel
 }
 
-const headerWords = int(unsafe.Sizeof(header{}) / 8)
+type channel struct{ words, capacity, used, messages int64 }
+
+// A worker is struct worker of simd's prelude.
+type worker struct{ launch, locals uintptr }
+
+// A block is what a launch's Room holds before the args.
+type block struct {
+	bare worker // serves all workers, if they need no scratch memory
+	header
+}
+
+const blockWords = int(unsafe.Sizeof(block{}) / 8)
 
 const (
 	// soloOperations is as much work as waking another core costs.
@@ -43,43 +54,36 @@ type program struct {
 	*simd.Code
 	entry   uintptr
 	cached  int64
-	leaders sync.Pool // of *leader
-	helpers sync.Pool // of *worker
-}
-
-// A leader is the worker that makes a launch.
-type leader struct {
-	*worker
-	block []int64 // the header and the args
+	workers sync.Pool // of *worker, each followed by its scratch memory
 }
 
 func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
-	w, _ := p.leaders.Get().(*leader)
-	if w == nil {
-		w = &leader{p.newWorker(), make([]int64, headerWords+len(l.Params)+len(l.Buffers))}
-		w.launch = (*header)(unsafe.Pointer(&w.block[0]))
+	if words := blockWords + len(l.Params) + len(l.Buffers); len(l.Room) < words {
+		l.Room = make([]int64, words)
 	}
-	defer p.leaders.Put(w)
-	block, h := w.block, w.launch
-	*h = header{cached: p.cached, size: [3]int64{int64(l.Size[0]), int64(l.Size[1]), int64(l.Size[2])}}
+	h := (*block)(unsafe.Pointer(&l.Room[0]))
+	h.bare.launch = uintptr(unsafe.Pointer(&h.header))
+	h.next, h.failed, h.cached = 0, 0, p.cached
+	h.size[0], h.size[1], h.size[2] = int64(l.Size[0]), int64(l.Size[1]), int64(l.Size[2])
 	h.total = h.size[0] * h.size[1] * h.size[2]
-	roots := block[headerWords+copy(block[headerWords:], l.Params):]
-	for i, b := range l.Buffers {
-		roots[i] = int64(uintptr(b.Data))
+	roots := l.Room[blockWords+copy(l.Room[blockWords:], l.Params):]
+	for i := range l.Buffers {
+		roots[i] = int64(uintptr(l.Buffers[i].Data))
 	}
-	for i, c := range l.Channels {
-		h.channels[i].words, h.channels[i].capacity = int64(uintptr(unsafe.Pointer(unsafe.SliceData(c.Words)))), int64(len(c.Words))
+	for i := range h.channels {
+		words := l.Channels[i].Words
+		h.channels[i] = channel{words: int64(uintptr(unsafe.Pointer(unsafe.SliceData(words)))), capacity: int64(len(words))}
 	}
 
-	if workers := p.divide(h); workers == 1 {
-		dl.CallWith(p.entry, unsafe.Pointer(w.worker))
+	if workers := p.divide(&h.header); workers == 1 {
+		p.work(h)
 	} else {
-		p.share(w.worker, workers)
+		p.share(h, workers)
 	}
 	runtime.KeepAlive(l)
 
-	for i, c := range h.channels {
-		l.Channels[i].Used, l.Channels[i].Messages = c.used, c.messages
+	for i := range h.channels {
+		l.Channels[i].Used, l.Channels[i].Messages = h.channels[i].used, h.channels[i].messages
 	}
 	if h.failed == 0 {
 		return nil, nil
@@ -117,40 +121,36 @@ func (p *program) divide(h *header) int64 {
 
 // share works on a launch together with helpers. It does not wait for those
 // that have not started by the time the work is gone.
-func (p *program) share(leader *worker, workers int64) {
+func (p *program) share(b *block, workers int64) {
 	// Helpers hold this for reading. Once the caller has it, they cannot.
 	var open sync.RWMutex
 	for range workers - 1 {
 		go func() {
 			if open.TryRLock() {
 				defer open.RUnlock()
-				p.help(leader.launch)
+				p.work(b)
 			}
 		}()
 	}
-	dl.CallWith(p.entry, unsafe.Pointer(leader))
+	p.work(b)
 	open.Lock() // for good
-}
-
-// A worker is struct worker of simd's prelude.
-type worker struct {
-	launch *header
-	locals *byte
 }
 
 const cacheLine = 64
 
-func (p *program) newWorker() *worker {
-	scratch := make([]byte, p.Scratch+cacheLine)
-	return &worker{locals: &scratch[-uintptr(unsafe.Pointer(&scratch[0]))%cacheLine]}
-}
-
-func (p *program) help(h *header) {
-	w, _ := p.helpers.Get().(*worker)
-	if w == nil {
-		w = p.newWorker()
+// work runs chunks of a launch until none is left.
+func (p *program) work(b *block) {
+	if p.Scratch == 0 {
+		dl.CallWith(p.entry, unsafe.Pointer(&b.bare))
+		return
 	}
-	w.launch = h
+	w, _ := p.workers.Get().(*worker)
+	if w == nil {
+		memory := make([]byte, 2*cacheLine+p.Scratch)
+		w = (*worker)(unsafe.Pointer(&memory[-uintptr(unsafe.Pointer(&memory[0]))%cacheLine]))
+		w.locals = uintptr(unsafe.Pointer(w)) + cacheLine
+	}
+	w.launch = b.bare.launch
 	dl.CallWith(p.entry, unsafe.Pointer(w))
-	p.helpers.Put(w)
+	p.workers.Put(w)
 }
