@@ -24,11 +24,6 @@ func flawsOf(id string) []string {
 // exemptions has, for some words of a flaw, the cases that it excuses.
 var exemptions = map[string][]string{
 	flushesDenormals: {"MathRepresentation", "ComplexArithmetic", "ExactDivideSqrt32", "BuiltinMinMax"},
-	"emulated float64 operations takes minutes to build": {
-		"MathExponential", "MathLogarithm", "MathTrigonometric", "MathInverseTrigonometric", "MathHyperbolic",
-		"MathErf", "MathGamma", "MathBesselJ", "MathBesselY", "CmplxParts", "CmplxExponential", "CmplxSine",
-		"CmplxTangent", "CmplxInverseSine", "CmplxInverseHyperbolicSine", "CmplxInverseTangent",
-	},
 }
 
 // Excuse returns the one of a device's flaws that exempts it from the case, or "".

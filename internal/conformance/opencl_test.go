@@ -124,6 +124,10 @@ func testCutLoop(t *testing.T) {
 				out[i] = walk(i)
 				throng.Assert(i > 0 || out[i] == want, "the driver is to blame")
 			}))
+			check("a loop before interpreted code", dev.For(len(out), func(i int) {
+				h := walk(i)
+				out[i+int(math.Atan(float64(h))*math.Atan(1/float64(h)))] = h // the product is below 1
+			}))
 			check("a loop before a barrier", dev.Launch(throng.Groups(1).Of(len(out)), throng.Func(func(t throng.Thread) {
 				all, i := throng.Shared[[20]int64](t), t.Local().X
 				all[i] = walk(i)

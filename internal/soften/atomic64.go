@@ -19,13 +19,8 @@ func Atomic64(f *ir.Func) (*ir.Func, error) {
 		return f, nil
 	}
 	f = sweptCopy(f)
-	used := map[*ir.Value]bool{}
-	for in := range ir.All(f.Body) {
-		for _, v := range in.Args {
-			used[v] = true
-		}
-	}
-	if in := find(f, func(in *ir.Instr) bool { return isAtomic64(in) && (in.Op != ir.AtomicAdd || used[in.Result()]) }); in != nil {
+	uses := countUses(f.Body)
+	if in := find(f, func(in *ir.Instr) bool { return isAtomic64(in) && (in.Op != ir.AtomicAdd || uses[in.Result()] > 0) }); in != nil {
 		return nil, refusal(in)
 	}
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {

@@ -74,11 +74,18 @@ func same(x, y *ir.Value) bool {
 	return x.Bits == y.Bits || x.Type.IsFloat() && math.IsNaN(x.Float()) && math.IsNaN(y.Float())
 }
 
-// agree runs f and its soft form on random arguments and memory, and compares what they leave at offset 0.
+// agree compares f with its soft form, and with that when all of it that can be is interpreted.
 func agree(t *testing.T, f *ir.Func, result ir.Type) {
 	t.Helper()
-	const runs = 2000
 	soft, library := soften(t, f)
+	compare(t, f, soft, machine{library: library}, result, 2000)
+	interpreted, tables := interpretWithin(t, soft, library, limits{-1, -1, -1})
+	compare(t, f, interpreted, machine{library: library, private: tables}, result, 200)
+}
+
+// compare runs two kernels on random arguments and memory, and compares their reports and what they leave at offset 0.
+func compare(t *testing.T, f, soft *ir.Func, m machine, result ir.Type, runs int) {
+	t.Helper()
 	rng, compared := rand.New(rand.NewPCG(1, 2)), 0
 	for range runs {
 		var args []int64
@@ -87,7 +94,8 @@ func agree(t *testing.T, f *ir.Func, result ir.Type) {
 		}
 		original := machine{memory: make([]byte, 16)}
 		original.store(8, constant(ir.F64, operand(rng, ir.F64)))
-		softened := machine{memory: slices.Clone(original.memory), library: library}
+		softened := m
+		softened.memory = slices.Clone(original.memory)
 		original.call(f, args...)
 		softened.call(soft, args...)
 		if original.unfixed {
@@ -96,6 +104,9 @@ func agree(t *testing.T, f *ir.Func, result ir.Type) {
 		compared++
 		if got, want := softened.load(result, 0), original.load(result, 0); softened.unfixed || !same(got, want) {
 			t.Fatalf("%#x gives %#x, want %#x\n%s", args, got.Bits, want.Bits, soft)
+		}
+		if !slices.EqualFunc(softened.reports, original.reports, func(a, b *ir.Instr) bool { return a.Pos == b.Pos && slices.EqualFunc(a.Args, b.Args, same) }) {
+			t.Fatalf("%#x gives other reports\n%s", args, soft)
 		}
 	}
 	if compared < runs/4 {

@@ -1,6 +1,6 @@
 package soften
 
-// An interpreter for one thread of a kernel.
+// A machine that runs one thread of a kernel.
 
 import (
 	"encoding/binary"
@@ -11,10 +11,12 @@ import (
 	"github.com/throng/throng/internal/ir"
 )
 
-// A machine has one memory, which stands for every root.
+// A machine has one memory, which stands for every global root.
 type machine struct {
 	library []*ir.Func
 	memory  []byte
+	private Tables      // the words of the other roots
+	reports []*ir.Instr // as run, with constants for operands
 	// beforeAtomic, if set, may do what another thread could.
 	beforeAtomic func(*ir.Instr)
 	// unfixed says that some operation could have given any value.
@@ -77,6 +79,12 @@ func (m *machine) run(values frame, region []*ir.Instr) (*ir.Instr, []*ir.Value)
 			}
 		case op.IsTerminator():
 			return in, args
+		case op == ir.Report:
+			m.reports = append(m.reports, &ir.Instr{Args: args, Pos: in.Pos})
+		case op == ir.Store && in.Root.Space == ir.Private:
+			m.words(in.Root)[args[0].Bits/8] = args[1].Bits
+		case op == ir.Load && in.Root.Space == ir.Private:
+			values[in.Result()] = constant(ir.I64, m.words(in.Root)[args[0].Bits/8])
 		case op == ir.Store:
 			m.store(args[0].Bits, args[1])
 		case op.IsAccess():
@@ -96,6 +104,13 @@ func (m *machine) run(values frame, region []*ir.Instr) (*ir.Instr, []*ir.Value)
 		}
 	}
 	panic("a region has no terminator")
+}
+
+func (m *machine) words(root *ir.Root) []int64 {
+	if m.private[root] == nil {
+		m.private[root] = make([]int64, root.Size/8)
+	}
+	return m.private[root]
 }
 
 func (m *machine) eval(op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {

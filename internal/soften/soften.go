@@ -14,6 +14,16 @@ func sweptCopy(f *ir.Func) *ir.Func {
 	return opt.Sweep(ir.Replace(f, func(*ir.Rewriter, *ir.Instr) bool { return false }))
 }
 
+func countUses(region []*ir.Instr) map[*ir.Value]int {
+	uses := map[*ir.Value]int{}
+	for in := range ir.All(region) {
+		for _, v := range in.Args {
+			uses[v]++
+		}
+	}
+	return uses
+}
+
 // find returns the first instruction that matches, or nil.
 func find(f *ir.Func, matches func(*ir.Instr) bool) *ir.Instr {
 	for in := range ir.All(f.Body) {

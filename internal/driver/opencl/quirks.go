@@ -33,11 +33,8 @@ var known = []struct {
 		imitation: true,
 		anyGroup:  true,
 		exact:     floatDenormals | floatExactDivide,
-		defines:   []string{cfamily.FoldsFloats, cfamily.CutsLoops},
-		flaws: []string{
-			"a launch fails if the loops of a thread and its neighbours take over 65,535 iterations in all",
-			"a kernel with hundreds of emulated float64 operations takes minutes to build",
-		},
+		defines:   []string{cfamily.FoldsFloats, cfamily.CutsLoops, cfamily.InlinesCalls},
+		flaws:     []string{"a launch fails if the loops of a thread and its neighbours take over 65,535 iterations in all"},
 	}},
 	{"Oclgrind", "", quirks{
 		imitation: true,

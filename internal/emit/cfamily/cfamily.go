@@ -102,6 +102,12 @@ func (k *Kernel) Emit(o Options) *Code {
 	f = opt.Run(f, zeroShared(k.facts))
 
 	u := &unit{Code: &Code{Offsets: o.Slots != nil || !k.target.Dialect.Pointers}, Options: o, Target: k.target, facts: k.facts}
+	if k.target.needs(InlinesCalls) {
+		f = opt.Run(f, func(f *ir.Func) *ir.Func {
+			f, u.tables = soften.Interpret(f, library)
+			return f
+		})
+	}
 	for _, callee := range library {
 		u.function(callee)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"
+	"github.com/throng/throng/internal/soften"
 )
 
 // A unit is one source file in the making.
@@ -18,7 +19,8 @@ type unit struct {
 	*Code
 	Options
 	Target
-	facts opt.Facts
+	facts  opt.Facts
+	tables soften.Tables
 
 	functions strings.Builder
 	arguments []string // the declarations of Code.Buffers
@@ -134,6 +136,9 @@ func (w *writer) declareRoots() {
 		}
 		var start string
 		switch {
+		case w.tables[root] != nil:
+			w.declareTable(name, w.tables[root])
+			continue
 		case root.Space != ir.Global:
 			start = w.declareArray(root, name+"_words")
 		case w.Slots != nil:
@@ -171,6 +176,19 @@ func (w *writer) declareArray(root *ir.Root, name string) string {
 	*total += 8 * words
 	w.line("%su64 %s[%d];", qualifier, name, words)
 	return name
+}
+
+func (w *writer) declareTable(name string, words []int64) {
+	w.open("constant i64 %s[] =", name)
+	for row := range slices.Chunk(words, 6) {
+		var text []string
+		for _, word := range row {
+			text = append(text, fmt.Sprintf("%#x,", uint64(word)))
+		}
+		w.line("%s", strings.Join(text, " "))
+	}
+	w.indent--
+	w.line("};")
 }
 
 func (w *writer) declareStatus() {

@@ -18,6 +18,8 @@ const (
 	// CutsLoops is for a device that ends every loop once a thread has run too
 	// many iterations in all. A launch in which that happens has the status CutShort.
 	CutsLoops = "CUTS_LOOPS"
+	// InlinesCalls is for a compiler that ignores noinline, and so is slow to build emulated float64.
+	InlinesCalls = "INLINES_CALLS"
 	// MisplacesBarriers is for PoCL on a processor, and turns.go describes it.
 	MisplacesBarriers = "MISPLACES_BARRIERS"
 	// MiscountsTrips is for NVIDIA's compiler, and trips.go describes it. CUDA always has it.
