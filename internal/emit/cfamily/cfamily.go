@@ -103,6 +103,7 @@ func (k *Kernel) Emit(o Options) *Code {
 
 	u := &unit{Code: &Code{Offsets: o.Slots != nil || !k.target.Dialect.Pointers}, Options: o, Target: k.target, facts: k.facts}
 	if k.target.needs(InlinesCalls) {
+		// This comes last, since the passes above must see which values are the same for a group.
 		f = opt.Run(f, func(f *ir.Func) *ir.Func {
 			f, u.tables = soften.Interpret(f, library)
 			return f

@@ -13,7 +13,7 @@ type Target struct {
 	// Scalar says that it is a processor: 64-bit integers cost nothing more, and
 	// the threads of a group take turns.
 	Scalar bool
-	// Defines names macros, with which the dialect's header works round a driver's flaws.
+	// Defines names the driver's faults to work round. The dialect's header gets each as a macro.
 	Defines []string
 }
 

@@ -72,8 +72,7 @@ func dropAssumptions(region []*ir.Instr) []*ir.Instr {
 }
 
 // function writes one that the kernel calls.
-func (u *unit) function(shared *ir.Func) {
-	f := ir.Replace(shared, func(*ir.Rewriter, *ir.Instr) bool { return false }) // a copy, which the writer may sweep
+func (u *unit) function(f *ir.Func) {
 	w := newWriter(u, f, opt.NoFacts(f))
 	var params []string
 	for _, p := range f.Params {
