@@ -1,11 +1,15 @@
 package conformance
 
-// Package sync/atomic. Results do not depend on the order of threads.
+// Package sync/atomic, and throng's own atomics. Results do not depend on the order of threads.
 
 import (
+	"errors"
+	"fmt"
+	"math"
 	"slices"
 	"sync/atomic"
 
+	"github.com/throng/throng"
 	"github.com/throng/throng/internal/conformance/oracle"
 )
 
@@ -15,6 +19,9 @@ func atomicCases() []Case {
 		sized("AtomicTickets", atomicTickets),
 		sized("AtomicTypes", atomicTypes),
 		sized("AtomicWideAdd", atomicWideAdd),
+		agrees("AtomicHelpers", atomicHelpers),
+		{"AtomicHelpers64", atomicHelpers64},
+		agrees("GroupAtomics", groupAtomics),
 	}
 }
 
@@ -73,4 +80,71 @@ func atomicWideAdd(r *oracle.Run, n int) {
 		count.Add(1<<31 + 1)
 	})
 	r.Check(total, count.Load())
+}
+
+func atomicHelpers(r *oracle.Run) {
+	in := oracle.Values[int64](1, oracle.Scale(r, 3000, 300))
+	var totals struct {
+		sum         int64
+		least, most int32
+		floor, peak float32
+	}
+	bins, own := make([]float32, 16), oracle.Values[int32](2, len(in))
+	r.For(len(in), func(i int) {
+		v := in[i]
+		throng.AtomicAdd(&totals.sum, v)
+		throng.AtomicMin(&totals.least, int32(v))
+		throng.AtomicMax(&totals.most, int32(v))
+		throng.AtomicMin(&totals.floor, float32(math.Copysign(0, float64(v))))
+		throng.AtomicMax(&totals.peak, float32(v))
+		throng.AtomicAdd(&bins[v&15], 1)
+		own[i] = throng.AtomicAdd(&own[i], 3) ^ throng.AtomicMin(&own[i], int32(v)/2)
+	})
+	r.Check(totals, bins, own)
+}
+
+// A device without Atomic64 must refuse these.
+func atomicHelpers64(dev *throng.Device) error {
+	err := oracle.Compare(dev, func(r *oracle.Run) {
+		in := oracle.Values[int64](1, oracle.Scale(r, 3000, 300))
+		var totals struct {
+			top    uint64
+			halves float64
+		}
+		own := slices.Clone(in)
+		r.For(len(in), func(i int) {
+			v := in[i]
+			throng.AtomicMax(&totals.top, uint64(v))
+			throng.AtomicAdd(&totals.halves, float64(int8(v))/2) // exact, so in any order
+			own[i] = throng.AtomicAdd(&own[i], 3) ^ throng.AtomicMin(&own[i], v/2)
+		})
+		r.Check(totals, own)
+	})
+	switch {
+	case dev.Info().Atomic64:
+		return err
+	case !errors.Is(err, throng.ErrUnsupported):
+		return fmt.Errorf("got the error %v, want ErrUnsupported", err)
+	}
+	return nil
+}
+
+func groupAtomics(r *oracle.Run) {
+	type tally struct {
+		bins        [8]int32
+		least, most uint32
+		halves      float32
+	}
+	in, out := oracle.Values[uint32](1, 3*40), make([]tally, 3)
+	r.LaunchGroups(line(3), line(40), throng.Func(func(t throng.Thread) {
+		own, v := throng.Shared[tally](t), in[t.Global().X]
+		throng.AtomicAdd(&own.bins[v%8], 1)
+		throng.AtomicMax(&own.least, ^v)
+		throng.AtomicMax(&own.most, v)
+		throng.AtomicAdd(&own.halves, float32(int8(v))/2)
+		if t.Barrier(); t.Local().X == 39 {
+			out[t.Group().X] = *own
+		}
+	}))
+	r.Check(out)
 }

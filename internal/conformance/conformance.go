@@ -25,13 +25,14 @@ var ErrNotApplicable = errors.New("does not apply")
 
 // Cases returns the suite.
 func Cases() []Case {
-	return slices.Concat(
+	return exempt(slices.Concat(
 		deviceCases(), gridCases(), accessCases(), spanCases(), neighbourCases(), lifetimeCases(), edgeOfMemoryCases(), captureCases(),
 		integerCases(), floatCases(), controlCases(), valueCases(),
-		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), libraryCases(), atomicCases(), groupCases(), mappingCases(), streamCases(),
+		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), libraryCases(),
+		atomicCases(), groupCases(), scanCases(), groupFailureCases(), mappingCases(), streamCases(),
 		checkCases(), panicCases(), printCases(),
 		bitsCases(), math64Cases(), math32Cases(), cmplxCases(),
-	)
+	))
 }
 
 // sizes fall on each side of the widths of vectors and warps.
@@ -70,4 +71,25 @@ func patterns(n int) [][]int64 {
 		ramp[k] = int64(k - 40)
 	}
 	return [][]int64{oracle.Values[int64](uint64(n), n), ramp, make([]int64, n), slices.Repeat([]int64{-1}, n)}
+}
+
+// alone makes a case that has a device to itself, and must leave no memory in use there.
+func alone(name string, run func(*throng.Device) error, opts ...throng.Option) Case {
+	return Case{name, func(dev *throng.Device) error {
+		return withOwnDevice(dev, func(dev *throng.Device) error {
+			if err := run(dev); err != nil {
+				return err
+			}
+			return expect("bytes left in use", dev.Stats().BytesInUse, 0)
+		}, opts...)
+	}}
+}
+
+// withOwnDevice runs f on a second instance of dev, which no other case disturbs.
+func withOwnDevice(dev *throng.Device, f func(*throng.Device) error, opts ...throng.Option) error {
+	own, err := throng.Open(dev.Info().ID, opts...)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f(own), own.Close())
 }

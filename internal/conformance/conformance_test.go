@@ -43,12 +43,8 @@ func testDevice(t *testing.T, id string, cases []Case) {
 	if got := dev.Info().ID; got != id {
 		t.Fatalf("opened %s instead; unset THRONG_OFFLOAD", got)
 	}
-	flaws := flawsOf(id)
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
-			if flaw := c.Excuse(flaws); flaw != "" {
-				t.Skip("the driver has a flaw: " + flaw)
-			}
 			t.Parallel()
 			if err := c.Run(dev); errors.Is(err, ErrNotApplicable) {
 				t.Skip(err)
@@ -67,11 +63,9 @@ func TestNamesAreDistinct(t *testing.T) {
 		}
 		seen[c.Name] = true
 	}
-	for _, names := range exemptions {
-		for _, name := range names {
-			if !seen[name] {
-				t.Errorf("%s is exempted, but is no case", name)
-			}
+	for _, name := range needDenormals {
+		if !seen[name] {
+			t.Errorf("%s is exempted, but is no case", name)
 		}
 	}
 }

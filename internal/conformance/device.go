@@ -22,14 +22,7 @@ func deviceCases() []Case {
 
 func isHost(dev *throng.Device) bool { return dev.Info().Backend == "host" }
 
-// withOwnDevice runs f on a second instance of dev, which no other case disturbs.
-func withOwnDevice(dev *throng.Device, f func(*throng.Device) error, opts ...throng.Option) error {
-	own, err := throng.Open(dev.Info().ID, opts...)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f(own), own.Close())
-}
+func hasOwnMemory(dev *throng.Device) bool { return !isHost(dev) && dev.Info().Backend != "cpu" }
 
 func reportsOnDevice() bool { return throng.OnDevice() }
 

@@ -3,37 +3,37 @@ package conformance
 // The cases that a driver's known flaw keeps a device from passing.
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/throng/throng"
+	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/driver/all"
 )
 
-const flushesDenormals = "float32 denormals may be flushed to zero"
+const denormalFlaw = "float32 denormals may be flushed to zero"
 
-// flawsOf returns what "throng devices" lists.
-func flawsOf(id string) []string {
-	for _, info := range all.Devices() {
-		if info.ID == id {
-			return info.Flaws
-		}
-	}
-	return nil
+// needDenormals names the cases that cannot pass with that flaw.
+var needDenormals = []string{"MathRepresentation", "ComplexArithmetic", "ExactDivideSqrt32", "BuiltinMinMax"}
+
+// flushesDenormals reports whether "throng devices" lists that flaw.
+func flushesDenormals(dev *throng.Device) bool {
+	return slices.ContainsFunc(all.Devices(), func(info driver.Info) bool {
+		return info.ID == dev.Info().ID && slices.Contains(info.Flaws, denormalFlaw)
+	})
 }
 
-// exemptions has, for some words of a flaw, the cases that it excuses.
-var exemptions = map[string][]string{
-	flushesDenormals: {"MathRepresentation", "ComplexArithmetic", "ExactDivideSqrt32", "BuiltinMinMax"},
-}
-
-// Excuse returns the one of a device's flaws that exempts it from the case, or "".
-func (c Case) Excuse(flaws []string) string {
-	for _, flaw := range flaws {
-		for words, names := range exemptions {
-			if strings.Contains(flaw, words) && slices.Contains(names, c.Name) {
-				return flaw
+// exempt makes those of the cases not apply to a device with the flaw.
+func exempt(cases []Case) []Case {
+	for i, c := range cases {
+		if slices.Contains(needDenormals, c.Name) {
+			cases[i].Run = func(dev *throng.Device) error {
+				if flushesDenormals(dev) {
+					return fmt.Errorf("%w: %s", ErrNotApplicable, denormalFlaw)
+				}
+				return c.Run(dev)
 			}
 		}
 	}
-	return ""
+	return cases
 }

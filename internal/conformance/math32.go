@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/f32"
@@ -116,7 +114,7 @@ func (g group32) run(dev *throng.Device) error {
 	for _, a := range mathOperands(dev) {
 		x, y, n = append(x, float32(a.x)), append(y, float32(a.y)), append(n, a.n)
 	}
-	flushes := slices.ContainsFunc(flawsOf(dev.Info().ID), func(flaw string) bool { return strings.Contains(flaw, flushesDenormals) })
+	flushes := flushesDenormals(dev)
 	// A value that near the denormals may have been through them.
 	excused := func(v float32) bool { return flushes && v != 0 && max(v, -v) < 0x1p-100 }
 	var errs []error
