@@ -27,7 +27,7 @@ func TestConformance(t *testing.T) {
 	cmd := exec.CommandContext(t.Context(), "go", "tool", "throng", "test", "-tags=metalstandin", "-count=1", "-v", "-timeout=30m",
 		// The command keeps its own cache.
 		"-exec=env 'THRONG_CACHE="+filepath.Join(t.TempDir(), "cache")+"'",
-		"-run=^TestConformance$/^metal:0$/"+*cases, "./internal/conformance")
+		"-run=^TestConformance$/^metal:0$/("+*cases+")", "./internal/conformance")
 	cmd.Dir = throngtest.Root(t)
 	cmd.Env = append(os.Environ(), "THRONG_METAL_STANDIN="+library, "THRONG_DUMP="+dump)
 	if *flush {
