@@ -17,11 +17,6 @@
 #define group_z get_group_id(2)
 #define wait_for_group() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
-typedef i16 __attribute__((may_alias)) any_i16;
-typedef u16 __attribute__((may_alias)) any_u16;
-typedef $I __attribute__((may_alias)) any_$I;
-typedef $F __attribute__((may_alias)) any_$F;
-
 #define bitcast_i32(a) as_int(a)
 #define bitcast_i64(a) as_long(a)
 #define bitcast_f32(a) as_float((i32)(a))

@@ -11,6 +11,11 @@ typedef unsigned long u64;
 typedef float f32;
 typedef double f64;
 
+typedef i16 __attribute__((may_alias)) any_i16;
+typedef u16 __attribute__((may_alias)) any_u16;
+typedef $I __attribute__((may_alias)) any_$I;
+typedef $F __attribute__((may_alias)) any_$F;
+
 #define INLINE static inline
 #define FUNCTION static __attribute__((noinline))
 
