@@ -86,9 +86,11 @@ func eachCost(t testing.TB, visit func(name string, q throng.Queue, launch func(
 		t.Fatal(err)
 	}
 	saxpy := func(i int) { y[i] += a * x[i] }
+	asserts := func(i int) { throng.Assert(x[i] == 0, "x has changed") }
 	window := func(i int) { y[offset+i] += a * x[offset+i] }
 	for name, q := range map[string]throng.Queue{"cpu": cpu, "gpu": idle, "gpu-stream": idle.NewStream(t.Context())} {
 		visit(name+"/same", q, func() error { return q.For(n, saxpy) })
+		visit(name+"/assert", q, func() error { return q.For(n, asserts) })
 		visit(name+"/literal", q, func() error { return q.For(n, func(i int) { y[i] += a * x[i] }) })
 		visit(name+"/offset", q, func() error { offset = (offset + 1) % (1 << 14); return q.For(n, window) })
 		visit(name+"/size", q, func() error { offset = (offset + 1) % n; return q.For(1+offset, saxpy) })
@@ -110,7 +112,7 @@ func testAllocations(t *testing.T) {
 		switch {
 		case strings.HasSuffix(name, "literal"):
 			most = 2 // Go's closure, and the record of what it captures
-		case strings.HasPrefix(name, "gpu") && !strings.HasSuffix(name, "same"):
+		case strings.HasPrefix(name, "gpu") && (strings.HasSuffix(name, "offset") || strings.HasSuffix(name, "size")):
 			return // how many proofs they make depends on time
 		}
 		var err error

@@ -78,7 +78,7 @@ func (b *binding) Drop() {
 	_ = b.unstage() // a launch that has succeeded has done this already
 	b.claim.Release()
 	if b.Channels[ir.Prints].Words != nil || b.Channels[ir.Panics].Words != nil {
-		b.closeChannels()
+		clear(b.Channels[:])
 	}
 	b.forget()
 	for i := range b.Buffers {

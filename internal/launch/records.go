@@ -23,24 +23,30 @@ var channelWords = [...]int{ir.Prints: 64 << 20 / 8, ir.Panics: 4 << 20 / 8}
 
 var channelPools [2]sync.Pool
 
-func (b *binding) openChannels() {
+// A channelRoom has the words for the channels of a launch. It serves a whole
+// batch too, since only the last launch to run there can print or fail.
+type channelRoom [2]*[]int64
+
+func (r *channelRoom) lend(b *binding) {
 	for i, used := range b.plan.channels {
 		if !used {
 			continue
 		}
-		if words, ok := channelPools[i].Get().(*[]int64); ok {
-			b.Channels[i].Words = *words
-		} else {
-			b.Channels[i].Words = make([]int64, channelWords[i])
+		if r[i] == nil {
+			r[i], _ = channelPools[i].Get().(*[]int64)
 		}
+		if r[i] == nil {
+			r[i] = new(make([]int64, channelWords[i]))
+		}
+		b.Channels[i].Words = *r[i]
 	}
 }
 
-func (b *binding) closeChannels() {
-	for i := range b.Channels {
-		if c := &b.Channels[i]; c.Words != nil {
-			channelPools[i].Put(new(c.Words[:cap(c.Words)]))
-			*c = backend.Channel{}
+func (r *channelRoom) vacate() {
+	for i, words := range r {
+		if words != nil {
+			channelPools[i].Put(words)
+			r[i] = nil
 		}
 	}
 }

@@ -20,6 +20,7 @@ type Queue struct {
 	batch   backend.Batch
 	started []*binding
 	since   time.Time
+	room    channelRoom
 	// limit is how many are started before they are waited for. It grows while
 	// they are quick, since what has been started cannot be cancelled.
 	limit int
@@ -61,9 +62,6 @@ func (b *binding) Run() error {
 			return err
 		}
 	}
-	if b.plan.channels != [2]bool{} {
-		b.openChannels()
-	}
 	e := b.engine
 	switch {
 	case e.accelerator != nil && b.queue != nil:
@@ -75,6 +73,11 @@ func (b *binding) Run() error {
 		return q.start(b)
 	}
 	defer b.Drop()
+	if b.plan.channels != [2]bool{} {
+		var room channelRoom
+		room.lend(b)
+		defer room.vacate()
+	}
 	failure, err := b.run()
 	if err != nil {
 		return err
@@ -113,6 +116,7 @@ func (q *Queue) start(b *binding) error {
 		q.batch, q.since = q.engine.accelerator.NewBatch(), time.Now()
 	}
 	if err == nil {
+		q.room.lend(b)
 		err = q.batch.Start(b.program, &b.Launch)
 	}
 	if err != nil {
@@ -156,6 +160,7 @@ func (q *Queue) Settle() error {
 	} else if len(q.started) == q.limit {
 		q.limit = min(2*q.limit, backend.MaxBatch)
 	}
+	q.room.vacate()
 	clear(q.started)
 	q.batch, q.started = nil, q.started[:0]
 	return err
