@@ -132,18 +132,7 @@ func (a *api) call(f function, args ...uintptr) error {
 	return nil
 }
 
-func cString(s string) *byte { return &append([]byte(s), 0)[0] }
-
 func goString(b []byte) string {
 	text, _, _ := bytes.Cut(b, []byte{0})
 	return string(text)
-}
-
-// foreignString copies a string that a library owns, given its address or 0.
-func foreignString(address uintptr) string {
-	p, n := *(**byte)(unsafe.Pointer(&address)), 0
-	for p != nil && *(*byte)(unsafe.Add(unsafe.Pointer(p), n)) != 0 {
-		n++
-	}
-	return string(unsafe.Slice(p, n))
 }

@@ -74,7 +74,7 @@ func (a *api) explain(f function, code result) *callError {
 	if e.text == "" {
 		var text uintptr // stays 0 if the code is unknown
 		dl.Call(a.getErrorString.address, uintptr(code), uintptr(unsafe.Pointer(&text)))
-		e.text = cmp.Or(foreignString(text), "unknown error")
+		e.text = cmp.Or(dl.String(text), "unknown error")
 	}
 	return e
 }

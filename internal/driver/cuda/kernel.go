@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/throng/throng/internal/dl"
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/emit/cfamily"
 	"github.com/throng/throng/internal/gpu"
@@ -73,7 +74,7 @@ func (k *kernel) loadModule() error {
 }
 
 func (k *kernel) findEntry() error {
-	if err := k.call(k.moduleGetFunction, uintptr(unsafe.Pointer(&k.function)), k.module, uintptr(unsafe.Pointer(cString(cfamily.Entry)))); err != nil {
+	if err := k.call(k.moduleGetFunction, uintptr(unsafe.Pointer(&k.function)), k.module, uintptr(dl.CString(cfamily.Entry))); err != nil {
 		return err
 	}
 	if err := k.call(k.funcGetAttribute, uintptr(unsafe.Pointer(&k.maxGroupSize)), functionMaxThreads, k.function); err != nil {

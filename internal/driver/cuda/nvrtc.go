@@ -78,7 +78,7 @@ func (c *compiler) call(f function, args ...uintptr) error {
 	if code == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s from %s", foreignString(dl.Call(c.errorString.address, uintptr(code))), f.name)
+	return fmt.Errorf("%s from %s", dl.String(dl.Call(c.errorString.address, uintptr(code))), f.name)
 }
 
 // loadBuiltins loads the library that NVRTC opens by name when it compiles, from
@@ -92,15 +92,15 @@ func (c *compiler) loadBuiltins() {
 // build returns a cubin, or PTX.
 func (p plan) build(source string) ([]byte, error) {
 	var program uintptr
-	err := p.call(p.create, uintptr(unsafe.Pointer(&program)), uintptr(unsafe.Pointer(cString(source))), uintptr(unsafe.Pointer(cString("kernel.cu"))), 0, 0, 0)
+	err := p.call(p.create, uintptr(unsafe.Pointer(&program)), uintptr(dl.CString(source)), uintptr(dl.CString("kernel.cu")), 0, 0, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = p.call(p.destroy, uintptr(unsafe.Pointer(&program))) }()
 
-	var options []*byte
+	var options []unsafe.Pointer
 	for _, o := range p.options() {
-		options = append(options, cString(o))
+		options = append(options, dl.CString(o))
 	}
 	if err := p.call(p.compile, program, uintptr(len(options)), uintptr(unsafe.Pointer(&options[0]))); err != nil {
 		log, _ := p.fetch(program, p.log)

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"unsafe"
 
 	"github.com/throng/throng/internal/dl"
 	"github.com/throng/throng/internal/gpu"
@@ -86,11 +85,11 @@ func watch(t testing.TB, path string) *monitor {
 }
 
 func (m *monitor) count(name string) int {
-	return int(dl.Call(m.counter.address, uintptr(unsafe.Pointer(cString(name)))))
+	return int(dl.Call(m.counter.address, uintptr(dl.CString(name))))
 }
 
 // complaints returns the violations since it was last called.
-func (m *monitor) complaints() string { return foreignString(dl.Call(m.violations.address)) }
+func (m *monitor) complaints() string { return dl.String(dl.Call(m.violations.address)) }
 
 // A machine has the stand-in driver and some NVRTCs.
 type machine struct {

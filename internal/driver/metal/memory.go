@@ -7,6 +7,7 @@ package metal
 import (
 	"fmt"
 
+	"github.com/throng/throng/internal/dl"
 	"github.com/throng/throng/internal/driver"
 )
 
@@ -58,7 +59,7 @@ func (d *device) newBlock(size int64) (*block, error) {
 		buffer.release()
 		return nil, refused(fmt.Sprintf("a buffer of %d bytes", size))
 	}
-	return &block{buffer: buffer, bytes: bytesAt(contents, size)}, nil
+	return &block{buffer: buffer, bytes: dl.Bytes(contents, size)}, nil
 }
 
 func (d *device) Free(handle driver.Block) error {

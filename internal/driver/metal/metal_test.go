@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/throng/throng/internal/dl"
 	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/gpu"
 )
@@ -394,7 +395,7 @@ func TestCommandErrors(t *testing.T) {
 			k, a, b := r.build(stepSource), r.alloc(256), r.alloc(256)
 			r.set("fail run", 2) // neither the first nor the last
 			r.set("command code", c.code)
-			r.call("standin_command_failure", uintptr(cString(c.text)))
+			r.call("standin_command_failure", uintptr(dl.CString(c.text)))
 			for range 3 {
 				r.must(step(k, a, b, 0))
 			}

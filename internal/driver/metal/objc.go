@@ -120,22 +120,15 @@ func (o id) dispatch(groups, size [3]int) {
 // create calls a function whose result the caller owns.
 func create(function uintptr) id { return id(dl.Call(function)) }
 
-func class(name string) id { return id(dl.Call(entry.getClass, uintptr(cString(name)))) }
+func class(name string) id { return id(dl.Call(entry.getClass, uintptr(dl.CString(name)))) }
 
 // newString returns an autoreleased NSString, or 0 if s is not UTF-8.
 func newString(s string) id {
-	return class("NSString").object(sel.stringWithUTF8String, uintptr(cString(s)))
+	return class("NSString").object(sel.stringWithUTF8String, uintptr(dl.CString(s)))
 }
 
 // text copies an NSString.
 func (o id) text() string {
 	const utf8 = 4
-	return string(bytesAt(o.send(sel.utf8String), int64(o.send(sel.lengthOfBytes, utf8))))
-}
-
-func cString(s string) unsafe.Pointer { return unsafe.Pointer(unsafe.StringData(s + "\x00")) }
-
-// bytesAt returns memory that is not Go's.
-func bytesAt(address uintptr, size int64) []byte {
-	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), size)
+	return string(dl.Bytes(o.send(sel.utf8String), int64(o.send(sel.lengthOfBytes, utf8))))
 }

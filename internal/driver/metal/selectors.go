@@ -70,6 +70,6 @@ var sel struct {
 
 func registerSelectors() {
 	for field, value := range reflect.ValueOf(&sel).Elem().Fields() {
-		*(*selector)(value.Addr().UnsafePointer()) = selector(dl.Call(entry.registerName, uintptr(cString(field.Tag.Get("objc")))))
+		*(*selector)(value.Addr().UnsafePointer()) = selector(dl.Call(entry.registerName, uintptr(dl.CString(field.Tag.Get("objc")))))
 	}
 }

@@ -82,9 +82,9 @@ func (m mac) call(name string, args ...uintptr) int {
 }
 
 func (m mac) set(name string, value int) {
-	m.call("standin_set", uintptr(cString(name)), uintptr(value))
+	m.call("standin_set", uintptr(dl.CString(name)), uintptr(value))
 }
-func (m mac) get(name string) int { return m.call("standin_get", uintptr(cString(name))) }
+func (m mac) get(name string) int { return m.call("standin_get", uintptr(dl.CString(name))) }
 
 func (m mac) violations() string {
 	text := make([]byte, 4096)

@@ -249,6 +249,3 @@ func (q *query) text(property uintptr) string {
 	text, _, _ := strings.Cut(string(list[byte](q, property)), "\x00")
 	return strings.TrimSpace(text)
 }
-
-// cString returns s as C has it.
-func cString(s string) *byte { return unsafe.StringData(s + "\x00") }

@@ -20,7 +20,7 @@ type kernel struct {
 }
 
 func (q *queue) Build(source string) (gpu.Kernel, error) {
-	text := cString(source)
+	text := dl.CString(source)
 	return q.build(func() (handle, error) {
 		return q.cl.create(createProgramWithSource, q.context, 1, uintptr(unsafe.Pointer(&text)), 0)
 	})
@@ -49,13 +49,13 @@ func (q *queue) build(create func() (program handle, err error)) (_ gpu.Kernel, 
 
 func (k *kernel) build() (err error) {
 	cl, id := &k.q.cl, k.q.id
-	if err := cl.call(buildProgram, k.program, 1, uintptr(unsafe.Pointer(&id)), uintptr(unsafe.Pointer(cString(k.q.buildOptions()))), 0, 0); err != nil {
+	if err := cl.call(buildProgram, k.program, 1, uintptr(unsafe.Pointer(&id)), uintptr(dl.CString(k.q.buildOptions())), 0, 0); err != nil {
 		if log := cl.query(getProgramBuildInfo, k.program, id).text(programBuildLog); log != "" {
 			return fmt.Errorf("%w\n%.2000s", err, log)
 		}
 		return err
 	}
-	if k.entry, err = cl.create(createKernel, k.program, uintptr(unsafe.Pointer(cString(cfamily.Entry)))); err != nil {
+	if k.entry, err = cl.create(createKernel, k.program, uintptr(dl.CString(cfamily.Entry))); err != nil {
 		return err
 	}
 	if k.q.anyGroup {
