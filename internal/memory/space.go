@@ -1,5 +1,7 @@
 package memory
 
+// What one open device has mapped, pooled and counted.
+
 import (
 	"errors"
 	"sync"

@@ -3,7 +3,6 @@ package memory
 // The present table: which of the host's memory is mapped, and where.
 
 import (
-	"errors"
 	"fmt"
 	"sort"
 
@@ -38,9 +37,6 @@ type home struct {
 
 func (e *entry) addressOf(s Span) driver.Address { return e.at.Add(e.offsetOf(s)) }
 
-// ErrOverlap is the error of data that is neither inside a mapping nor outside.
-var ErrOverlap = errors.New("partly overlaps a mapping")
-
 // find returns the entry that holds a span, or nil if it is not mapped.
 func (t *Table) find(s Span) (*entry, error) {
 	i := sort.Search(len(t.entries), func(i int) bool { return t.entries[i].end() > s.start() })
@@ -53,9 +49,10 @@ func (t *Table) find(s Span) (*entry, error) {
 	return t.entries[i], nil
 }
 
+// overlapError completes a sentence about data that is neither inside a mapping nor outside.
 func overlapError(s, mapped Span) error {
 	shared := int64(min(s.end(), mapped.end()) - max(s.start(), mapped.start()))
-	return fmt.Errorf("%w: %d of its %d bytes are in one of %d; map the whole slice, and use parts of that", ErrOverlap, shared, s.Size, mapped.Size)
+	return fmt.Errorf("partly overlaps a mapping: %d of its %d bytes are in one of %d; map the whole slice, and use parts of that", shared, s.Size, mapped.Size)
 }
 
 // Address returns where a span that is Present lies on the device, in the turn of a claim on it.

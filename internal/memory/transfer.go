@@ -1,115 +1,63 @@
 package memory
 
-// Moving bytes. A transfer has a fixed cost, so small neighbours travel together.
+// Push and Pull: moving data while it is mapped.
 
 import (
-	"cmp"
-	"slices"
+	"fmt"
 
-	"github.com/throng/throng/internal/driver"
 	"github.com/throng/throng/internal/trace"
 )
 
-// A move is a span of the host's, and its place on the device.
-type move struct {
-	Span
-	at       driver.Address
-	internal bool // it is not the program's data
+// A Transfer is a copy of mapped data that has its place in the queue.
+type Transfer struct {
+	Claim
+	space    *Space
+	toDevice bool
+	moves    []move
+	entries  []*entry
 }
 
-func (m move) after() int64 { return m.at.Offset + m.Size }
-
-const (
-	// smallMove takes about as long to copy as a transfer takes to start.
-	smallMove = 32 << 10
-	maxParcel = 4 << 20
-)
-
-// parcel returns how many of the moves travel with the first, across gaps of at most some bytes.
-func parcel(moves []move, gap int64) int {
-	first, n := moves[0], 1
-	for ; n < len(moves) && first.Size <= smallMove; n++ {
-		m, between := moves[n], moves[n].at.Offset-moves[n-1].after()
-		if m.at.Block != first.at.Block || m.Size > smallMove || between < 0 || between > gap || m.after()-first.at.Offset > maxParcel {
-			break
-		}
-	}
-	return n
-}
-
-// upload copies to the device, and may overwrite gaps of at most some bytes.
-func (s *Space) upload(moves []move, gap int64, cause trace.Cause) error {
-	defer s.account(moves, true, cause, s.Trace.Now())
-	for len(moves) > 0 {
-		n := parcel(moves, gap)
-		at, bytes := moves[0].at, moves[0].Bytes()
-		if n > 1 {
-			bytes = make([]byte, moves[n-1].after()-at.Offset)
-			for _, m := range moves[:n] {
-				copy(bytes[m.at.Offset-at.Offset:], m.Bytes())
+// NewTransfer queues a transfer. queue is as in Claim.
+func (s *Space) NewTransfer(spans []Span, toDevice bool, queue uint64) (*Transfer, error) {
+	verb := map[bool]string{true: "Push", false: "Pull"}[toDevice]
+	spans = merge(spans)
+	for {
+		table := s.Table()
+		t := &Transfer{Claim: Claim{Queue: queue}, space: s, toDevice: toDevice}
+		for _, span := range spans {
+			e, err := table.find(span)
+			if err != nil {
+				return nil, fmt.Errorf("throng: cannot %s data that %w", verb, err)
+			} else if e == nil {
+				return nil, fmt.Errorf("throng: cannot %s %d bytes that are not mapped on this device; Map them first", verb, span.Size)
 			}
+			t.moves, t.entries = append(t.moves, move{Span: span, at: e.addressOf(span)}), append(t.entries, e)
 		}
-		if err := s.pool.firstUse(func() error { return s.pool.Write(at, bytes) }); err != nil {
-			return err
+		t.AddAll(true, spans)
+		if queued, err := s.Enqueue(&t.Claim, table); queued || err != nil {
+			return t, err
 		}
-		moves = moves[n:]
-	}
-	return nil
-}
-
-func (s *Space) download(moves []move, cause trace.Cause) error {
-	defer s.account(moves, false, cause, s.Trace.Now())
-	for len(moves) > 0 {
-		n := parcel(moves, smallMove)
-		at, bytes := moves[0].at, moves[0].Bytes()
-		if n > 1 {
-			bytes = make([]byte, moves[n-1].after()-at.Offset)
-		}
-		if err := s.pool.Read(bytes, at); err != nil {
-			return err
-		}
-		for i := 0; i < n && n > 1; i++ {
-			copy(moves[i].Bytes(), bytes[moves[i].at.Offset-at.Offset:])
-		}
-		moves = moves[n:]
-	}
-	return nil
-}
-
-// account counts a transfer that has ended.
-func (s *Space) account(moves []move, toDevice bool, cause trace.Cause, start trace.Time) {
-	var bytes int64
-	for _, m := range moves {
-		if !m.internal {
-			bytes += m.Size
-		}
-	}
-	counter := &s.fromDevice
-	if toDevice {
-		counter = &s.toDevice
-	}
-	if counter.Add(bytes); s.Trace != nil && bytes > 0 {
-		s.Trace.Copied(cause, start, toDevice, bytes)
 	}
 }
 
-// place returns where a span goes in a block that has used bytes. A large one
-// starts where it is read fastest, and all keep their alignment.
-func place(used int64, s Span) int64 {
-	step := int64(8)
-	if s.Size >= 4*grain {
-		step = grain
+// Run copies, in the claim's turn, and releases the claim.
+func (t *Transfer) Run() error {
+	defer t.Release()
+	for _, e := range t.entries {
+		if e.err != nil {
+			return e.err
+		}
 	}
-	return roundUp(used, step) + int64(s.start()%8)
-}
-
-// maxPadding is the most that place leaves between spans.
-const maxPadding = grain + 8
-
-// byPlace sorts moves, so that neighbours on the device follow each other.
-func byPlace(moves []move) []move {
-	slices.SortFunc(moves, func(a, b move) int {
-		return cmp.Or(cmp.Compare(a.at.Block, b.at.Block), cmp.Compare(a.at.Offset, b.at.Offset))
-	})
-	return moves
+	var err error
+	switch {
+	case t.space.pool == nil:
+	case t.toDevice:
+		err = t.space.upload(t.moves, 0, trace.Call("Push", t.Queue))
+	default:
+		err = t.space.download(t.moves, trace.Call("Pull", t.Queue))
+	}
+	for i, e := range t.entries {
+		e.noteTravel(t.moves[i].Span)
+	}
+	return err
 }
