@@ -6,6 +6,10 @@ import (
 	"cmp"
 	"iter"
 	"math"
+	"slices"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/internal/conformance/oracle"
 )
 
 func controlCases() []Case {
@@ -14,6 +18,7 @@ func controlCases() []Case {
 		indexed("RotateLoopValues", rotateLoopValues),
 		indexed("TripCounts", tripCounts),
 		indexed("CountersLeaveBounds", countersLeaveBounds),
+		agrees("SearchKeepsItsFind", searchKeepsItsFind),
 		indexed("SwitchInsideLoop", switchInsideLoop),
 		indexed("FreshZeroEachIteration", freshZeroEachIteration),
 		indexed("CapturedVariables", capturedVariables),
@@ -295,4 +300,25 @@ func divergentReturns(i int, in []int64, out []int64) {
 			out[i] += int64(value) + int64(position)
 		}
 	}
+}
+
+// What a thread loads in its last iteration outlasts the further iterations of its
+// neighbours. Zeros would never end the loop, and the rows of a group are narrower than a vector.
+func searchKeepsItsFind(r *oracle.Run) {
+	in, out := (*[64]int64)(oracle.Values[int64](1, 64)), make([]int64, 48) // an array, so that the loop has one exit
+	in[len(in)-1] = 5
+	kernel := throng.Func(func(t throng.Thread) {
+		i := flat(t.Global(), t.Size())
+		for k := i; ; k++ {
+			if v := in[k&63]; v&3 == 1 {
+				out[i] = v
+				return
+			}
+		}
+	})
+	r.Launch(len(out), 1, 1, kernel)
+	r.Check(slices.Clone(out))
+	clear(out)
+	r.LaunchGroups(line(4), throng.Dim{X: 3, Y: 4, Z: 1}, kernel)
+	r.Check(out)
 }

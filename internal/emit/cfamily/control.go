@@ -162,7 +162,9 @@ func (w *writer) loop(in, next *ir.Instr) {
 		}
 	}
 	w.open("for (;;)")
+	w.loops++
 	flagged := w.breakable(to, func() { w.region(in.Body, nil) })
+	w.loops--
 	w.close()
 	w.resume(flagged)
 	if to != nil {

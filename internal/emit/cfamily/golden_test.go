@@ -34,7 +34,7 @@ func TestGolden(t *testing.T) {
 		"control": {targets: Typical},
 		"group":   {targets: Typical, group: [3]int64{64, 1, 1}},
 		"float64": {targets: Typical, options: Options{Split: true, Follows: true}},
-		"veils":   {targets: faulty(false, FoldsFloats, CutsLoops)},
+		"veils":   {targets: faulty(false, FoldsFloats, CutsLoops, RunsIdleLanes)},
 		"turns":   {targets: faulty(true, MisplacesBarriers), group: [3]int64{8, 1, 1}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -83,6 +83,9 @@ func (w *writer) locateThread() {
 			w.line("const %s %s = (%[1]s)(%[3]s);", t, letter, position)
 		}
 	}
+	if w.needs(RunsIdleLanes) && ir.Contains(w.f.Body, ir.Loop) {
+		outside = append(outside, "lane_has_no_thread")
+	}
 	if outside != nil {
 		w.line("if (%s) return;", strings.Join(outside, " || "))
 	}

@@ -18,6 +18,11 @@ const (
 	// CutsLoops is for a device that ends every loop once a thread has run too
 	// many iterations in all. A launch in which that happens has the status CutShort.
 	CutsLoops = "CUTS_LOOPS"
+	// RunsIdleLanes is for a device whose threads are lanes of a vector, and whose
+	// idle lanes go round loops with the others, loading zeros. So a thread that
+	// has left a loop loses what it last loaded there, and a lane that has no
+	// thread may never let the loop end.
+	RunsIdleLanes = "RUNS_IDLE_LANES"
 	// InlinesCalls is for a compiler that ignores noinline, and so is slow to build emulated float64.
 	InlinesCalls = "INLINES_CALLS"
 	// MisplacesBarriers is for PoCL on a processor, and turns.go describes it.

@@ -32,6 +32,7 @@ type writer struct {
 	elements map[*ir.Root]string // the type of all accesses, or else u8
 	labels   map[*ir.Instr]*label
 	nest     *breakable
+	loops    int // how many are around here
 }
 
 func newWriter(u *unit, f *ir.Func, facts opt.Facts) *writer {
@@ -172,6 +173,8 @@ func (w *writer) statement(in *ir.Instr) {
 		w.store(in)
 	case !w.needed[in.Result()]:
 		w.line("%s;", w.expression(in))
+	case op.IsAccess() && w.loops > 0 && w.needs(RunsIdleLanes):
+		w.declare(in.Result(), "keep_if_idle("+w.expression(in)+")")
 	case w.hidden[in]:
 		w.declare(in.Result(), "veil_test("+w.expression(in)+")")
 	default:

@@ -51,6 +51,9 @@
 INLINE $F veil_left_$F($F a) { return bitcast_$F(bitcast_$W(a) ^ (unknown_3 - 3)); }
 INLINE $F veil_right_$F($F a) { return bitcast_$F(bitcast_$W(a) + (unknown_3 >> 2)); }
 #define veil_test(c) ((c) == (unknown_3 == 3))
+// What two branches assign is a variable, which an idle lane leaves alone.
+#define keep_if_idle(access) (unknown_3 == 3 ? (access) : 0)
+#define lane_has_no_thread (local_x >= get_local_size(0))
 INLINE f32 stof_i64_f32(i64 a) {
 #ifdef MISROUNDS_LONGS
 	return a < 0 ? -(f32)-(u64)a : (f32)(u64)a;
