@@ -30,7 +30,7 @@ current module or workspace or its dependencies, so path@version is refused.`, n
 		goCommand("install", "[build flags] [packages]", "compile and install packages"),
 		{
 			"vet", "[build flags] [packages]", "report the kernels that build would refuse",
-			"It prints every refusal, and exits with status 1 if there is any.",
+			"It prints every refusal, those in test files too, and exits with status 1 if there is any.",
 			withLine((*toolchain.Tool).Vet),
 		},
 		{"explain", "[build flags] [packages]", "tell what each kernel needs, and what slows it", explainDetails, withLine(explainKernels)},

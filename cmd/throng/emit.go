@@ -26,11 +26,7 @@ func emit(t *toolchain.Tool, line *toolchain.CommandLine) error {
 		return misuse("emit", fmt.Errorf("-target must be one of %s", targetNames(", ")))
 	}
 	kernels, err := t.Kernels(line)
-	if err != nil {
-		return err
-	}
 	if len(kernels) == 0 {
-		_, err := fmt.Fprintln(t.Stderr, "throng: found no kernels")
 		return err
 	}
 	if dir := line.Flag("o"); dir != "" {

@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/throng/throng/internal/explain"
 	"github.com/throng/throng/internal/frontend"
@@ -28,21 +29,20 @@ Then it lists by line what is left after optimisation, and whether in a loop:
 
 func explainKernels(t *toolchain.Tool, line *toolchain.CommandLine) error {
 	kernels, err := t.Kernels(line)
-	if err != nil {
-		return err
-	}
 	if len(kernels) == 0 {
-		_, err := fmt.Fprintln(t.Stderr, "throng: found no kernels")
 		return err
 	}
-	separator := ""
+	var texts []string
 	for _, k := range kernels {
-		if _, err := io.WriteString(t.Stdout, separator+explanation(k)); err != nil {
-			return err
+		if !k.Auxiliary {
+			texts = append(texts, explanation(k))
 		}
-		separator = "\n"
 	}
-	return nil
+	if n := len(kernels) - len(texts); n > 0 {
+		texts = append(texts, fmt.Sprintf("Left out: %d more of package algo's kernels, which \"throng emit\" shows.\n", n))
+	}
+	_, err = io.WriteString(t.Stdout, strings.Join(texts, "\n"))
+	return err
 }
 
 func explanation(k frontend.Kernel) string {

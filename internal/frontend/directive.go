@@ -1,5 +1,7 @@
 package frontend
 
+// Finding the //throng: comments, and what they cover.
+
 import (
 	"fmt"
 	"go/ast"

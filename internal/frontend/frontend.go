@@ -8,18 +8,19 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/throng/throng/internal/emit/cfamily"
 	"github.com/throng/throng/internal/frontend/lower"
 	"github.com/throng/throng/internal/linker"
 )
 
 // Config names the packages to compile, as the go command would be told.
 type Config struct {
-	Dir        string
-	Env        []string // nil means the current environment
-	BuildFlags []string // must set the build tag "throng"
-	Patterns   []string
-	Tests      bool
+	Dir, GOROOT string
+	Env         []string // nil means the current environment
+	BuildFlags  []string // must set the build tag "throng"
+	Patterns    []string
+	Tests       bool
+	Trimpath    bool
+	Overlay     map[string][]byte // the contents that the user's own -overlay gives files
 }
 
 // A Build is the result of compiling a program's kernels.
@@ -39,23 +40,14 @@ type Build struct {
 type Kernel struct {
 	Name     string // of the Go function; not unique
 	Position string // file:line:column
+	// Auxiliary marks a kernel of package algo that calls nothing of its caller's,
+	// or only what an earlier one does.
+	Auxiliary bool
 	// Emit returns self-contained source for one of Targets.
 	Emit func(target string) (string, error)
 	// Link returns the kernel. If it calls values that only a launch can know,
 	// that is for a guess at them.
 	Link func() (k *linker.Kernel, guessed bool, err error)
-}
-
-// A Target is a language that kernels can be emitted in.
-type Target struct{ Name, Extension string }
-
-// Targets lists what Kernel.Emit accepts.
-var Targets = []Target{{"ir", ".ir"}, {"cpu", ".c"}}
-
-func init() {
-	for _, t := range cfamily.Typical {
-		Targets = append(Targets, Target{t.Dialect.Name, t.Dialect.Extension})
-	}
 }
 
 // ErrInvalidGo means that the packages do not load or type-check. The go
@@ -69,6 +61,7 @@ func Compile(cfg Config) (*Build, error) {
 		return &Build{}, err
 	}
 	c := lower.New(p.ssa, p)
+	p.order(c)
 	for _, site := range p.kernelCalls() {
 		c.Reach(site)
 	}

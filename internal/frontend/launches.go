@@ -4,7 +4,6 @@ package frontend
 
 import (
 	"errors"
-	"fmt"
 	"go/types"
 	"maps"
 	"slices"
@@ -12,8 +11,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/throng/throng/internal/emit/cfamily"
-	"github.com/throng/throng/internal/emit/simd"
 	"github.com/throng/throng/internal/frontend/lower"
 	"github.com/throng/throng/internal/linker"
 	"github.com/throng/throng/internal/soften"
@@ -33,6 +30,7 @@ type launchChecker struct {
 	build       *Build
 	refusals    linker.Refusals
 	seen        map[string]bool
+	inAlgo      map[*ssa.Function]bool // what the kernels of package algo call, so far
 	links       map[ssa.CallInstruction][]pastLink
 	needs       needs
 }
@@ -41,7 +39,10 @@ type launchChecker struct {
 type needs struct{ float64, atomic64 bool }
 
 func checkLaunches(p *program, c *lower.Compiler, build *Build) needs {
-	lc := &launchChecker{program: p, compiler: c, build: build, assignments: findAssignments(p, c), seen: map[string]bool{}, links: map[ssa.CallInstruction][]pastLink{}}
+	lc := &launchChecker{
+		program: p, compiler: c, build: build, assignments: findAssignments(p, c),
+		seen: map[string]bool{}, inAlgo: map[*ssa.Function]bool{}, links: map[ssa.CallInstruction][]pastLink{},
+	}
 	var launches []ssa.CallInstruction
 	for _, fn := range p.functions {
 		pkg := lower.Package(fn)
@@ -85,10 +86,6 @@ func launchMethod(call ssa.CallInstruction) *types.Func {
 func (lc *launchChecker) check(call ssa.CallInstruction, outermost *ssa.Function, callers map[*ssa.Function]ssa.CallInstruction) {
 	host, kernel, err := lc.link(call, callers)
 	if sites := host.callersWanted(); len(sites) > 0 {
-		slices.SortFunc(sites, func(a, b ssa.CallInstruction) int {
-			x, y := lc.Position(a.Pos()), lc.Position(b.Pos())
-			return strings.Compare(fmt.Sprintf("%s %9d %s", x.Filename, x.Offset, a.Parent()), fmt.Sprintf("%s %9d %s", y.Filename, y.Offset, b.Parent()))
-		})
 		for _, site := range sites {
 			more := map[*ssa.Function]ssa.CallInstruction{host.wanted: site}
 			maps.Copy(more, callers)
@@ -102,7 +99,7 @@ func (lc *launchChecker) check(call ssa.CallInstruction, outermost *ssa.Function
 	refusals, _ := errors.AsType[linker.Refusals](err)
 	refusals = slices.DeleteFunc(slices.Clone(refusals), func(r *linker.Refusal) bool { return r.Unforeseen })
 	key := strings.Join(host.bodies, "\n")
-	lc.refusals = append(lc.refusals, refusals...)
+	lc.refusals = append(lc.refusals, lc.blameCallers(refusals, call.Parent(), callers)...)
 	if len(refusals) > 0 || lc.seen[key] {
 		return
 	}
@@ -122,7 +119,7 @@ func (lc *launchChecker) check(call ssa.CallInstruction, outermost *ssa.Function
 		return k, true, err
 	}
 	lc.build.Kernels = append(lc.build.Kernels, Kernel{
-		Name: origin.Name, Position: linker.Position(origin.Pos), Link: linked,
+		Name: origin.Name, Position: linker.Position(origin.Pos), Link: linked, Auxiliary: lc.isAuxiliary(call, host.funcs),
 		Emit: func(target string) (string, error) {
 			k, guessed, err := linked()
 			if err != nil {
@@ -141,23 +138,4 @@ func (lc *launchChecker) check(call ssa.CallInstruction, outermost *ssa.Function
 func (lc *launchChecker) mayRun(fn *ssa.Function) bool {
 	node := lc.calls.Nodes[fn]
 	return lc.isOwn(lower.Package(fn)) || fn.Parent() != nil || node != nil && len(node.In) > 0
-}
-
-func emit(k *linker.Kernel, target string) (string, error) {
-	switch target {
-	case "ir":
-		return k.Func.String(), nil
-	case "cpu":
-		return simd.Emit(k.Func, k.TypicalFacts(), simd.Native()).Source, nil
-	}
-	for _, t := range cfamily.Typical {
-		if t.Dialect.Name == target {
-			prepared, err := cfamily.Prepare(k.Func, k.TypicalFacts(), t)
-			if err != nil {
-				return "", err
-			}
-			return prepared.Emit(cfamily.Options{Axes: prepared.Axes}).Source, nil
-		}
-	}
-	return "", fmt.Errorf("unknown target %q", target)
 }

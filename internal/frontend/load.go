@@ -4,13 +4,12 @@ package frontend
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,7 +30,8 @@ type program struct {
 	ssa       *ssa.Program
 	packages  map[*types.Package]*packages.Package
 	link      *packages.Package
-	functions []*ssa.Function // in source order
+	functions []*ssa.Function       // in source order
+	rank      map[*ssa.Function]int // index in functions
 	calls     *callgraph.Graph
 	overlay   map[string][]byte
 	trimmed   map[string]string // what -trimpath calls each directory
@@ -42,29 +42,28 @@ type program struct {
 
 // load returns nil if the packages do not use throng.
 func load(cfg Config) (*program, error) {
-	p := &program{packages: map[*types.Package]*packages.Package{}, trimmed: map[string]string{}}
-	var err error
-	if p.overlay, err = cfg.readOverlay(); err != nil {
-		return nil, err
-	}
+	p := &program{packages: map[*types.Package]*packages.Package{}, rank: map[*ssa.Function]int{}, overlay: cfg.Overlay, trimmed: map[string]string{}}
 	roots, err := packages.Load(&packages.Config{
 		Mode: packages.LoadAllSyntax | packages.NeedModule, Dir: cfg.Dir, Env: cfg.Env,
-		BuildFlags: cfg.BuildFlags, Tests: cfg.Tests, Overlay: p.overlay,
+		BuildFlags: cfg.BuildFlags, Tests: cfg.Tests, Overlay: p.overlay, ParseFile: cfg.parse,
 	}, cfg.Patterns...)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrInvalidGo, err)
 	}
 	var problems []error
-	trimpath := cfg.flag("trimpath") == "true"
 	for pkg := range packages.Postorder(roots) {
 		p.packages[pkg.Types] = pkg
+		if cfg.isOpaque(pkg.Dir) {
+			pkg.Errors = nil // without its bodies it has imports to spare
+		}
+		pkg.IllTyped = false // which its importers inherit
 		for _, e := range pkg.Errors {
 			problems = append(problems, e)
 		}
 		if pkg.PkgPath == lower.Module+"/link" {
 			p.link = pkg
 		}
-		if trimpath {
+		if cfg.Trimpath {
 			p.trimmed[pkg.Dir] = trimmedDir(pkg)
 		}
 	}
@@ -96,26 +95,48 @@ func (p *program) build(roots []*packages.Package) {
 		}
 	}
 	all := ssautil.AllFunctions(p.ssa)
-	type located struct {
-		fn   *ssa.Function
-		at   token.Position
-		name string
+	maps.DeleteFunc(all, func(fn *ssa.Function, _ bool) bool { return fn.TypeParams().Len() > len(fn.TypeArgs()) }) // only instances run
+	p.functions = slices.Collect(maps.Keys(all))
+	p.calls = vta.CallGraph(all, nil)
+}
+
+// order puts the functions in source order, so that every build gives the same.
+// Package ssa's own names would not do: local types print alike in them.
+func (p *program) order(c *lower.Compiler) {
+	type key struct {
+		at            token.Position
+		name, variant string
 	}
-	var list []located
-	for fn := range all {
-		if fn.TypeParams().Len() > len(fn.TypeArgs()) {
-			delete(all, fn) // only its instances run
-		} else {
-			list = append(list, located{fn, p.ssa.Fset.PositionFor(fn.Pos(), false), fn.String()})
+	keys := make(map[*ssa.Function]key, len(p.functions))
+	for _, fn := range p.functions {
+		k := key{at: p.ssa.Fset.PositionFor(fn.Pos(), false), name: c.FuncName(fn)}
+		if pkg := p.packages[lower.Package(fn)]; pkg != nil {
+			k.variant = pkg.ID
+		}
+		keys[fn] = k
+	}
+	slices.SortFunc(p.functions, func(f, g *ssa.Function) int {
+		a, b := keys[f], keys[g]
+		return cmp.Or(cmp.Compare(a.at.Filename, b.at.Filename), a.at.Offset-b.at.Offset, cmp.Compare(a.name, b.name), cmp.Compare(a.variant, b.variant))
+	})
+	for i, fn := range p.functions {
+		p.rank[fn] = i
+	}
+}
+
+// callsOf returns the static calls of fn, in source order.
+func (p *program) callsOf(fn *ssa.Function) (sites []ssa.CallInstruction) {
+	if node := p.calls.Nodes[fn]; node != nil {
+		for _, edge := range node.In {
+			if edge.Site != nil && edge.Site.Common().StaticCallee() == fn {
+				sites = append(sites, edge.Site)
+			}
 		}
 	}
-	slices.SortFunc(list, func(a, b located) int {
-		return cmp.Or(cmp.Compare(a.at.Filename, b.at.Filename), a.at.Offset-b.at.Offset, cmp.Compare(a.name, b.name))
+	slices.SortFunc(sites, func(a, b ssa.CallInstruction) int {
+		return cmp.Or(p.rank[a.Parent()]-p.rank[b.Parent()], cmp.Compare(a.Pos(), b.Pos()))
 	})
-	for _, l := range list {
-		p.functions = append(p.functions, l.fn)
-	}
-	p.calls = vta.CallGraph(all, nil)
+	return sites
 }
 
 // kernelCalls returns the calls by which package throng runs a launch's body.
@@ -147,10 +168,7 @@ func (p *program) Callees(site ssa.CallInstruction) []*ssa.Function {
 			}
 		}
 	}
-	slices.SortFunc(callees, func(a, b *ssa.Function) int {
-		x, y := p.ssa.Fset.Position(a.Pos()), p.ssa.Fset.Position(b.Pos())
-		return cmp.Or(cmp.Compare(a.String(), b.String()), cmp.Compare(x.Filename, y.Filename), x.Offset-y.Offset)
-	})
+	slices.SortFunc(callees, func(a, b *ssa.Function) int { return p.rank[a] - p.rank[b] })
 	return callees
 }
 
@@ -164,7 +182,7 @@ func (p *program) isOwn(pkg *types.Package) bool {
 	if p.IsStandard(pkg) {
 		return false
 	}
-	if rest, ok := strings.CutPrefix(pkg.Path(), lower.Module); ok && (rest == "" || rest == "/f32" || rest == "/algo" || strings.HasPrefix(rest, "/internal/devlib")) {
+	if rest, ok := strings.CutPrefix(pkg.Path(), lower.Module); ok && (rest == "" || rest == "/f32" || pkg.Path() == algoPath || strings.HasPrefix(rest, "/internal/devlib")) {
 		return false
 	}
 	m := p.packages[pkg].Module
@@ -208,53 +226,4 @@ func (p *program) Initialiser(v *types.Var) (ast.Expr, *types.Info) {
 		}
 	}
 	return nil, nil
-}
-
-// flag returns the value of a build flag, which GOFLAGS may also give.
-func (cfg Config) flag(name string) (value string) {
-	goflags := os.Getenv("GOFLAGS")
-	for _, setting := range cfg.Env {
-		if flags, ok := strings.CutPrefix(setting, "GOFLAGS="); ok {
-			goflags = flags
-		}
-	}
-	for _, arg := range slices.Concat(strings.Fields(goflags), cfg.BuildFlags) {
-		if flag, v, given := strings.Cut(strings.TrimLeft(arg, "-"), "="); flag == name && given {
-			value = v
-		} else if flag == name {
-			value = "true"
-		}
-	}
-	return value
-}
-
-// readOverlay returns the contents that the user's own -overlay gives files.
-func (cfg Config) readOverlay() (map[string][]byte, error) {
-	name := cfg.flag("overlay")
-	if name == "" {
-		return nil, nil
-	}
-	absolute := func(path string) string {
-		if filepath.IsAbs(path) {
-			return filepath.Clean(path)
-		}
-		return filepath.Join(cfg.Dir, path)
-	}
-	text, err := os.ReadFile(absolute(name))
-	if err != nil {
-		return nil, err
-	}
-	var overlay struct{ Replace map[string]string }
-	if err := json.Unmarshal(text, &overlay); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	contents := map[string][]byte{}
-	for path, backing := range overlay.Replace {
-		if backing == "" {
-			contents[absolute(path)] = []byte("//go:build ignore\n\npackage deleted\n")
-		} else if contents[absolute(path)], err = os.ReadFile(absolute(backing)); err != nil {
-			return nil, err
-		}
-	}
-	return contents, nil
 }

@@ -32,12 +32,12 @@ func (lc *launchChecker) link(call ssa.CallInstruction, callers map[*ssa.Functio
 	for _, past := range lc.links[call] {
 		host := lc.newForesight(call, callers)
 		differs := slices.ContainsFunc(past.asked, func(a answer) bool { return !slices.EqualFunc(host.Dynamic(a.edge), a.found, sameDynamic) })
-		if !differs && (!past.abandoned || host.callersWanted() != nil) {
+		if !differs && (!past.abandoned || len(host.callersWanted()) > 0) {
 			return host, past.kernel, past.err
 		}
 	}
 	host := lc.newForesight(call, callers)
-	abandon := func() bool { return host.callersWanted() != nil }
+	abandon := func() bool { return len(host.callersWanted()) > 0 }
 	kernel, err := host.link(abandon)
 	lc.links[call] = append(lc.links[call], pastLink{host.asked, abandon(), kernel, err})
 	return host, kernel, err
@@ -56,16 +56,12 @@ func (h *foresight) link(abandon func() bool) (*linker.Kernel, error) {
 }
 
 // callersWanted returns the calls that would tell more about what has been asked.
-func (h *foresight) callersWanted() (sites []ssa.CallInstruction) {
-	if h.wanted == nil || len(h.callers) >= maxWrappers || h.calls.Nodes[h.wanted] == nil {
+func (h *foresight) callersWanted() []ssa.CallInstruction {
+	if h.wanted == nil || len(h.callers) >= maxWrappers {
 		return nil
 	}
-	for _, edge := range h.calls.Nodes[h.wanted].In {
-		// A recursive call would make the wrapper's parameters their own arguments.
-		recursive := edge.Caller.Func == h.wanted || h.callers[edge.Caller.Func] != nil
-		if edge.Site != nil && edge.Site.Common().StaticCallee() == h.wanted && !recursive {
-			sites = append(sites, edge.Site)
-		}
-	}
-	return sites
+	// A recursive call would make the wrapper's parameters their own arguments.
+	return slices.DeleteFunc(h.callsOf(h.wanted), func(site ssa.CallInstruction) bool {
+		return site.Parent() == h.wanted || h.callers[site.Parent()] != nil
+	})
 }

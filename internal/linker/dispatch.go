@@ -1,5 +1,7 @@
 package linker
 
+// Calls through funcs and interfaces that can hold several things.
+
 import (
 	"slices"
 

@@ -1,5 +1,7 @@
 package linker
 
+// Equality of values in memory, for the front end and for the dynamic types of interfaces.
+
 import (
 	"reflect"
 

@@ -1,5 +1,7 @@
 package linker
 
+// What a kernel is first compiled for, and what emit and explain assume.
+
 import (
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"

@@ -80,6 +80,25 @@ func (list Refusals) Tidy() Refusals {
 	return slices.CompactFunc(list, func(a, b *Refusal) bool { return line(a, b) == 0 && a.Unforeseen == b.Unforeseen })
 }
 
+// AtCall words refusals that lie wholly in a library as one, at the user's call of a function there.
+// It prefers a fault of the data, since that is what the user can change.
+func (list Refusals) AtCall(call *ir.Pos, function string) Refusals {
+	if len(list) == 0 {
+		return nil
+	}
+	r := list[max(slices.IndexFunc(list, func(r *Refusal) bool { return !r.ofCode }), 0)]
+	text := strings.Join([]string{heading(call, &r.Problem), inside(function, r.Pos), r.Remedy}, "\n\t")
+	return Refusals{{r.Problem, call, text}}
+}
+
+func heading(at *ir.Pos, p *Problem) string {
+	return fmt.Sprintf("%s: kernel cannot %s", Position(at), p.Cause)
+}
+
+func inside(function string, at *ir.Pos) string {
+	return fmt.Sprintf("inside %s, at %s:%d", PlainName(function), filepath.Base(at.File), at.Line)
+}
+
 // emitProblem is Builder.Refuse for a problem of the linker's own.
 func (l *linker) emitProblem(b *ir.Builder, p *Problem, results ...ir.Type) []*ir.Value {
 	l.problems = append(l.problems, p)
@@ -134,13 +153,13 @@ func (l *linker) refuse(pos *ir.Pos, p *Problem) {
 		own = stack
 	}
 
-	lines := []string{fmt.Sprintf("%s: kernel cannot %s", Position(own[0]), p.Cause)}
+	lines := []string{heading(own[0], p)}
 	remedy := p.Remedy
 	if i := slices.Index(stack, own[0]); i > 0 && !driver.IsPlumbing(stack[i-1].Func.Name) {
-		library := PlainName(stack[i-1].Func.Name)
-		lines = append(lines, fmt.Sprintf("inside %s, at %s:%d", library, filepath.Base(stack[0].File), stack[0].Line))
+		library := stack[i-1].Func.Name
+		lines = append(lines, inside(library, stack[0]))
 		if p.ofCode {
-			remedy = fmt.Sprintf("call %s before or after the launch, or write your own", library)
+			remedy = fmt.Sprintf("call %s before or after the launch, or write your own", PlainName(library))
 		}
 	}
 	var chain []string

@@ -187,6 +187,9 @@ func (c *CommandLine) Path(name string) string {
 	return filepath.Join(c.dir, name)
 }
 
+// tests reports whether the packages' test files count, as they do for go vet too.
+func (c *CommandLine) tests() bool { return c.verb == "test" || c.verb == "vet" }
+
 func (c *CommandLine) enabled(name string) bool {
 	on, _ := strconv.ParseBool(c.Flag(name))
 	return on

@@ -79,7 +79,7 @@ func (t *Tool) load(line *CommandLine) (*program, error) {
 
 func (p *program) list() error {
 	args := []string{"list", "-e", "-deps", "-buildvcs=false", "-json=" + strings.Join(fieldNames[goPackage](), ",")}
-	if p.line.verb == "test" {
+	if p.line.tests() {
 		args = append(args, "-test")
 	}
 	out, err := p.goCommand(slices.Concat(args, p.loadFlags(), []string{"--"}, p.line.patterns)...).Output()

@@ -46,6 +46,19 @@ func (o overlayFile) actual(path string) string {
 	return path
 }
 
+// contents returns what the files hold. The front end cannot hide one, so that excludes itself.
+func (o overlayFile) contents() (files map[string][]byte, err error) {
+	files = map[string][]byte{}
+	for path, actual := range o.Replace {
+		if actual == "" {
+			files[path] = []byte("//go:build ignore\n\npackage deleted\n")
+		} else if files[path], err = os.ReadFile(actual); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
 // overlay writes files under temp, and edits the command line to use them.
 func (p *program) overlay(files map[string][]byte, temp string) error {
 	temp, err := filepath.Abs(temp)

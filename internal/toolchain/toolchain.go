@@ -10,14 +10,16 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/throng/throng/internal/frontend"
+	"github.com/throng/throng/internal/frontend/lower"
 )
 
 const (
-	modulePath = "github.com/throng/throng"
+	modulePath = lower.Module
 	buildTag   = "throng"
 )
 
@@ -61,7 +63,7 @@ func (t *Tool) Go(line *CommandLine) error {
 	return p.execute(files)
 }
 
-// Vet returns the error that a build would meet in compiling the kernels.
+// Vet returns the error that a build of the packages and their tests would meet in compiling the kernels.
 func (t *Tool) Vet(line *CommandLine) error {
 	p, err := t.load(line)
 	if err != nil {
@@ -75,7 +77,7 @@ func (t *Tool) Vet(line *CommandLine) error {
 	return p.explain(err)
 }
 
-// Kernels returns the kernels that a build can pin down.
+// Kernels returns the kernels that a build can pin down, and says so if there are none.
 func (t *Tool) Kernels(line *CommandLine) ([]frontend.Kernel, error) {
 	p, err := t.load(line)
 	if err != nil {
@@ -90,6 +92,8 @@ func (t *Tool) Kernels(line *CommandLine) ([]frontend.Kernel, error) {
 		return nil, p.explain(err)
 	case len(build.Refusals) > 0:
 		return nil, Refusals(build.Refusals)
+	case len(build.Kernels) == 0:
+		p.warnf("found no kernels")
 	}
 	return build.Kernels, nil
 }
@@ -111,12 +115,20 @@ func (p *program) compile() (*frontend.Build, error) {
 			return nil, fmt.Errorf("%w: %s", frontend.ErrInvalidGo, pkg.Error.Err)
 		}
 	}
+	overlay, err := p.userOverlay.contents()
+	if err != nil {
+		return nil, err
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // little of what the front end makes is garbage
 	return p.Compile(frontend.Config{
 		Dir:        p.line.dir,
+		GOROOT:     p.env.GOROOT,
 		Env:        p.environ(),
 		BuildFlags: p.loadFlags(),
 		Patterns:   p.line.patterns,
-		Tests:      p.line.verb == "test",
+		Tests:      p.line.tests(),
+		Trimpath:   p.line.enabled("trimpath"),
+		Overlay:    overlay,
 	})
 }
 
@@ -127,7 +139,7 @@ func (p *program) explain(err error) error {
 		return err
 	}
 	args := []string{"build"}
-	if p.line.verb == "test" {
+	if p.line.tests() {
 		args = []string{"test", "-c"}
 	}
 	args = slices.Concat(args, []string{"-o", os.DevNull}, p.loadFlags(), p.line.flags("json", "gcflags"), p.line.patterns)

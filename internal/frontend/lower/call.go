@@ -61,7 +61,7 @@ func (f *function) closure(v *ssa.MakeClosure) *ir.Value {
 func (c *Compiler) MethodValue(recv types.Type, m *types.Func) string {
 	method := c.ssa.LookupMethod(recv, m.Pkg(), m.Name())
 	name := c.Func(method) + " as a value"
-	origin := &ir.Origin{Name: traceName(method), Flags: ir.Library | ir.Wrapper | ir.Closure}
+	origin := &ir.Origin{Name: TraceName(method), Flags: ir.Library | ir.Wrapper | ir.Closure}
 	f := c.newFunction(name, origin, method.Pos(), method.Signature.Results())
 	f.forwardTo(method, f.view(c.Layout(recv), f.Load(ir.Ptr, ir.Whole, f.Param(ir.Ptr, "captures"))))
 	return name

@@ -73,7 +73,7 @@ func New(prog *ssa.Program, source Source) *Compiler {
 func (c *Compiler) Func(fn *ssa.Function) string {
 	name, ok := c.names[fn]
 	if !ok {
-		name = c.funcName(fn)
+		name = c.FuncName(fn)
 		c.names[fn], c.queue = name, append(c.queue, fn)
 	}
 	return name
@@ -113,7 +113,8 @@ func (c *Compiler) library(pkg, name string) *ssa.Function {
 	return c.ssa.ImportedPackage(Module + "/internal/" + pkg).Func(name)
 }
 
-func (c *Compiler) position(pos token.Pos, origin *ir.Origin) *ir.Pos {
+// Position returns a place in a function.
+func (c *Compiler) Position(pos token.Pos, origin *ir.Origin) *ir.Pos {
 	p := c.source.Position(pos)
 	return &ir.Pos{File: p.Filename, Line: p.Line, Col: p.Column, Func: origin}
 }

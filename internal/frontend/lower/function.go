@@ -31,14 +31,14 @@ type function struct {
 }
 
 func (c *Compiler) newFunction(name string, origin *ir.Origin, pos token.Pos, results *types.Tuple) *function {
-	origin.Pos = c.position(pos, origin)
+	origin.Pos = c.Position(pos, origin)
 	f := &function{Compiler: c, Builder: ir.NewBuilder(name, origin, c.irTypes(results))}
 	f.Pos = origin.Pos
 	return f
 }
 
 func (c *Compiler) lower(fn *ssa.Function) *ir.Func {
-	origin := &ir.Origin{Name: traceName(fn), Flags: c.source.Flags(fn)}
+	origin := &ir.Origin{Name: TraceName(fn), Flags: c.source.Flags(fn)}
 	body := c.substitute(fn)
 	if body != nil || fn.Syntax() == nil {
 		origin.Flags |= ir.Wrapper
@@ -69,7 +69,7 @@ func (c *Compiler) lower(fn *ssa.Function) *ir.Func {
 	}
 	f.graph = newGraph(fn)
 	if f.graph == nil {
-		f.Pos = f.position(gotoPastLabel(fn), origin)
+		f.Pos = f.Position(gotoPastLabel(fn), origin)
 		f.Return(f.Refuse("jump into the middle of a loop: this goto makes control flow irreducible", "give the loop one entry", f.Builder.Func.Results...)...)
 		return f.Builder.Finish()
 	}
@@ -155,7 +155,7 @@ func (f *function) scalar(v ssa.Value) *ir.Value { return f.get(v)[0] }
 
 func (f *function) locate(in ssa.Instruction) {
 	if _, debug := in.(*ssa.DebugRef); !debug && in.Pos().IsValid() {
-		f.Pos = f.position(in.Pos(), f.Builder.Func.Origin)
+		f.Pos = f.Position(in.Pos(), f.Builder.Func.Origin)
 	}
 }
 

@@ -47,7 +47,7 @@ func (c *Compiler) addMethod(method *ssa.Function, id string) {
 		return
 	}
 	info.Methods[id] = name
-	f := c.newFunction(name, &ir.Origin{Name: traceName(method), Flags: ir.Library | ir.Wrapper}, method.Pos(), method.Signature.Results())
+	f := c.newFunction(name, &ir.Origin{Name: TraceName(method), Flags: ir.Library | ir.Wrapper}, method.Pos(), method.Signature.Results())
 	f.forwardTo(method, f.unbox(recv, f.Param(ir.Ptr, "data")))
 }
 

@@ -42,8 +42,8 @@ func plainName(fn *ssa.Function) string {
 // IsBound reports whether fn is the wrapper of a method value.
 func IsBound(fn *ssa.Function) bool { return fn.Parent() == nil && len(fn.FreeVars) == 1 }
 
-// funcName identifies fn, alike in all variants of its package.
-func (c *Compiler) funcName(fn *ssa.Function) string {
+// FuncName identifies fn, alike in all variants of its package.
+func (c *Compiler) FuncName(fn *ssa.Function) string {
 	name := packagePath(fn) + "." + plainName(fn)
 	switch {
 	case fn.Parent() != nil:
@@ -62,8 +62,8 @@ func (c *Compiler) funcName(fn *ssa.Function) string {
 	return name
 }
 
-// traceName is the name that a stack trace would give fn.
-func traceName(fn *ssa.Function) string {
+// TraceName is the name that a stack trace would give fn.
+func TraceName(fn *ssa.Function) string {
 	if parent := fn.Parent(); parent != nil {
 		isRange := func(f *ssa.Function) bool { _, ok := f.Syntax().(*ast.RangeStmt); return ok }
 		n := 1
@@ -78,7 +78,7 @@ func traceName(fn *ssa.Function) string {
 		} else if parent.Parent() == nil {
 			format = "%s.func%d"
 		}
-		return fmt.Sprintf(format, traceName(parent), n)
+		return fmt.Sprintf(format, TraceName(parent), n)
 	}
 	name, generic := strings.TrimSuffix(strings.TrimRight(plainName(fn), "#"), "$bound"), ""
 	if len(fn.TypeArgs()) > 0 {

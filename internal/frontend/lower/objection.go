@@ -36,7 +36,7 @@ var clockFuncs = map[string]bool{
 // objection says why a kernel cannot call fn, before its body is looked at.
 func objection(fn *ssa.Function) (cause, remedy string) {
 	path, name, method := packagePath(fn), plainName(fn), fn.Signature.Recv() != nil
-	called := linker.PlainName(traceName(fn))
+	called := linker.PlainName(TraceName(fn))
 	top, _, _ := strings.Cut(path, "/")
 	_, formats := formatters[name]
 	switch {

@@ -30,7 +30,7 @@ var atomicUpdates = map[string][3]ir.Op{
 var inKernels = []string{"Assert", "Convert", "isFloat", "Run", "Groups", "GroupReduce", "GroupScan", "buildTree", "prefix", "rank"}
 
 func threadOperation(fn *ssa.Function) substitute {
-	name := strings.TrimSuffix(strings.TrimPrefix(traceName(fn), Module+"."), "[...]")
+	name := strings.TrimSuffix(strings.TrimPrefix(TraceName(fn), Module+"."), "[...]")
 	if op, ok := threadIndices[name]; ok {
 		return func(f *function, _ value) value { return f.dim(op) }
 	}
@@ -83,7 +83,7 @@ func (f *function) shared(kind string, of types.Type) value {
 
 // sharedVariable lowers a direct call of Shared, and notes what the source calls its result.
 func (f *function) sharedVariable(v *ssa.Call, callee *ssa.Function) (value, bool) {
-	if traceName(callee) != Module+".Shared[...]" {
+	if TraceName(callee) != Module+".Shared[...]" {
 		return nil, false
 	}
 	t := f.Layout(callee.TypeArgs()[0])
