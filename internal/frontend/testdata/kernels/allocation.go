@@ -31,6 +31,15 @@ func allocation() {
 		}
 	}))
 	try(dev.For(4, func(i int) {
+		before := string(raw) // want 19: allocate: converting []byte to string makes a copy
+		if i == 0 {
+			raw[0]++
+		}
+		if before == name {
+			out[i] = 1
+		}
+	}))
+	try(dev.For(4, func(i int) {
 		var list *cell
 		for k := range i {
 			list = &cell{k, list} // want 16: allocate: this value is kept in memory past its loop iteration, so each would need a new one
@@ -40,28 +49,28 @@ func allocation() {
 		}
 	}))
 	try(dev.For(4, func(i int) {
-		var kept [4]*int
+		var kept [41]*int
 		for k := range i + 1 {
 			kept[k] = new(int) // want 17: allocate: this value is kept in memory past its loop iteration, so each would need a new one
 		}
 		out[i] = *kept[0]
 	}))
 	try(dev.For(4, func(i int) {
-		var rows [4][]int
+		var rows [41][]int
 		for k := range i + 1 {
 			rows[k] = make([]int, 3) // want 18: allocate: this value is kept in memory past its loop iteration, so each would need a new one
 		}
 		out[i] = rows[0][i%3]
 	}))
 	try(dev.For(4, func(i int) {
-		var funcs [4]func() int
+		var funcs [41]func() int
 		for k := range i + 1 {
 			funcs[k] = func() int { return k } // want 10: allocate: this closure is kept in memory past its loop iteration, so each would need a new one
 		}
 		out[i] = funcs[0]()
 	}))
 	try(dev.For(4, func(i int) {
-		var values [4]any
+		var values [41]any
 		for k := range i + 1 {
 			values[k] = k // want 10: allocate: this value is kept in memory past its loop iteration, so each would need a new one
 		}
