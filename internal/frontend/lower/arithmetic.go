@@ -121,6 +121,8 @@ func (f *function) complexArithmetic(op token.Token, x, y value) value {
 
 func (f *function) equal(t *layout.Type, x, y value) *ir.Value {
 	switch {
+	case t.Kind == reflect.Invalid:
+		return f.Bool(true) // a switch on a constant nil, in which go/ssa leaves both sides untyped
 	case isFloat(t):
 		return f.Op(ir.FEq, x[0], y[0])
 	case isComplex(t):

@@ -8,7 +8,6 @@ import (
 	"go/types"
 	"math"
 	"reflect"
-	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -109,7 +108,7 @@ func (f *function) convert(v *ssa.Convert) value {
 	case from.Kind == reflect.UnsafePointer || to.Kind == reflect.UnsafePointer:
 		return f.refuse(v, "use unsafe.Pointer", remedyUnsafe)
 	case from.Kind == reflect.Slice && from.Elem.Size == 1 && usedAtOnce(v, isBinOp):
-		return x[:2] // only compared, as in bytes.Equal
+		return x[:2] // only compared, as in bytes.Equal or a switch
 	case from.Kind == reflect.String && to.Elem.Size == 1 && isOnlyRead(v):
 		return value{x[0], x[1], x[1]} // as in "range []byte(s)"
 	case from.Kind == reflect.String && to.Elem.Size == 1 && x[1].IsConst:
@@ -130,25 +129,4 @@ func (f *function) markTruncation(x *ir.Value, to *layout.Type) {
 		bits = -bits
 	}
 	f.Emit(ir.Fits, nil, ir.Attrs{Imm: bits, Sym: to.Name}, x)
-}
-
-func isBinOp(in ssa.Instruction) bool {
-	_, ok := in.(*ssa.BinOp)
-	return ok
-}
-
-// isOnlyRead reports whether nothing is done with a slice but to take its length and load its elements.
-func isOnlyRead(v ssa.Value) bool {
-	return !slices.ContainsFunc(Users(v), func(user ssa.Instruction) bool {
-		switch user := user.(type) {
-		case *ssa.UnOp:
-			return false
-		case *ssa.IndexAddr:
-			return !isOnlyRead(user)
-		case *ssa.Call:
-			builtin, ok := user.Call.Value.(*ssa.Builtin)
-			return !ok || builtin.Name() != "len"
-		}
-		return true
-	})
 }

@@ -101,7 +101,7 @@ func (f *function) value(v ssa.Value) value {
 		if !v.IsString {
 			return f.refuse(v, "use a map", remedyMap)
 		}
-		return f.nextRune(f.get(v.Iter))
+		return f.nextRune(v)
 	case *ssa.Call:
 		return f.call(v)
 	case *ssa.MakeClosure:

@@ -5,7 +5,6 @@ package lower
 
 import (
 	"reflect"
-	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -116,13 +115,7 @@ func (f *function) box(t *layout.Type, v value) *ir.Value {
 // dereference returns a pointer, checked for nil.
 func (f *function) dereference(v ssa.Value) *ir.Value {
 	p := f.scalar(v)
-	switch v.(type) {
-	case *ssa.Alloc, *ssa.Global, *ssa.FieldAddr, *ssa.IndexAddr:
-	case *ssa.FreeVar:
-		if IsBound(f.fn) {
-			f.checkNil(p)
-		}
-	default:
+	if !isVariable(v) {
 		f.checkNil(p)
 	}
 	return p
@@ -139,82 +132,10 @@ func (f *function) indirect(v *ssa.UnOp) value {
 	for field, ok := root.(*ssa.FieldAddr); ok; field, ok = root.(*ssa.FieldAddr) {
 		root = field.X
 	}
-	if local, ok := root.(*ssa.Alloc); isBig(t) && (ok && f.isParameterCopy(local) || usedAtOnce(v, consumes)) {
+	if local, ok := root.(*ssa.Alloc); isBig(t) && (ok && f.isParameterCopy(local) || isConsumedAtOnce(v)) {
 		return f.view(t, f.dereference(v.X))
 	}
 	return f.load(t, f.dereference(v.X))
-}
-
-// consumes reports whether an instruction is done with a big operand by its end.
-func consumes(in ssa.Instruction) bool {
-	switch in := in.(type) {
-	case *ssa.Store, *ssa.BinOp, *ssa.MakeInterface:
-		return true
-	case *ssa.Index:
-		return sizes.Sizeof(in.Type()) <= maxLeaves
-	}
-	return false
-}
-
-// usedAtOnce reports whether all that uses v is acceptable, and comes before
-// anything else can write memory.
-func usedAtOnce(v interface {
-	ssa.Value
-	ssa.Instruction
-}, acceptable func(ssa.Instruction) bool,
-) bool {
-	users := Users(v)
-	instrs := v.Block().Instrs
-	for _, in := range instrs[slices.Index(instrs, ssa.Instruction(v))+1:] {
-		if acceptable(in) {
-			users = slices.DeleteFunc(users, func(user ssa.Instruction) bool { return user == in })
-		}
-		switch in.(type) {
-		case *ssa.Store, *ssa.Call:
-			return len(users) == 0
-		}
-	}
-	return len(users) == 0
-}
-
-// Users returns the instructions that use v.
-func Users(v ssa.Value) []ssa.Instruction {
-	if v.Referrers() == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(*v.Referrers()), func(in ssa.Instruction) bool {
-		_, debug := in.(*ssa.DebugRef)
-		return debug
-	})
-}
-
-// isParameterCopy reports whether v is the variable of a big parameter that is
-// only read. The argument's own memory can serve for that.
-func (c *Compiler) isParameterCopy(v *ssa.Alloc) bool { return c.copiedParameter(v) != nil }
-
-func (c *Compiler) copiedParameter(v *ssa.Alloc) *ssa.Parameter {
-	var param *ssa.Parameter
-	var onlyRead func(p ssa.Value) bool
-	onlyRead = func(p ssa.Value) bool {
-		return !slices.ContainsFunc(Users(p), func(user ssa.Instruction) bool {
-			switch user := user.(type) {
-			case *ssa.UnOp:
-				return false
-			case *ssa.FieldAddr, *ssa.IndexAddr:
-				return !onlyRead(user.(ssa.Value))
-			case *ssa.Store:
-				if from, ok := user.Val.(*ssa.Parameter); ok && p == v && from.Pos() == v.Pos() && param == nil {
-					param = from
-					return false
-				}
-			}
-			return true
-		})
-	}
-	if v.Heap || !isBig(c.Layout(v.Type()).Elem) || !onlyRead(v) {
-		return nil
-	}
-	return param
 }
 
 func (f *function) field(v *ssa.Field) value {

@@ -119,9 +119,16 @@ func (f *function) rangeString(v *ssa.Range) value {
 	return value{s[0], s[1], f.box(f.Layout(types.Typ[types.Int]), value{f.Int(0)})}
 }
 
-func (f *function) nextRune(iterator value) value {
+// nextRune returns whether there is one, its index and itself, less the parts that the loop ignores.
+func (f *function) nextRune(v *ssa.Next) (results value) {
+	iterator := f.get(v.Iter)
 	i := f.Load(ir.I64, ir.Whole, iterator[2])
 	decoded := f.callFunc(f.library("devlib", "RuneAt"), iterator[0], iterator[1], i)
 	f.Store(ir.Whole, iterator[2], f.Op(ir.Add, i, decoded[1]))
-	return value{f.Op(ir.LtS, i, iterator[1]), i, decoded[0]}
+	for k, part := range (value{f.Op(ir.LtS, i, iterator[1]), i, decoded[0]}) {
+		if len(f.irTypes(v.Type().(*types.Tuple).At(k).Type())) > 0 {
+			results = append(results, part)
+		}
+	}
+	return results
 }

@@ -101,6 +101,17 @@ func printedName(t types.Type) string {
 	})
 }
 
+// embeddedName is the name that a field gets by embedding t itself.
+func embeddedName(t types.Type) string {
+	switch t := types.Unalias(t).(type) {
+	case *types.Pointer:
+		return embeddedName(t.Elem())
+	case *types.Named:
+		return t.Obj().Name()
+	}
+	return printedName(t)
+}
+
 // spell writes a type in reflect's style, leaving defined types to named.
 func spell(t types.Type, named func(*types.Named) string) string {
 	of := func(t types.Type) string { return spell(t, named) }
@@ -141,8 +152,10 @@ func spell(t types.Type, named func(*types.Named) string) string {
 	case *types.Struct:
 		return braced("struct", t.NumFields(), func(i int) string {
 			field := of(t.Field(i).Type())
-			if !t.Field(i).Embedded() {
-				field = t.Field(i).Name() + " " + field
+			if name := t.Field(i).Name(); !t.Field(i).Embedded() {
+				field = name + " " + field
+			} else if name != embeddedName(t.Field(i).Type()) {
+				field = name + " = " + field // by way of an alias
 			}
 			if t.Tag(i) != "" {
 				field += fmt.Sprintf(" %q", t.Tag(i))
