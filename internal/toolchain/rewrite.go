@@ -52,14 +52,14 @@ func (p *program) cachedRewriting() (r rewriting, err error) {
 	return r, nil
 }
 
-// key covers all that the front end reads, and the front end itself. Patterns that
+// key covers all that the front end reads, and the front end itself. Commands that
 // lead to the same packages share it.
 func (p *program) key() (cache.Key, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return cache.Key{}, err
 	}
-	settings, err := json.Marshal([]any{p.env, p.line.dir, p.line.tests(), p.loadFlags(), p.packages})
+	settings, err := json.Marshal([]any{p.env, p.line.dir, p.loadFlags(), p.packages})
 	if err != nil {
 		return cache.Key{}, err
 	}
