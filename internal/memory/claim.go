@@ -23,11 +23,14 @@ type Claim struct {
 	prev, next *Claim
 }
 
+// A part has plain addresses, since whoever claims memory keeps it alive, and pointers would have to be cleared.
 type part struct {
-	Span
-	exclusive bool
-	loose     bool // it also covers the gaps between what is claimed
+	start, end uintptr
+	exclusive  bool
+	loose      bool // it also covers the gaps between what is claimed
 }
+
+func (p *part) overlaps(start, end uintptr) bool { return p.start < end && start < p.end }
 
 var queue struct {
 	sync.Mutex
@@ -39,9 +42,11 @@ var queue struct {
 func init() { queue.moved.L = &queue.Mutex }
 
 // Add claims a span: against all other claims if exclusive, else against exclusive ones.
-func (c *Claim) Add(exclusive bool, s Span) { c.add(part{s, exclusive, false}) }
-
-func (c *Claim) add(p part) { c.parts, c.exclusive = append(c.parts, p), c.exclusive || p.exclusive }
+func (c *Claim) Add(exclusive bool, s Span) {
+	if s.Size > 0 {
+		c.parts, c.exclusive = append(c.parts, part{s.start(), s.end(), exclusive, false}), c.exclusive || exclusive
+	}
+}
 
 // maxParts is how many spans of one use are claimed one by one, and not as a whole.
 const maxParts = 8
@@ -57,7 +62,8 @@ func (c *Claim) AddAll(exclusive bool, spans []Span) {
 		}
 	}
 	if whole.Size > 0 {
-		c.add(part{whole, exclusive, true})
+		c.Add(exclusive, whole)
+		c.parts[len(c.parts)-1].loose = true
 	}
 }
 
@@ -114,9 +120,6 @@ func (c *Claim) Release() {
 }
 
 func (c *Claim) reset() {
-	for i := range c.parts {
-		c.parts[i].Data = nil
-	}
 	c.parts, c.exclusive, c.first, c.space, c.prev, c.next = c.parts[:0], false, false, nil, nil, nil
 }
 
@@ -154,7 +157,7 @@ func (c *Claim) ready() bool {
 func (c *Claim) conflicts(other *Claim) bool {
 	for _, p := range c.parts {
 		for _, q := range other.parts {
-			if (p.exclusive || q.exclusive) && p.Overlaps(q.Span) {
+			if (p.exclusive || q.exclusive) && p.overlaps(q.start, q.end) {
 				return true
 			}
 		}
@@ -172,7 +175,7 @@ const (
 	Contested             // neither
 )
 
-// Fate looks at a queued claim and those before it.
+// Fate looks at a queued claim and those before it. The span is zero, or not empty.
 func (c *Claim) Fate(s Span) Fate {
 	queue.Lock()
 	defer queue.Unlock()
@@ -183,8 +186,8 @@ func (c *Claim) Fate(s Span) Fate {
 		}
 		for _, p := range earlier.parts {
 			switch {
-			case !p.exclusive || !p.Overlaps(s):
-			case earlier.Queue == c.Queue && p.contains(s) && !p.loose:
+			case !p.exclusive || !p.overlaps(s.start(), s.end()):
+			case earlier.Queue == c.Queue && p.start <= s.start() && s.end() <= p.end && !p.loose:
 				return Owned
 			default:
 				fate = Contested
