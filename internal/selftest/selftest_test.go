@@ -115,17 +115,3 @@ func TestBadInput(t *testing.T) {
 	o.Device = "abacus"
 	contains(t, fmt.Sprint(run(t.Context(), io.Discard, io.Discard, o, testCases)), `cannot open "abacus"\n.*use one of auto`)
 }
-
-// Every Mac has this flaw, so without the excuse none could pass.
-func TestKnownFlawExcusesCase(t *testing.T) {
-	const flaw = "float32 denormals may be flushed to zero"
-	s := server{cases: []conformance.Case{{Name: "ExactDivideSqrt32", Run: func(*throng.Device) error { return errFailed }}}}
-	q := request{Case: s.cases[0].Name}
-	if err := s.do(q, new(reply)); !errors.Is(err, errFailed) {
-		t.Errorf("without the flaw: got %v", err)
-	}
-	s.flaws = []string{flaw}
-	if err := s.do(q, new(reply)); !errors.Is(err, conformance.ErrNotApplicable) || !strings.Contains(err.Error(), flaw) {
-		t.Errorf("with the flaw: got %v", err)
-	}
-}

@@ -60,7 +60,6 @@ func serve(cases []conformance.Case) {
 type server struct {
 	cases []conformance.Case
 	dev   *throng.Device
-	flaws []string // of dev
 }
 
 func (s *server) do(q request, r *reply) (err error) {
@@ -68,11 +67,7 @@ func (s *server) do(q request, r *reply) (err error) {
 	case q.Close:
 		return s.dev.Close()
 	case q.Case != "":
-		c := s.cases[slices.IndexFunc(s.cases, func(c conformance.Case) bool { return c.Name == q.Case })]
-		if flaw := c.Excuse(s.flaws); flaw != "" {
-			return fmt.Errorf("%w: the driver has a flaw: %s", conformance.ErrNotApplicable, flaw)
-		}
-		return c.Run(s.dev)
+		return s.cases[slices.IndexFunc(s.cases, func(c conformance.Case) bool { return c.Name == q.Case })].Run(s.dev)
 	case q.Device == "":
 		for _, info := range throng.Devices() {
 			r.Devices = append(r.Devices, describe(info))
@@ -80,7 +75,6 @@ func (s *server) do(q request, r *reply) (err error) {
 	default:
 		if s.dev, err = throng.Open(q.Device); err == nil {
 			r.Devices = []device{describe(s.dev.Info())}
-			s.flaws = r.Devices[0].Flaws
 		}
 	}
 	return err
