@@ -2,6 +2,11 @@ package conformance
 
 // Things that the compiler must keep apart, though it shares memory or names among them where it can.
 
+import (
+	"slices"
+	"strings"
+)
+
 func sharingCases() []Case {
 	return []Case{
 		indexed("BytesAsText", bytesAsText),
@@ -17,6 +22,7 @@ func bytesAsText(i int, in []int64, out []int64) {
 	for _, r := range text[i&7:] {
 		out[i] = 31*out[i] + int64(r)
 	}
+	out[i] += int64(strings.IndexRune(text, [...]rune{'b', '€', '\uFFFD', -1}[i&3]))
 	b := []byte{'a' + byte(in[i]&1), 'b'}[:1+i&1]
 	switch string(b) {
 	case "a":
@@ -34,6 +40,7 @@ func overlappingArrays(i int, in []int64, out []int64) {
 		a[k] = int32(in[i]) + int32(k)
 	}
 	*(*[40]int32)(a[i&3:]) = [40]int32(a[i>>2&7:])
+	out[i] = int64(len(slices.Delete(a[:], i&7, 8)))
 	for _, v := range a {
 		out[i] = 31*out[i] + int64(v)
 	}

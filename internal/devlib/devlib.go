@@ -25,6 +25,16 @@ func IndexString(s, part string) int { return index(s, part) }
 // Index is bytes.Index.
 func Index(s, part []byte) int { return index(s, part) }
 
+// IndexRune is strings.IndexRune.
+func IndexRune(s string, r rune) int {
+	for i, c := range s {
+		if c == r {
+			return i
+		}
+	}
+	return -1
+}
+
 // CountString counts the bytes of s that are c.
 func CountString(s string, c byte) int { return count(s, c) }
 

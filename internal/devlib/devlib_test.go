@@ -20,6 +20,11 @@ func TestTexts(t *testing.T) {
 			expect("Compare", other, CompareStrings(s, other), CompareBytes([]byte(s), []byte(other)), strings.Compare(s, other))
 			expect("Index", other, IndexString(s, other), Index([]byte(s), []byte(other)), strings.Index(s, other))
 		}
+		for _, r := range []rune{-1, 0, 'a', 0xb8, 'é', '界', 0xd800, 0xfffd, '😀', 0x110000} {
+			if got, want := IndexRune(s, r), strings.IndexRune(s, r); got != want {
+				t.Errorf("IndexRune(%q, %q) = %d, want %d", s, r, got, want)
+			}
+		}
 		for _, c := range []byte("ab\x00\xb8\xff") {
 			expect("IndexByte", c, IndexByteString(s, c), IndexByte([]byte(s), c), strings.IndexByte(s, c))
 			expect("Count", c, CountString(s, c), Count([]byte(s), c), strings.Count(s, string([]byte{c})))

@@ -100,6 +100,9 @@ func (f *function) builtin(v *ssa.Call, name string, args []ssa.Value) value {
 	case "len", "cap":
 		return value{f.length(name, t, f.get(args[0]))}
 	case "append":
+		if packagePath(f.fn) == "slices" && plainName(f.fn) == "Delete" {
+			return f.appendInPlace(f.sequence(args[0]), f.sequence(args[1]))
+		}
 		return f.refuse(v, "allocate: append may grow its slice", remedyAllocation)
 	case "copy":
 		return value{f.copyElements(f.sequence(args[0]), f.sequence(args[1]))}

@@ -44,12 +44,13 @@ func (c *Compiler) substitute(fn *ssa.Function) substitute {
 	return nil
 }
 
-// portable names the functions of devlib that replace ones which lead to assembly.
+// portable names the functions of devlib that replace ones which lead to assembly, or allocate on the way.
 var portable = map[string]string{
 	"internal/bytealg.Compare": "CompareBytes", "internal/bytealg.CompareString": "CompareStrings",
 	"internal/bytealg.IndexByte": "IndexByte", "internal/bytealg.IndexByteString": "IndexByteString",
 	"internal/bytealg.Count": "Count", "internal/bytealg.CountString": "CountString",
 	"internal/stringslite.Index": "IndexString", "strings.Index": "IndexString", "bytes.Index": "Index",
+	"strings.IndexRune": "IndexRune",
 }
 
 var atomics = map[string]ir.Op{

@@ -109,6 +109,12 @@ func (f *function) copyElements(to, from sequence) *ir.Value {
 	return n
 }
 
+// appendInPlace is the builtin append, where the slice is known to have room.
+func (f *function) appendInPlace(s, more sequence) value {
+	room := sequence{elem: s.elem, data: f.Index(s.data, s.len, s.elem.Size), len: more.len}
+	return value{s.data, f.Op(ir.Add, s.len, f.copyElements(room, more)), s.capacity}
+}
+
 func (f *function) stringConstant(s string) value {
 	return value{f.Value(ir.String, ir.Ptr, ir.Attrs{Sym: s}), f.Int(int64(len(s)))}
 }
