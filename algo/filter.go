@@ -128,7 +128,7 @@ func (k serialPacking[T]) Run(t throng.Thread) {
 		if own.count += found; base+count == hi {
 			k.counts[c] = own.count
 		}
-	}, nil)
+	})
 }
 
 // bitsOf packs bytes that are 0 or 1. The product brings eight of them into its top byte.

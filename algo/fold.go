@@ -91,41 +91,40 @@ func (k serialFold[T]) Run(t throng.Thread) {
 		if base == lo {
 			own.rows = k.identity
 		}
-		if len(k.prefixes) > 0 {
-			k.combine(own, count, true)
-		} else {
-			k.combine(own, count, false)
+		for j := count; j%rowTerms != 0; j++ {
+			own.terms[j] = k.identity
+		}
+		for row := 0; row < count; row += rowTerms {
+			terms := (*[rowTerms]T)(own.terms[row:])
+			switch {
+			case len(k.prefixes) == 0:
+				own.rows = k.combine(own.rows, terms, nil)
+			case row+rowTerms <= count:
+				own.rows = k.combine(own.rows, terms, (*[rowTerms]T)(k.prefixes[base+row:]))
+			default:
+				own.rows = k.combine(own.rows, terms, terms)
+				copy(k.prefixes[base+row:], terms[:count-row])
+			}
 		}
 		if base+count == hi && c < len(k.totals) {
 			k.totals[c] = own.rows
 		}
-	}, func(base, count int) {
-		if len(k.prefixes) > 0 {
-			spread(t, count, func(j int) { k.prefixes[base+j] = own.terms[j] })
-		}
 	})
 }
 
-// combine adds a batch to own.rows. scans is a constant, so that Reduce does no work for prefixes.
-func (k serialFold[T]) combine(own *foldBatch[T], count int, scans bool) {
-	for j := count; j%rowTerms != 0; j++ {
-		own.terms[j] = k.identity
-	}
-	rows := own.rows
-	for row := 0; row < count; row += rowTerms {
-		runs := k.identity
-		for run := row; run < row+rowTerms; run += runTerms {
-			all, before, terms := (*[runTerms]T)(own.terms[run:]), k.op(rows, runs), k.identity
-			for j := range runTerms {
-				if terms = k.op(terms, all[j]); scans {
-					all[j] = k.op(before, terms)
-				}
+// combine adds a row of terms to the earlier rows, and stores their prefixes unless that is nil.
+func (k serialFold[T]) combine(rows T, row, prefixes *[rowTerms]T) T {
+	runs := k.identity
+	for run := 0; run < rowTerms; run += runTerms {
+		before, terms := k.op(rows, runs), k.identity
+		for j := range runTerms {
+			if terms = k.op(terms, row[run+j]); prefixes != nil {
+				prefixes[run+j] = k.op(before, terms)
 			}
-			runs = k.op(runs, terms)
 		}
-		rows = k.op(rows, runs)
+		runs = k.op(runs, terms)
 	}
-	own.rows = rows
+	return k.op(rows, runs)
 }
 
 type groupedFold[T any] struct {

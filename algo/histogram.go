@@ -99,5 +99,5 @@ func (k serialCounting) Run(t throng.Thread) {
 		for _, b := range bins[:count] {
 			own[histogramBin(own, b)]++
 		}
-	}, nil)
+	})
 }

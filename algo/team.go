@@ -19,7 +19,7 @@ func (m machine) team() int {
 // inBatches calls each(base, j) for the indices base+j of [lo, hi), and after each
 // batch, serial on the first thread. Only that phase may ask which thread it is
 // running on: the vectoriser would leave the first thread's neighbours behind.
-func inBatches(t throng.Thread, lo, hi int, each func(base, j int), serial, after func(base, count int)) {
+func inBatches(t throng.Thread, lo, hi int, each func(base, j int), serial func(base, count int)) {
 	for base := lo; base < hi; base += batch {
 		count := min(hi-base, batch)
 		t.Barrier()
@@ -27,10 +27,6 @@ func inBatches(t throng.Thread, lo, hi int, each func(base, j int), serial, afte
 		t.Barrier()
 		if t.Local().X == 0 {
 			serial(base, count)
-		}
-		if after != nil {
-			t.Barrier()
-			after(base, count)
 		}
 	}
 }
