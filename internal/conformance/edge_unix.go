@@ -18,6 +18,7 @@ func edgeOfMemoryCases() []Case {
 	return []Case{
 		fenced("TailAtPageEnd", tails),
 		fenced("GuardsAtPageEdges", guards),
+		fenced("NearbyAtPageEdges", nearby),
 		fenced("FailureAtPageEnd", failingTail),
 	}
 }
@@ -94,6 +95,20 @@ func guards(r *oracle.Run, f *fence, n int) {
 			sum -= in[k+1]
 		}
 		out[k] = sum
+	})
+	r.Check(out)
+}
+
+// Vector code loads more than these threads need, but only from pages that they do.
+func nearby(r *oracle.Run, f *fence, n int) {
+	triples, rgb, half := fencedValues[int32](f, 1, 3*n-2), fencedValues[uint8](f, 2, 3*n-2), fencedValues[int32](f, 3, (n+1)/2)
+	bytes, out := fencedValues[uint8](f, 4, n), make([]int32, n)
+	r.For(n, func(i int) {
+		sum := triples[3*i] + int32(rgb[3*i]) + half[i/2]
+		if sum&1 == 0 {
+			sum += int32(bytes[i])
+		}
+		out[i] = sum*3 ^ sum>>2 + sum*sum
 	})
 	r.Check(out)
 }

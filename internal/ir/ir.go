@@ -96,6 +96,9 @@ type Value struct {
 // Is reports whether v is the constant with these bits.
 func (v *Value) Is(bits int64) bool { return v.IsConst && v.Bits == bits }
 
+// CompareAge orders the values of a function by when they were made. Parameters are the oldest.
+func CompareAge(a, b *Value) int { return a.serial - b.serial }
+
 // Float returns the value of a float constant.
 func (v *Value) Float() float64 {
 	if v.Type == F32 {
@@ -217,6 +220,16 @@ func walk(region []*Instr, yield func(*Instr) bool) bool {
 		}
 	}
 	return true
+}
+
+// EachRegion visits the function's body, and that of each instruction that has one.
+func EachRegion(f *Func, visit func(region []*Instr)) {
+	visit(f.Body)
+	for in := range All(f.Body) {
+		if in.Op.HasBody() {
+			visit(in.Body)
+		}
+	}
 }
 
 // Count returns the number of instructions in a region, or limit if there are more.

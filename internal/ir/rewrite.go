@@ -115,10 +115,7 @@ func (r *Rewriter) Copy(in *Instr) {
 	args := r.GetAll(in.Args)
 	switch in.Op {
 	case Block:
-		r.SetAll(in.Results, r.Block(Types(in.Results), func(label *Instr) {
-			r.OnBr(in, func(results []*Value) { r.Br(label, results...) })
-			r.Region(in.Body)
-		}))
+		r.CopyBlock(in, nil)
 	case If:
 		r.If(args[0], func() { r.Region(in.Body) })
 	case Loop:
@@ -137,6 +134,16 @@ func (r *Rewriter) Copy(in *Instr) {
 		attrs.Fast = attrs.Fast || r.Fast && in.Op >= FAdd && in.Op <= FDiv
 		r.SetAll(in.Results, r.Emit(in.Op, Types(in.Results), attrs, args...))
 	}
+}
+
+// CopyBlock copies a block and gives it more results, which it returns. Each Jump to it must supply those.
+func (r *Rewriter) CopyBlock(in *Instr, more []Type) []*Value {
+	results := r.Block(append(Types(in.Results), more...), func(label *Instr) {
+		r.OnBr(in, func(results []*Value) { r.Br(label, results...) })
+		r.Region(in.Body)
+	})
+	r.SetAll(in.Results, results)
+	return results[len(in.Results):]
 }
 
 // Iteration copies the body of a loop whose parameters are Set, and returns

@@ -42,7 +42,7 @@ func smallFacts(f *ir.Func) Facts {
 // and Sweep, and expects the "NAME.out" section.
 func TestPasses(t *testing.T) {
 	for name, pass := range map[string]Pass{
-		"promote": Promote, "simplify": Simplify, "unroll": Simplify, "sweep": Sweep, "legalise": Legalise, "fuse": Fuse,
+		"promote": Promote, "simplify": Simplify, "unroll": Simplify, "sweep": Sweep, "legalise": Legalise, "fuse": Fuse, "stores": SinkStores,
 		"unchain": func(f *ir.Func) *ir.Func { return Promote(Sweep(Unchain(f))) },
 		"tighten": func(f *ir.Func) *ir.Func { return Tighten(smallFacts(f))(f) },
 		"narrow":  func(f *ir.Func) *ir.Func { return Narrow(f, smallFacts(f), func(*ir.Value) bool { return true }) },

@@ -19,6 +19,7 @@ type phaser struct {
 	f      *ir.Func
 	group  [3]int64
 	shapes *Uniformity // across a group
+	ranges *Ranges
 
 	roots []*ir.Root
 	// The group's own values are written to next, and copied to state between
@@ -49,9 +50,9 @@ type step struct {
 }
 
 // SplitPhases returns the phases, whose first two extra roots are the state and the next state.
-func SplitPhases(f *ir.Func, group [3]int64) []*ir.Func {
+func SplitPhases(f *ir.Func, facts Facts) []*ir.Func {
 	p := &phaser{
-		f: f, group: group, shapes: FindGroupUniformity(f), roots: slices.Clone(f.Roots),
+		f: f, group: facts.Group, shapes: FindGroupUniformity(f), ranges: FindRanges(f, facts), roots: slices.Clone(f.Roots),
 		places: map[*ir.Value]saved{}, copies: map[*ir.Root]*ir.Root{}, cheap: map[*ir.Value]bool{},
 	}
 	p.state, p.next = p.addRoot("state", 8), p.addRoot("next", 8)
@@ -63,6 +64,7 @@ func SplitPhases(f *ir.Func, group [3]int64) []*ir.Func {
 		}
 	}
 	p.findKept()
+	p.reserveAll()
 	phases := []*ir.Func{p.phase(nil)}
 	for _, b := range p.barriers {
 		phases = append(phases, p.phase(b))
@@ -93,32 +95,7 @@ func (p *phaser) findBarriers(region []*ir.Instr, path []step) {
 
 // findKept finds the values that are in scope at each barrier, and used after it.
 func (p *phaser) findKept() {
-	order, end := map[*ir.Instr]int{}, map[*ir.Instr]int{}
-	for in := range ir.All(p.f.Body) {
-		order[in] = len(order)
-	}
-	lastUse := map[*ir.Value]int{}
-	var walk func(region, loops []*ir.Instr)
-	walk = func(region, loops []*ir.Instr) {
-		for _, in := range region {
-			for _, a := range in.Args {
-				last := order[in]
-				// A use in a loop that the value was made before recurs until the loop's end.
-				if i := slices.IndexFunc(loops, func(loop *ir.Instr) bool { return order[loop] > order[a.Def] }); i >= 0 {
-					last = end[loops[i]]
-				}
-				lastUse[a] = max(lastUse[a], last)
-			}
-			if in.Op == ir.Loop {
-				end[in] = order[in] + ir.Count(in.Body, len(order))
-				walk(in.Body, append(slices.Clip(loops), in))
-			} else {
-				walk(in.Body, loops)
-			}
-		}
-	}
-	walk(p.f.Body, nil)
-
+	lives := FindLives(p.f)
 	for _, b := range p.barriers {
 		var inScope []*ir.Value
 		for _, s := range b.path {
@@ -130,19 +107,42 @@ func (p *phaser) findKept() {
 		}
 		needed := map[*ir.Value]bool{}
 		for _, v := range slices.Backward(inScope) {
-			if lastUse[v] <= order[b.in] && !needed[v] {
+			if lives.LastUse[v] <= lives.Order[b.in] && !needed[v] {
 				continue
 			}
 			b.kept = append(b.kept, v)
-			if !p.cheap[v] {
-				p.reserve(v)
-				continue
-			}
-			for _, a := range v.Def.Args {
-				needed[a] = true
+			if p.cheap[v] {
+				for _, a := range v.Def.Args {
+					needed[a] = true
+				}
 			}
 		}
 		slices.Reverse(b.kept)
+	}
+}
+
+// reserveAll finds a place for each value that is saved. A loop's parameter takes
+// that of its next value if it can, which spares a copy.
+func (p *phaser) reserveAll() {
+	for _, b := range p.barriers {
+		for _, v := range b.kept {
+			if !p.cheap[v] {
+				p.reserve(v)
+			}
+		}
+	}
+	shared := map[*ir.Value]bool{}
+	for in := range ir.All(p.f.Body) {
+		if in.Op != ir.Continue {
+			continue
+		}
+		for i, next := range in.Args {
+			v := in.Target.Results[i]
+			clash := func(b *barrier) bool { return slices.Contains(b.kept, v) && slices.Contains(b.kept, next) }
+			if p.places[v].root != nil && p.places[next].root != nil && !shared[v] && !shared[next] && !slices.ContainsFunc(p.barriers, clash) {
+				p.places[v], shared[v], shared[next] = p.places[next], true, true
+			}
+		}
 	}
 }
 
@@ -183,11 +183,21 @@ func (p *phaser) locate(r *ir.Rewriter, v *ir.Value, state *ir.Root) (ir.Attrs, 
 	return ir.Attrs{Root: state}, r.Int(p.places[v].offset)
 }
 
+// restore loads a saved value. Clamping changes nothing, but tells later analyses its range.
+func (p *phaser) restore(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	attrs, offset := p.locate(r, v, p.state)
+	loaded := r.Value(ir.Load, v.Type, attrs, offset)
+	if bounds := p.ranges.Of(v); v.Type.IsInt() && attrs.Root == p.state && bounds != Full(v.Type) {
+		return r.OpConst(ir.MinS, r.OpConst(ir.MaxS, loaded, bounds.Lo), bounds.Hi)
+	}
+	return loaded
+}
+
 // phase builds the phase that starts after a barrier, or at the start if that is nil.
 func (p *phaser) phase(from *barrier) *ir.Func {
 	f := ir.Rewrite(p.f, func(r *ir.Rewriter, body []*ir.Instr) int {
 		r.Block(nil, func(done *ir.Instr) {
-			restored := map[*ir.Value]*ir.Value{}
+			restored := map[saved]*ir.Value{}
 			r.Visit = func(rest []*ir.Instr) int { return p.visit(r, rest[0], restored, done) }
 			if from == nil {
 				r.Region(body)
@@ -198,9 +208,8 @@ func (p *phaser) phase(from *barrier) *ir.Func {
 					r.Region([]*ir.Instr{v.Def})
 					continue
 				}
-				attrs, offset := p.locate(r, v, p.state)
-				restored[v] = r.Value(ir.Load, v.Type, attrs, offset)
-				r.Set(v, restored[v])
+				r.Set(v, p.restore(r, v))
+				restored[p.places[v]] = r.Get(v)
 			}
 			resume(r, from.path)
 		})
@@ -237,12 +246,12 @@ func resume(r *ir.Rewriter, path []step) {
 	r.Region(rest)
 }
 
-func (p *phaser) visit(r *ir.Rewriter, in *ir.Instr, restored map[*ir.Value]*ir.Value, done *ir.Instr) int {
+func (p *phaser) visit(r *ir.Rewriter, in *ir.Instr, restored map[saved]*ir.Value, done *ir.Instr) int {
 	switch {
 	case in.Op == ir.Barrier:
 		i := slices.IndexFunc(p.barriers, func(b *barrier) bool { return b.in == in })
 		for _, v := range p.barriers[i].kept {
-			if !p.cheap[v] && r.Get(v) != restored[v] {
+			if !p.cheap[v] && r.Get(v) != restored[p.places[v]] {
 				attrs, offset := p.locate(r, v, p.next)
 				r.Emit(ir.Store, nil, attrs, offset, r.Get(v))
 			}

@@ -1,25 +1,60 @@
 package opt
 
-import "github.com/throng/throng/internal/ir"
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/ir"
+)
 
 // Limits on a loop's unrolled size. It may grow more when that turns a private
 // array into values, and more again when that shows what a call reaches or
 // gives each iteration's variables memory of their own.
 const (
-	maxTrips        = 32
-	plainUnrolled   = 160
-	arrayUnrolled   = 500
-	dynamicUnrolled = 2000
+	maxTrips         = 32
+	plainUnrolled    = 160
+	arrayUnrolled    = 500
+	branchesUnrolled = 1000
+	dynamicUnrolled  = 2000
 )
 
+// UnrollBranches unrolls larger loops than Simplify does, if they have branches that
+// depend on their counters, such as the tests of a filter for an image's borders.
+func UnrollBranches(f *ir.Func) *ir.Func {
+	shapes := FindUniformity(f)
+	return ir.Replace(f, func(r *ir.Rewriter, loop *ir.Instr) bool {
+		if loop.Op != ir.Loop {
+			return false
+		}
+		inside := map[*ir.Instr]bool{}
+		for in := range ir.All(loop.Body) {
+			inside[in] = true
+			if in.Op == ir.If && inside[in.Last().Target] && isOfIndices(in.Args[0], shapes, 0) {
+				return unroll(r, loop, branchesUnrolled)
+			}
+		}
+		return false
+	})
+}
+
+// isOfIndices reports whether a condition compares integers that need no vectors.
+func isOfIndices(c *ir.Value, shapes *Uniformity, depth int) bool {
+	const maxDepth = 4
+	switch op := c.Op(); {
+	case op >= ir.Eq && op <= ir.LeU:
+		return !shapes.Of(c.Arg(0)).Varying && !shapes.Of(c.Arg(1)).Varying
+	case depth < maxDepth && (op == ir.Not || op == ir.And || op == ir.Or):
+		return !slices.ContainsFunc(c.Def.Args, func(v *ir.Value) bool { return !isOfIndices(v, shapes, depth+1) })
+	}
+	return false
+}
+
 // unroll replaces a short loop of constant length with its iterations.
-func unroll(r *ir.Rewriter, loop *ir.Instr) bool {
+func unroll(r *ir.Rewriter, loop *ir.Instr, limit int) bool {
 	values := r.GetAll(loop.Args)
 	trips := tripCount(loop, values)
 	if trips < 0 {
 		return false
 	}
-	limit := plainUnrolled
 	for in := range ir.All(loop.Body) {
 		switch {
 		case in.Op == ir.Enclose || in.Op == ir.Invoke && isFromLocal(in.Args[0]):

@@ -20,7 +20,7 @@ func misleads(f *ir.Func) bool {
 }
 
 func takeTurns(f *ir.Func, facts opt.Facts) *ir.Func {
-	phases := opt.SplitPhases(f, facts.Group)
+	phases := opt.SplitPhases(f, facts)
 	roots := phases[0].Roots
 	state, next := roots[len(f.Roots)], roots[len(f.Roots)+1]
 	state.Written, state.Stable, next.Agreed = true, false, true

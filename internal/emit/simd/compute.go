@@ -104,7 +104,10 @@ func (w *writer) scalar(in *ir.Instr, args []variable) string {
 }
 
 func (w *writer) vectorPart(in *ir.Instr, v variable, args []variable, k int) string {
-	if in.Op >= ir.SExt && in.Op <= ir.FRound {
+	if x := in.Args[0]; in.Op == ir.Wrap && x.Op() == ir.ShrU && x.Arg(1).Is(32) {
+		long := w.get(x.Arg(0))
+		return fmt.Sprintf("wrap_high(%s, %s)", w.vector(long, true, 2*k), w.vector(long, true, 2*k+1))
+	} else if in.Op >= ir.SExt && in.Op <= ir.FRound {
 		return w.conversion(in.Op, v, args[0], k)
 	}
 	parts := make([]string, len(args))
@@ -122,6 +125,15 @@ func (w *writer) vectorPart(in *ir.Instr, v variable, args []variable, k int) st
 		return halves(in, parts[0], parts[1])
 	case ir.Select:
 		return selection(in, v, args[0], parts)
+	case ir.ShrU:
+		if count := in.Args[1]; v.t == ir.I32 && count.IsConst && count.Bits%8 == 0 {
+			return fmt.Sprintf("drop_bytes(%s, %d)", parts[0], count.Bits/8)
+		}
+	case ir.LtU, ir.LeU:
+		// Few processors compare vectors without sign.
+		if a, b := w.ranges.Operands(in); a.Lo >= 0 && b.Lo >= 0 {
+			return fmt.Sprintf("(v%s)(%s %s %s)", v.laneType(), parts[0], emit.Operators[in.Op], parts[1])
+		}
 	case ir.Mul:
 		if helper := w.shortProduct(in); helper != "" {
 			return fmt.Sprintf("%s(%s, %s)", helper, parts[0], parts[1])

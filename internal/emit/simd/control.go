@@ -125,8 +125,11 @@ func (w *writer) frameOf(in *ir.Instr) *frame {
 
 func (w *writer) region(region []*ir.Instr) {
 	for _, in := range region {
-		if in.Removable() && !w.needed[in.Result()] {
+		if w.hoisted[in] || in.Removable() && !w.needed[in.Result()] {
 			continue
+		}
+		if w.turns[in] {
+			w.flush()
 		}
 		if in.Op != ir.Br && in.Op != ir.Continue && in.Op != ir.Block {
 			w.mark(in.Pos)
@@ -172,12 +175,17 @@ func (w *writer) span(in *ir.Instr) {
 	if length := in.Args[0]; !length.Is(endless) {
 		w.printf("end = x + mins_i64(end - x, %s);", w.get(length).name)
 	}
-	whole := w.code.Grouped && w.row%int64(w.width()) == 0
+	w.printf("if (end - x < %d) return x;", w.width())
+	moved := invariants(w.f)
+	w.region(moved)
+	for _, in := range moved {
+		w.hoisted[in] = true
+	}
+	whole := w.width() == 1 || w.code.Grouped && w.row%int64(w.width()) == 0
 	if w.overlaps = !whole && isRepeatable(w.f); !w.overlaps {
 		w.open("for (; x <= end - %d; x += %[1]d)", w.width())
 		return
 	}
-	w.printf("if (end - x < %d) return x;", w.width())
 	w.open("for (i64 step; x < end; x += step)")
 	w.printf("if (step = %d, UNLIKELY(x > end - step)) x = end - step;", w.width())
 }
@@ -208,20 +216,26 @@ func (w *writer) arrive(br *ir.Instr) {
 	fr := w.frameOf(br.Target)
 	inLoop := slices.ContainsFunc(w.frames[slices.Index(w.frames, fr):], func(fr *frame) bool { return fr.in.Op == ir.Loop })
 	for i, r := range br.Target.Results {
+		if w.isTallied(r, br.Args[i]) {
+			continue
+		}
 		to := w.get(r)
 		value := w.like(to, w.get(br.Args[i]))
 		if !w.Partial[br] || !to.shape.Varying || !fr.entered && !inLoop {
 			w.assign(to, value)
 			continue
 		}
-		w.assign(to, func(k int) string {
-			return fmt.Sprintf("blend_%s(%s, %s, %s)", to.laneType(), w.active(to.long, k), value(k), to.part(k))
-		})
+		w.assign(to, func(k int) string { return w.blended(to, k, value(k)) })
 	}
 	fr.entered = fr.entered || w.Partial[br]
 	if m := fr.arrived; m != nil {
 		w.assign(*m, func(k int) string { return m.part(k) + " | " + w.active(m.long, k) })
 	}
+}
+
+// blended returns part k of a variable, with a new value for the threads that are here.
+func (w *writer) blended(v variable, k int, value string) string {
+	return fmt.Sprintf("blend_%s(%s, %s, %s)", v.laneType(), w.active(v.long, k), value, v.part(k))
 }
 
 func (w *writer) branchIf(in *ir.Instr) {
@@ -237,7 +251,7 @@ func (w *writer) branchIf(in *ir.Instr) {
 	cheap := in.Last().Op == ir.Br && last <= 2 && !slices.ContainsFunc(in.Body[:last], func(in *ir.Instr) bool { return !in.Speculable() })
 	taken, rest := before, before
 	// Threads that do not branch yet can be given results too, since they will be given others.
-	if !cheap || w.Leaks[in.Last().Target] || before == nil {
+	if !cheap || w.Leaks[in.Last().Target] || w.hasTally(in.Last().Target) || before == nil {
 		taken = w.where(c, true, w.longMasks)
 	}
 	returns := ir.Contains(in.Body, ir.Br)
@@ -272,10 +286,12 @@ func (w *writer) loop(in *ir.Instr) {
 	if w.Partial[in] {
 		fr.mask = w.defineMask(w.longMasks, func(k int) string { return w.active(w.longMasks, k) })
 		w.mask = fr.mask
+		w.startTallies(in)
 	}
 	w.open("for (;;)")
 	w.nest(fr)
 	w.close()
+	w.tallies = slices.DeleteFunc(w.tallies, func(t tally) bool { return t.counter.Def == in })
 }
 
 func (w *writer) repeat(in *ir.Instr) {
@@ -294,6 +310,7 @@ func (w *writer) repeat(in *ir.Instr) {
 		w.assign(w.get(p), w.like(w.get(p), next[i]))
 	}
 	if m := w.frameOf(in.Target).mask; m != nil {
+		w.stepTallies(in.Target)
 		w.assign(*m, func(k int) string { return w.active(m.long, k) })
 	}
 }

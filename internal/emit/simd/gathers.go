@@ -5,7 +5,6 @@ package simd
 // interpolation, are gathered as one 64-bit value.
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/throng/throng/internal/ir"
@@ -25,9 +24,9 @@ func mergeGathers(f *ir.Func) *ir.Func {
 			return false
 		}
 		s := shapes.Of(in.Args[0])
-		return s.Varying || max(s.Stride, -s.Stride) > 8
+		return s.Varying || max(s.Stride, -s.Stride) > 12
 	}
-	eachRegion(f, func(region []*ir.Instr) {
+	ir.EachRegion(f, func(region []*ir.Instr) {
 		for i, in := range region {
 			if !isGather(in) {
 				continue
@@ -74,8 +73,8 @@ func coupleFrom(region []*ir.Instr, isGather func(*ir.Instr) bool) *couple {
 		if !isGather(in) || in.Root != first.Root {
 			continue
 		}
-		if s := sumOf(in.Args[0]); maps.Equal(s.terms, start.terms) && (s.constant-start.constant == 4 || s.constant-start.constant == -4) {
-			c := &couple{first, in, first, s.constant - start.constant}
+		if distance, near := start.distanceTo(sumOf(in.Args[0])); near && (distance == 4 || distance == -4) {
+			c := &couple{first, in, first, distance}
 			if guarded {
 				c.at = in
 			}
@@ -83,12 +82,4 @@ func coupleFrom(region []*ir.Instr, isGather func(*ir.Instr) bool) *couple {
 		}
 	}
 	return nil
-}
-
-// eachRegion visits the function's body, and that of each instruction that has one.
-func eachRegion(f *ir.Func, visit func(region []*ir.Instr)) {
-	visit(f.Body)
-	for in := range ir.All(f.Body) {
-		visit(in.Body)
-	}
 }

@@ -20,7 +20,7 @@ type guarder struct {
 func addGuards(f *ir.Func) *ir.Func {
 	g := &guarder{opt.FindUniformity(f), map[*ir.Instr]bool{}, map[*ir.Value]bool{}, map[*ir.Instr]*cluster{}}
 	g.findFresh(f.Body, true)
-	eachRegion(f, g.findClusters)
+	ir.EachRegion(f, g.findClusters)
 	for in := range ir.All(f.Body) {
 		if in.Op == ir.Mul && !in.Args[1].IsConst {
 			g.markScaled(in.Args[0])

@@ -10,25 +10,12 @@ import (
 // they take registers and compile time, and idle more when threads diverge.
 func interleaving(f *ir.Func, private int64) int {
 	shapes := opt.FindUniformity(f)
-	registers := func(values []*ir.Value) (n int) {
-		for _, v := range values {
-			if shapes.Of(v).Varying {
-				n += int(max(v.Type.Size()/4, 1))
-			}
-		}
-		return n
-	}
-	size, carried, gathers := 0, 0, 0
+	size, carried, gathers := 0, carriedRegisters(f, shapes), 0
 	for in := range ir.All(f.Body) {
-		size += registers(in.Results)
-		switch {
-		case in.Op.IsAccess() && shapes.Of(in.Args[0]).Varying:
+		size += registers(shapes, in.Results)
+		if in.Op.IsAccess() && shapes.Of(in.Args[0]).Varying {
 			size += 8
 			gathers++
-		case in.Op == ir.Loop && shapes.Partial[in]:
-			carried = max(carried, registers(in.Results)+2) // with its mask and a result
-		case in.Op == ir.Loop:
-			carried = max(carried, registers(in.Results))
 		}
 	}
 	switch {
@@ -38,6 +25,19 @@ func interleaving(f *ir.Func, private int64) int {
 		return 2
 	}
 	return 4
+}
+
+// carriedRegisters returns the most registers that a loop keeps for each vector.
+func carriedRegisters(f *ir.Func, shapes *opt.Uniformity) (most int) {
+	for in := range ir.All(f.Body) {
+		switch {
+		case in.Op == ir.Loop && shapes.Partial[in]:
+			most = max(most, registers(shapes, in.Results)+2) // with its mask and a result
+		case in.Op == ir.Loop:
+			most = max(most, registers(shapes, in.Results))
+		}
+	}
+	return most
 }
 
 // walksRows reports whether each thread steps through memory of its own in a
@@ -51,7 +51,7 @@ func walksRows(f *ir.Func, shapes *opt.Uniformity) bool {
 		for in := range ir.All(loop.Body) {
 			inside[in] = true
 			if in.Op.IsAccess() && in.Root.Space != ir.Private {
-				a := splitAddress(in.Args[0], shapes)
+				a := addressOf(in, shapes)
 				if a.index != nil && shapes.Of(a.index).Varying && !inside[a.index.Def] {
 					return true
 				}

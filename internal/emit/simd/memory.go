@@ -1,6 +1,6 @@
 package simd
 
-// Loads, stores and atomics. No lane that is idle touches the host's memory.
+// Loads, stores and atomics. A lane that is idle never writes, and reads only from pages that others do.
 //
 // Private memory is interleaved: the threads' copies of each scalar lie side by
 // side, so that one offset for all of them is a whole-vector access.
@@ -13,56 +13,6 @@ import (
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"
 )
-
-// An address is an offset that is taken apart into uniform terms and index*scale.
-type address struct {
-	terms    []term
-	index    *ir.Value // nil if there is none
-	scale    int64
-	absorbed []*ir.Value // the sums and products that this stands for
-}
-
-type term struct {
-	value *ir.Value
-	scale int64
-}
-
-func splitAddress(offset *ir.Value, shapes *opt.Uniformity) address {
-	a := address{index: offset, scale: 1}
-	if shapes.Of(offset).Uniform() {
-		return address{terms: []term{{offset, 1}}}
-	}
-	for v := offset; shapes.Of(v).Varying; v = a.index {
-		switch {
-		case v.Op() == ir.Add && shapes.Of(v.Arg(0)).Uniform():
-			a.terms, a.index = append(a.terms, term{v.Arg(0), a.scale}), v.Arg(1)
-		case v.Op() == ir.Add && shapes.Of(v.Arg(1)).Uniform():
-			a.terms, a.index = append(a.terms, term{v.Arg(1), a.scale}), v.Arg(0)
-		case v.Op() == ir.Mul && v.Arg(1).IsConst && a.scale == 1:
-			a.scale, a.index = v.Arg(1).Bits, v.Arg(0)
-		case v.Op() == ir.SExt:
-			a.index = v.Arg(0)
-			return a
-		default:
-			return a
-		}
-		a.absorbed = append(a.absorbed, v)
-	}
-	return a
-}
-
-func (a address) operands() []*ir.Value {
-	var values []*ir.Value
-	for _, t := range a.terms {
-		values = append(values, t.value)
-	}
-	if a.index != nil {
-		values = append(values, a.index)
-	}
-	return values
-}
-
-func (w *writer) addressOf(in *ir.Instr) address { return splitAddress(in.Args[0], w.Uniformity) }
 
 // An access is where each thread reads or writes: at base + j*stride, plus
 // index*scale if that is not nil.
@@ -79,31 +29,38 @@ type access struct {
 	fromZero bool
 }
 
-func (w *writer) access(in *ir.Instr) {
-	t, a := opt.AccessType(in), w.addressOf(in)
+func (w *writer) accessOf(in *ir.Instr) access {
+	t, a := opt.AccessType(in), addressOf(in, w.Uniformity)
 	acc := access{Instr: in, kind: t.Int().String(), size: in.Narrow.Size(t), long: t.Size() == 8, base: w.rootName(in.Root)}
 	if acc.size < 4 {
 		acc.kind = [...]string{"u8", "u8", "i8", "u16", "i16"}[in.Narrow]
 	}
 	spread := int64(1)
-	if in.Root.Space == ir.Private {
+	if in.Root.Space == ir.Private && w.width() > 1 {
 		spread, acc.stride = int64(w.width()), acc.size
 	}
-	if a.index != nil {
-		if index := w.get(a.index); index.shape.Affine() && index.t == ir.I64 && in.Root.Space != ir.Private {
-			a.terms, acc.stride = append(a.terms, term{a.index, a.scale}), index.shape.Stride*a.scale
-		} else {
-			acc.index, acc.scale = &index, a.scale*spread
-			acc.fromZero = len(a.terms) == 0 || len(a.terms) == 1 && a.terms[0].value.IsConst && a.terms[0].scale == 1 && a.terms[0].value.Unsigned() < uint64(max(a.scale, 0))
-		}
+	if acc.stride += a.stride; a.index != nil {
+		index := w.get(a.index)
+		acc.index, acc.scale = &index, a.scale*spread
+		acc.fromZero = len(a.terms) == 0 && a.constant >= 0 && a.constant < max(a.scale, 1)
 	}
+	var terms []string
 	for _, t := range a.terms {
-		acc.base += " + " + w.get(t.value).name
-		if t.scale*spread != 1 {
-			acc.base += fmt.Sprintf(" * %d", t.scale*spread)
-		}
+		terms = append(terms, strings.TrimSuffix(fmt.Sprintf("%s * %d", w.get(t.value).name, t.scale*spread), " * 1"))
 	}
-	switch {
+	if len(terms) > 0 {
+		acc.base += " + (" + strings.Join(terms, " + ") + ")"
+	}
+	if a.constant != 0 {
+		acc.base += fmt.Sprintf(" + (i64)%d", a.constant*spread)
+	}
+	return acc
+}
+
+func (w *writer) access(in *ir.Instr) {
+	switch acc := w.accessOf(in); {
+	case w.structs[in] != nil && w.mask == nil:
+		w.storeField(w.structs[in], in)
 	case in.Op == ir.Store:
 		w.store(acc)
 	case in.Op != ir.Load:
@@ -111,7 +68,7 @@ func (w *writer) access(in *ir.Instr) {
 	case w.Of(in.Result()).Uniform():
 		w.declare(w.result(in.Result()), func(int) string { return fmt.Sprintf("*(%s *)(%s)", acc.scalarType(), acc.base) })
 	default:
-		w.load(acc, a.index)
+		w.load(acc, addressOf(in, w.Uniformity).index)
 	}
 }
 
@@ -178,7 +135,9 @@ func (w *writer) loadStrided(a access, k int) string {
 	case a.stride == -a.size:
 		return fmt.Sprintf("reverse_%s(load_%s(%s - %d))", opt.AccessType(a.Instr).Int(), a.kind, at, a.size*int64(w.width()/w.parts(a.long)-1))
 	case a.stride == 2*a.size && a.size >= 4:
-		return fmt.Sprintf("load_alternate_%s(%s)", a.kind, at)
+		return fmt.Sprintf("load_2nd_%s(%s)", a.kind, at)
+	case a.stride == 3*a.size && (a.kind == "i32" || a.kind == "u8"):
+		return fmt.Sprintf("load_3rd_%s(%s)", a.kind, at)
 	case a.stride == 4 && a.size < 4:
 		// Each element is at one end of a word: the low end, unless that would pass the last.
 		words := fmt.Sprintf("load_i32(%s - %d)", at, 4-a.size)
@@ -245,13 +204,16 @@ func (w *writer) gather(a access, v variable, indexValue *ir.Value, typed func(f
 		return
 	}
 	w.declare(v, func(int) string { return "{0}" })
-	var apart []string
+	var near []string
 	for k := range w.vectors {
-		apart = append(apart, fmt.Sprintf("(%s != %s[0] + iota_i32 + %d)", index.part(k), index.part(0), k*w.lanes))
+		near = append(near, fmt.Sprintf("is_near_%s(%s, %s)", a.kind, a.base, index.part(k)))
 	}
-	w.open("if (%s[0] < 1 << 30 && !any((vi32)(%s)))", index.part(0), strings.Join(apart, " | "))
+	w.open("if (%s)", strings.Join(near, " & "))
 	w.assign(v, typed(func(k int) string {
-		return fmt.Sprintf("load_%s(%s + (%s[0] + (i64)%d) * %d)", a.kind, a.base, index.part(0), k*lanesPerPart, a.size)
+		if a.long {
+			return fmt.Sprintf("load_near_i64(%s + %d, %s)", a.base, k%2*lanesPerPart*8, index.part(k/2))
+		}
+		return fmt.Sprintf("load_near_%s(%s, %s)", a.kind, a.base, index.part(k))
 	}))
 	w.close()
 	w.open("else")
@@ -270,7 +232,7 @@ func (w *writer) nearlyConsecutive(v *ir.Value, depth int) bool {
 		return w.nearlyConsecutive(v.Arg(1), depth+1) || w.nearlyConsecutive(v.Arg(2), depth+1)
 	case op == ir.Add, op == ir.MinS, op == ir.MaxS:
 		return w.nearlyConsecutive(v.Arg(0), depth+1) || w.nearlyConsecutive(v.Arg(1), depth+1)
-	case op == ir.Sub, op == ir.RemS, op == ir.RemU, op == ir.Wrap, op == ir.SExt:
+	case op == ir.Sub, op == ir.ShrU, op == ir.RemS, op == ir.RemU, op == ir.Wrap, op == ir.SExt:
 		return w.nearlyConsecutive(v.Arg(0), depth+1)
 	}
 	return false
@@ -278,17 +240,20 @@ func (w *writer) nearlyConsecutive(v *ir.Value, depth int) bool {
 
 func (w *writer) store(a access) {
 	v := w.get(a.Args[1])
-	part := func(k int) string {
-		if v.t == ir.Bool {
-			return "-" + w.maskPart(v, false, k)
-		}
-		return fmt.Sprintf("(v%s)%s", v.t.Int(), w.vector(v, a.long, k))
-	}
+	part := func(k int) string { return w.stored(a.Instr, k) }
 	switch {
 	case a.index == nil && a.stride == 0:
 		// The threads race, unless they agree. Any of them may win.
 		value := w.atLane(v, w.endLane(1))
 		w.printf("*(%s *)(%s) = %s;", a.scalarType(), a.base, value)
+	case a.index == nil && a.stride == a.size && a.size < 4 && w.mask == nil && w.vectors%int(4/a.size) == 0:
+		for k, n := 0, int(4/a.size); k < w.vectors; k += n {
+			args := []string{w.partAddress(a, k)}
+			for i := range n {
+				args = append(args, part(k+i))
+			}
+			w.printf("store_packed_%d(%s);", n, strings.Join(args, ", "))
+		}
 	case a.index == nil && a.stride == a.size:
 		if w.stream(a, part) {
 			defer w.close()
@@ -354,14 +319,16 @@ func (w *writer) atomic(a access) {
 		args = append([]string{fmt.Sprintf("%s_%s", ir.Op(a.Imm), a.kind)}, args...)
 	}
 	call := func() string {
-		return fmt.Sprintf("%s(%s, __ATOMIC_RELAXED);", atomicBuiltins[a.Op], strings.Join(args, ", "))
+		return fmt.Sprintf("%s(%s, __ATOMIC_RELAXED)", atomicBuiltins[a.Op], strings.Join(args, ", "))
 	}
 	old := w.name("a", "")
 	switch {
+	case w.width() == 1:
+		w.declare(w.result(a.Result()), func(int) string { return call() })
 	case w.needed[a.Result()]:
 		w.printf("%s %s[%d] = {0};", a.kind, old, w.width())
 		w.eachLane()
-		w.printf("%s[j] = %s", old, call())
+		w.printf("%s[j] = %s;", old, call())
 		w.close()
 		w.declare(w.result(a.Result()), func(k int) string {
 			return fmt.Sprintf("load_%s((char *)(%s + %d))", a.kind, old, k*w.width()/w.parts(a.long))
@@ -373,10 +340,10 @@ func (w *writer) atomic(a access) {
 		w.printf("%s += %s;", old, args[1])
 		w.close()
 		args[1] = old
-		w.printf("%s", call())
+		w.printf("%s;", call())
 	default:
 		w.eachLane()
-		w.printf("%s", call())
+		w.printf("%s;", call())
 		w.close()
 	}
 }

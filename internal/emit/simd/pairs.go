@@ -185,22 +185,19 @@ func (p *pairer) extended(r *ir.Rewriter, into *ir.Instr, values []*ir.Value) []
 // carry copies control flow that pairs pass through, and reports whether in is such.
 func (p *pairer) carry(r *ir.Rewriter, in *ir.Instr) bool {
 	define := func(values []*ir.Value) {
-		r.SetAll(in.Results, values)
 		for i, v := range p.due[in] {
-			p.packed[v] = values[len(in.Results)+i]
+			p.packed[v] = values[i]
 		}
 	}
 	switch {
 	case in.Op == ir.Br && p.due[in.Target] != nil:
 		r.Jump(in.Target, p.extended(r, in.Target, in.Args))
 	case in.Op == ir.Block && p.due[in] != nil:
-		define(r.Block(append(ir.Types(in.Results), slices.Repeat([]ir.Type{ir.I32}, len(p.due[in]))...), func(label *ir.Instr) {
-			r.OnBr(in, func(results []*ir.Value) { r.Br(label, results...) })
-			r.Region(in.Body)
-		}))
+		define(r.CopyBlock(in, slices.Repeat([]ir.Type{ir.I32}, len(p.due[in]))))
 	case in.Op == ir.Loop && p.due[in] != nil:
 		r.Loop(p.extended(r, in, in.Args), func(params []*ir.Value) []*ir.Value {
-			define(params)
+			r.SetAll(in.Results, params)
+			define(params[len(in.Results):])
 			if r.Iteration(in); r.Dead() {
 				return params
 			}

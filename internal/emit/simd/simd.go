@@ -8,9 +8,9 @@
 package simd
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
-	"math/bits"
 	"strings"
 
 	"golang.org/x/sys/cpu"
@@ -26,6 +26,8 @@ var (
 	vectorHelpers string
 	//go:embed c/memory.h
 	memoryHelpers string
+	//go:embed c/fields.h
+	fieldHelpers string
 	//go:embed c/schedule.h
 	scheduler string
 )
@@ -82,35 +84,35 @@ func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 		fmt.Fprintf(&source, "#define GROUP_X %d\n#define GROUP_Y %d\n#define GROUP_Z %d\n#define ZEROED %d\n#define STATE %d\n#define NEXT_STATE %d\n",
 			facts.Group[0], facts.Group[1], facts.Group[2], memory.zeroed, memory.offsets[states[0]], memory.offsets[states[1]])
 	}
-	fmt.Fprintf(&source, "\n%s\n%s\n%s\n", prelude, vectorHelpers, memoryHelpers)
+	fmt.Fprintf(&source, "\n%s\n%s\n%s\n%s\n", prelude, vectorHelpers, memoryHelpers, fieldHelpers)
 	for i, phase := range phases {
-		write := func(linkage, name string, f *ir.Func, vectors int) string {
+		write := func(linkage, name string, v *version) string {
 			if i > 0 {
 				name += fmt.Sprint(i)
 			}
-			source.WriteString(linkage + newWriter(f, facts, code, target.Lanes, vectors, memory).function(name))
+			source.WriteString(linkage + newWriter(v, facts, code, memory).function(name))
+			code.Gang = max(code.Gang, v.width())
 			return name
 		}
-		general, wide, rows, vectors := write("static NOINLINE ", "general", narrow(phase, facts), 1), "0", "0", 0
-		if version := widen(phase, facts); version != nil {
-			vectors = interleaving(version, memory.private)
-			if code.Grouped {
-				vectors = min(vectors, 1<<bits.Len64(uint64(facts.Group[0])/uint64(target.Lanes))>>1)
-			}
-			if strip := stripWidth(version, vectors*target.Lanes); strip > 0 && !code.Grouped {
-				code.Strips = true
-				fmt.Fprintf(&source, "#define STRIP %d\n\n", strip)
-			}
-			switch code.Gang = max(code.Gang, vectors*target.Lanes); {
-			case vectors == 0:
-			case code.Grouped && facts.Group[0] <= shortRow:
-				rows = fmt.Sprint("rows", i)
-				fmt.Fprintf(&source, "SHORT_ROWS(%s, %s, %s)\n\n", rows, write("INLINE ", "wide", version, vectors), general)
-			default:
-				wide = write("static NOINLINE ", "wide", version, vectors)
-			}
+		p := planOf(phase, facts, target, memory.private)
+		general := write("static NOINLINE ", "general", p.general)
+		fmt.Fprintf(&table, "\t{.general = %s", general)
+		switch {
+		case p.wide == nil:
+		case code.Grouped && facts.Group[0] <= shortRow:
+			v := cmp.Or(p.band, p.wide)
+			fmt.Fprintf(&source, "SHORT_ROWS(rows%d, %s, %d, %s)\n\n", i, write("INLINE ", "wide", v), v.height, general)
+			fmt.Fprintf(&table, ", .rows = rows%d", i)
+		case p.band != nil:
+			fmt.Fprintf(&table, ", .band = %s, .height = %d", write("static NOINLINE ", "band", p.band), p.band.height)
+			fallthrough
+		default:
+			fmt.Fprintf(&table, ", .wide = %s, .width = %d", write("static NOINLINE ", "wide", p.wide), p.wide.width())
 		}
-		fmt.Fprintf(&table, "\t{%s, %s, %d, %s},\n", general, wide, vectors*target.Lanes, rows)
+		table.WriteString("},\n")
+		if code.Strips = !code.Grouped && (p.strip > 0 || p.band != nil); code.Strips {
+			fmt.Fprintf(&source, "#define STRIP %d\n\n", cmp.Or(p.strip, longStrip))
+		}
 	}
 	fmt.Fprintf(&source, "static const struct phase phases[] = {\n%s};\n\n%s", &table, scheduler)
 	code.Source, code.Scratch = source.String(), memory.shared+memory.private*int64(code.Gang)
@@ -121,9 +123,8 @@ func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 func Usual(f *ir.Func, facts opt.Facts) []*ir.Func {
 	phases := phasesOf(f, facts)
 	for i, phase := range phases {
-		if phases[i] = widen(phase, facts); phases[i] == nil {
-			phases[i] = narrow(phase, facts)
-		}
+		p := planOf(phase, facts, Native(), 0)
+		phases[i] = cmp.Or(p.wide, p.general).f
 	}
 	return phases
 }
@@ -132,42 +133,15 @@ func phasesOf(f *ir.Func, facts opt.Facts) []*ir.Func {
 	if !facts.Grouped() {
 		return []*ir.Func{f}
 	}
-	phases := opt.SplitPhases(f, facts.Group)
+	phases := opt.SplitPhases(f, facts)
 	for i := range phases {
 		phases[i] = opt.Clean(phases[i])
 	}
 	return phases
 }
 
-// widen returns the wide version, or nil if there is to be none.
-func widen(f *ir.Func, facts opt.Facts) *ir.Func {
-	if ir.Count(f.Body, maxWide) == maxWide {
-		return nil
-	}
-	f = opt.Run(f, func(f *ir.Func) *ir.Func { return splitRows(f, facts) }, opt.Clean, addGuards, opt.Sweep)
-	return opt.Run(narrow(f, facts), mergeGuards, opt.Sweep)
-}
-
-// narrow moves into 32-bit lanes what fits, of all that is not kept scalar.
-func narrow(f *ir.Func, facts opt.Facts) *ir.Func {
-	f = opt.Run(f, func(f *ir.Func) *ir.Func { return mergeBytes(f, facts) }, mergeGathers)
-	shapes := opt.FindUniformity(f)
-	// Scaling an index is left to the instruction that loads.
-	scaling := map[*ir.Value]bool{}
-	for in := range ir.All(f.Body) {
-		if in.Op.IsAccess() && in.Root.Space != ir.Private {
-			for _, v := range splitAddress(in.Args[0], shapes).absorbed {
-				scaling[v] = true
-			}
-		}
-	}
-	return opt.Run(f, func(f *ir.Func) *ir.Func {
-		return opt.Narrow(f, facts, func(v *ir.Value) bool { return shapes.Of(v).Varying && !scaling[v] })
-	}, opt.Sweep)
-}
+// longStrip is for bands, which need whole rows but not strips.
+const longStrip = 1 << 30
 
 // shortRow is the longest row of a group for which a call would weigh.
 const shortRow = 64
-
-// maxWide is the size of the largest kernel that is worth compiling twice.
-const maxWide = 2000

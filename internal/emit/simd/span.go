@@ -14,9 +14,6 @@ import (
 	"github.com/throng/throng/internal/opt"
 )
 
-// endless is the length of a span that nothing limits.
-const endless = 1 << 62
-
 // minPeriod is the least constant divisor that leaves spans worth having.
 const minPeriod = 256
 
@@ -28,7 +25,7 @@ type splitter struct {
 	facts  opt.Facts
 
 	start  *ir.Value // x of the first thread
-	length *ir.Value // of the span, so far
+	limits []*limits
 
 	fixed    map[*ir.Value]*ir.Value // nil for those known not to be
 	same     map[*ir.Value]*ir.Value // a clamp's operand that it gives
@@ -65,9 +62,9 @@ func splitRows(f *ir.Func, facts opt.Facts) *ir.Func {
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
 		if s.Rewriter == nil {
 			s.Rewriter = r
-			s.start, s.length = r.Value(ir.SpanStart, ir.I64, ir.Attrs{}), r.Int(endless)
+			s.start = r.Value(ir.SpanStart, ir.I64, ir.Attrs{})
 			s.region(f.Body, place{reached: r.Bool(true)})
-			r.Emit(ir.Span, nil, ir.Attrs{}, s.length)
+			r.Emit(ir.Span, nil, ir.Attrs{}, s.length())
 			r.Locate(in)
 		}
 		if len(in.Results) != 1 {
@@ -131,7 +128,7 @@ func (s *splitter) region(region []*ir.Instr, at place) {
 				at.inLoop[in] = true
 			}
 			s.region(in.Body, at)
-			at.doubtful = at.doubtful || skipsAhead(in, at.inLoop)
+			at.doubtful = at.doubtful || skipsAhead(in, at.inLoop) && !s.branchesOnData(in, at)
 		case ir.Loop:
 			s.findCounters(in)
 			at.inLoop = map[*ir.Instr]bool{}
@@ -158,6 +155,35 @@ func skipsAhead(block *ir.Instr, inLoop map[*ir.Instr]bool) bool {
 	return false
 }
 
+// isOfData reports whether a condition differs between threads for reasons other than their
+// place or a counter. Indices that come from those are then likely to be good on both sides of it.
+func (s *splitter) isOfData(c *ir.Value, at place) bool {
+	budget := 16
+	var visit func(v *ir.Value) bool
+	visit = func(v *ir.Value) bool {
+		switch budget--; {
+		case v.Type.IsInt():
+			b, ok := s.boundsOf(v, at)
+			return !ok || b.stride == 0 && b.used == 0
+		case v.Type.IsFloat():
+			return true
+		case budget < 0 || !s.Of(v).Varying || s.fix(v) != nil:
+			return false
+		}
+		return !v.Def.Speculable() || !slices.ContainsFunc(v.Def.Args, func(a *ir.Value) bool { return !visit(a) })
+	}
+	return visit(c)
+}
+
+func (s *splitter) branchesOnData(block *ir.Instr, at place) bool {
+	for in := range ir.All(block.Body) {
+		if in.Op == ir.If && !s.isOfData(in.Args[0], at) {
+			return false
+		}
+	}
+	return true
+}
+
 // fix returns a value that is the same throughout the span, computed before it, or nil.
 func (s *splitter) fix(v *ir.Value) *ir.Value {
 	if v.Def == nil {
@@ -167,8 +193,7 @@ func (s *splitter) fix(v *ir.Value) *ir.Value {
 	if known {
 		return fixed
 	}
-	// Scalar division does not trap here.
-	if in := v.Def; (in.Speculable() || in.Op >= ir.DivS && in.Op <= ir.RemU) && (in.Op != ir.ThreadID || in.Imm > 0) {
+	if in := v.Def; isFixable(in) {
 		args := make([]*ir.Value, len(in.Args))
 		for i, a := range in.Args {
 			args[i] = s.fix(a)
@@ -179,6 +204,19 @@ func (s *splitter) fix(v *ir.Value) *ir.Value {
 	}
 	s.fixed[v] = fixed
 	return fixed
+}
+
+// isFixable reports whether an instruction can be moved before the span, if its operands can.
+func isFixable(in *ir.Instr) bool {
+	switch op := in.Op; {
+	case op == ir.ThreadID:
+		return in.Imm > 0
+	case op == ir.Load:
+		return in.Root.Space == ir.Shared && in.Root.Stable && in.Args[0].IsConst // a group's state
+	case op >= ir.DivS && op <= ir.RemU:
+		return true // as scalars they do not trap
+	}
+	return in.Speculable()
 }
 
 // assume returns the place at which c is known to be truth.
@@ -192,27 +230,12 @@ func (s *splitter) assume(at place, c *ir.Value, truth bool) place {
 		return s.assume(s.assume(at, c.Arg(0), truth), c.Arg(1), truth)
 	default:
 		cond, ok := s.conditionOf(c, truth, at)
-		at.doubtful = at.doubtful || !ok
+		at.doubtful = at.doubtful || !ok && !s.isOfData(c, at)
 		if ok {
 			at.conditions = append(slices.Clip(at.conditions), cond)
 		}
 	}
 	return at
-}
-
-// limit shortens the span to n threads, if it applies.
-func (s *splitter) limit(applies, n *ir.Value) {
-	s.length = s.Op(ir.MinS, s.length, s.Op(ir.Select, applies, n, s.Int(endless)))
-}
-
-// lasts returns for how many threads from the first d stays at or above zero.
-func (s *splitter) lasts(d bounds) *ir.Value {
-	first := s.Op(ir.Add, d.lo, s.OpConst(ir.Mul, s.start, d.stride))
-	n := s.Int(endless)
-	if d.stride < 0 {
-		n = s.OpConst(ir.Add, s.OpConst(ir.DivU, first, -d.stride), 1)
-	}
-	return s.Op(ir.Select, s.Op(ir.LeS, s.Int(0), first), n, s.Int(0))
 }
 
 // difference bounds y - x - gap.
@@ -246,7 +269,7 @@ func gapOf(op ir.Op) int64 {
 func (s *splitter) prove(check *ir.Instr, at place) bool {
 	c := check.Args[0]
 	if holds := s.fix(c); holds != nil {
-		s.limit(s.Op(ir.And, at.reached, s.Op(ir.Not, holds)), s.Int(0))
+		s.require(at, holds)
 		return true
 	}
 	if c.Op() != ir.LtU && c.Op() != ir.LeU {
@@ -257,8 +280,8 @@ func (s *splitter) prove(check *ir.Instr, at place) bool {
 	if !ok || index.lo == nil || !at.reflects(room) || !at.reflects(index) {
 		return false
 	}
-	s.limit(at.reached, s.lasts(index))
-	s.limit(at.reached, s.lasts(room))
+	s.keepNatural(at, index)
+	s.keepNatural(at, room)
 	return true
 }
 
@@ -293,14 +316,14 @@ func (s *splitter) settleOrder(in *ir.Instr, at place) {
 		if (in.Op == ir.MinS) != (moving == x) {
 			d = s.scaled(d, -1)
 		}
-		s.limit(at.reached, s.lasts(d))
+		s.keepNatural(at, d)
 		s.same[in.Result()] = moving
 	case ir.Eq, ir.Ne:
-		s.limit(at.reached, s.Op(ir.MaxS, s.lasts(s.shifted(d, -1)), s.lasts(below)))
+		s.limit(at, s.Op(ir.MaxS, s.lasts(s.shifted(d, -1)), s.lasts(below)))
 		s.fixed[in.Result()] = s.Bool(in.Op == ir.Ne)
 	default:
 		holds := s.lasts(d)
-		s.limit(at.reached, s.Op(ir.MaxS, holds, s.lasts(below)))
+		s.limit(at, s.Op(ir.MaxS, holds, s.lasts(below)))
 		s.fixed[in.Result()] = s.Op(ir.LtS, s.Int(0), holds)
 	}
 }
@@ -323,7 +346,7 @@ func (s *splitter) settleSelect(in *ir.Instr, at place) {
 	} else if x.stride == y.stride {
 		return
 	}
-	s.limit(s.Op(ir.And, at.reached, c), s.Int(0))
+	s.require(at, s.Op(ir.Not, c))
 	s.same[in.Result()] = chosen
 }
 
@@ -347,14 +370,14 @@ func (s *splitter) settleQuotient(in *ir.Instr, at place) {
 		return
 	}
 	// A dividend that does not reach a huge divisor has the quotient 0 either way.
-	s.limit(s.Op(ir.And, at.reached, s.OpConst(ir.LeS, d, 0)), s.Int(0))
+	s.require(at, s.Op(ir.LtS, s.Int(0), d))
 	d = s.OpConst(ir.MaxS, s.OpConst(ir.MinS, d, 1<<61), 1)
 	quotient := s.Op(ir.DivU, s.Op(ir.Add, n.lo, s.OpConst(ir.Mul, s.start, n.stride)), d)
 	taken := s.Op(ir.Mul, quotient, d)
 	room := s.scaled(n, -1)
 	room.lo = s.Op(ir.Add, room.lo, s.OpConst(ir.Sub, s.Op(ir.Add, taken, d), 1))
-	s.limit(at.reached, s.lasts(n))
-	s.limit(at.reached, s.lasts(room))
+	s.keepNatural(at, n)
+	s.keepNatural(at, room)
 	if t == ir.I32 {
 		quotient, taken = s.Convert(ir.Wrap, t, quotient), s.Convert(ir.Wrap, t, taken)
 	}

@@ -18,9 +18,6 @@ type text struct {
 	held   [][]string // by vector
 }
 
-// maxHeld keeps a run short enough for a processor to see into the next.
-const maxHeld = 24
-
 // scalarLine writes a declaration that depends on no vector.
 func (t *text) scalarLine(format string, args ...any) {
 	t.out.WriteString(emit.Indent(t.indent))
@@ -30,9 +27,6 @@ func (t *text) scalarLine(format string, args ...any) {
 
 // vectorLine writes a statement that concerns the threads of one vector.
 func (t *text) vectorLine(vector int, format string, args ...any) {
-	if vector == 0 && len(t.held) > 0 && len(t.held[0]) >= maxHeld {
-		t.flush()
-	}
 	for len(t.held) <= vector {
 		t.held = append(t.held, nil)
 	}

@@ -61,7 +61,7 @@ func stripWidth(f *ir.Func, gang int) (width int) {
 			at := in.Args[0]
 			if from[at] == fromX|fromLoop {
 				width = max(gang, 32)
-			} else if width == 0 && from[at]&^fromLoop == fromX|fromY && isScaledX(splitAddress(at, shapes).index, from) {
+			} else if width == 0 && from[at]&^fromLoop == fromX|fromY && isScaledX(addressOf(in, shapes).index, from) {
 				width = acrossRows
 			}
 			fallthrough

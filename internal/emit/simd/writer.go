@@ -25,16 +25,18 @@ type variable struct {
 type writer struct {
 	*opt.Uniformity
 	text
-	f              *ir.Func
-	code           *Code
-	lanes, vectors int
-	row            int64 // threads in each of a group's
-	scratch        *scratch
+	*version
+	code    *Code
+	row     int64 // threads in each of a group's
+	scratch *scratch
 
 	names           int
 	variables       map[*ir.Value]variable
 	needed          map[*ir.Value]bool
 	highUsed        map[*ir.Value]bool // something depends on more than its low 16 bits
+	turns           map[*ir.Instr]bool // those that start one
+	structs         map[*ir.Instr]*fill
+	hoisted         map[*ir.Instr]bool // has been written before the loop over gangs
 	ranges          *opt.Ranges
 	spills          []spill // in scope
 	harmlessIndices map[maskedIndex]variable
@@ -45,13 +47,18 @@ type writer struct {
 	longMasks bool
 	mask      *variable // the threads that are here, never none; nil if all
 	frames    []*frame
+	tallies   []tally // of the open loops
 }
 
-func newWriter(f *ir.Func, facts opt.Facts, code *Code, lanes, vectors int, memory *scratch) *writer {
+func newWriter(v *version, facts opt.Facts, code *Code, memory *scratch) *writer {
+	f, shapes := v.f, new(opt.Uniformity) // to a lone thread, everything is uniform
+	if v.width() > 1 {
+		shapes = opt.FindUniformity(f)
+	}
 	w := &writer{
-		Uniformity: opt.FindUniformity(f), f: f, code: code, lanes: lanes, vectors: vectors, scratch: memory, row: facts.Group[0],
+		Uniformity: shapes, version: v, code: code, scratch: memory, row: facts.Group[0],
 		variables: map[*ir.Value]variable{}, needed: map[*ir.Value]bool{}, highUsed: map[*ir.Value]bool{}, harmlessIndices: map[maskedIndex]variable{},
-		ranges: opt.FindRanges(f, facts),
+		ranges: opt.FindRanges(f, facts), turns: findTurns(v, shapes), structs: findStructs(f, shapes), hoisted: map[*ir.Instr]bool{},
 	}
 	balance := 0
 	for _, in := range slices.Backward(slices.Collect(ir.All(f.Body))) {
@@ -63,7 +70,7 @@ func newWriter(f *ir.Func, facts opt.Facts, code *Code, lanes, vectors int, memo
 			if i > 0 || !in.Op.IsAccess() {
 				w.needed[a] = true
 			} else {
-				for _, v := range w.addressOf(in).operands() {
+				for _, v := range addressOf(in, w.Uniformity).operands() {
 					w.needed[v], w.highUsed[v] = true, true
 				}
 			}
@@ -104,7 +111,11 @@ func (w *writer) function(name string) string {
 			w.printf("char *const %s = (char *)launch->args[%d];", w.rootName(root), len(w.f.Params)+i)
 		}
 	}
-	if !ir.Contains(w.f.Body, ir.Span) {
+	switch {
+	case ir.Contains(w.f.Body, ir.Span):
+	case w.width() == 1:
+		w.open("for (; x < end; x++)")
+	default:
 		w.open("for (; x < end; x += %d)", w.width())
 		first := w.defineMask(false, func(int) string { return "first_lanes(end - x)" })
 		w.mask = w.defineMask(w.longMasks, func(k int) string { return w.maskPart(*first, w.longMasks, k) })
@@ -120,9 +131,6 @@ func (w *writer) close() {
 	w.text.close()
 	w.spills = slices.DeleteFunc(w.spills, func(s spill) bool { return s.indent > w.indent })
 }
-
-// width is the number of threads in the gang.
-func (w *writer) width() int { return w.lanes * w.vectors }
 
 // parts is the number of vectors that hold a value for the whole gang.
 func (w *writer) parts(long bool) int {

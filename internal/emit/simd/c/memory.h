@@ -25,23 +25,6 @@ WHOLE(i64)
 #define END_STREAMS()
 #endif
 
-// Every other element. The second load ends at the last of them.
-#define ALTERNATE(j, n) 2 * j + (2 * j >= n)
-INLINE vi32 load_alternate_i32(const char *p) {
-	return SHUFFLE(vi32, load_i32(p), load_i32(p + LANES * 4 - 4), EACH_i32(ALTERNATE, LANES));
-}
-INLINE vi64 load_alternate_i64(const char *p) {
-	return SHUFFLE(vi64, load_i64(p), load_i64(p + LANES * 4 - 8), EACH_i64(ALTERNATE, LANES / 2));
-}
-
-// Narrow elements that are a word apart, each at the top of its lane.
-INLINE vi32 load_high_ends(const char *p, int spare) {
-	hu32 low, high;
-	__builtin_memcpy(&low, p, sizeof low);
-	__builtin_memcpy(&high, p + sizeof low - spare, sizeof high);
-	return join((hi32)(low << 8 * spare), (hi32)high);
-}
-
 #ifdef AVX2
 #define NARROW(T, LOAD, PACK) \
 	INLINE vi32 load_##T(const char *p) { vi32 v; __asm__(LOAD " %1, %0" : "=x"(v) : "m"(*(const char(*)[LANES * sizeof(T)])p)); return v; } \
@@ -62,6 +45,38 @@ NARROW(i8, "vpmovsxbd", 1)
 NARROW(u16, "vpmovzxwd", 0)
 NARROW(i16, "vpmovsxwd", 0)
 
+// Two or four vectors of narrow elements, as one store.
+#ifdef AVX2
+#define PACK_HALVES(a, b, mask) ASM2(vi32, "vpackusdw", a & mask, b & mask)
+INLINE void store_packed_2(char *p, vi32 a, vi32 b) { store_i32(p, ASM1(vi32, "vpermq $0xd8,", PACK_HALVES(a, b, 0xffff))); }
+INLINE void store_packed_4(char *p, vi32 a, vi32 b, vi32 c, vi32 d) {
+	const vi32 all = ASM2(vi32, "vpackuswb", PACK_HALVES(a, b, 0xff), PACK_HALVES(c, d, 0xff));
+	store_i32(p, SHUFFLE(vi32, all, all, 0, 4, 1, 5, 2, 6, 3, 7));
+}
+#else
+INLINE void store_packed_2(char *p, vi32 a, vi32 b) { store_u16(p, a), store_u16(p + 2 * LANES, b); }
+INLINE void store_packed_4(char *p, vi32 a, vi32 b, vi32 c, vi32 d) {
+	store_u8(p, a), store_u8(p + LANES, b), store_u8(p + 2 * LANES, c), store_u8(p + 3 * LANES, d);
+}
+#endif
+
+// Whether n bytes from p are in one page, so that all can be read if one can.
+#define IN_PAGE(p, n) ((u64)(p) % 4096 <= 4096 - (n))
+
+// Gathers whose indices are near enough for one load: consecutive, or with AVX2 any words of the first's vector.
+#define NEAR(T, I) \
+	INLINE int is_near_##T(const char *p, vi32 index) { return index[0] < 1 << 30 && !any((vi32)(index != index[0] + iota_i32)); } \
+	INLINE v##I load_near_##T(const char *p, vi32 index) { return load_##T(p + index[0] * (i64)sizeof(T)); }
+NEAR(u8, i32) NEAR(i8, i32) NEAR(u16, i32) NEAR(i16, i32) NEAR(i64, i64)
+#ifdef AVX2
+INLINE int is_near_i32(const char *p, vi32 index) {
+	return index[0] < 1 << 30 && !any((vi32)((index - index[0] & -LANES) != 0)) && IN_PAGE(p + index[0] * 4ll, sizeof index);
+}
+INLINE vi32 load_near_i32(const char *p, vi32 index) { return ASM2(vi32, "vpermd", index - index[0], load_i32(p + index[0] * 4ll)); }
+#else
+NEAR(i32, i32)
+#endif
+
 #define MASKED(T, I) \
 	INLINE v##I load_strided_##T(const char *p, i64 stride) { return (v##I){EACH_##I(STRIDED, T, p, stride)}; } \
 	static NOINLINE v##I load_lanes_##T(const char *p, u64 bits) { \
@@ -77,7 +92,9 @@ NARROW(i16, "vpmovsxwd", 0)
 		else STORE_SOME(T, I, p, v, m); \
 	}
 #define LOAD_MASKED(T, I) \
-	INLINE v##I load_masked_##T(const char *p, v##I m) { return any((vi32)~m) ? load_lanes_##T(p, bits_##I(m)) : load_##T(p); }
+	INLINE v##I load_masked_##T(const char *p, v##I m) { \
+		return any((vi32)m) && IN_PAGE(p, sizeof m / sizeof m[0] * sizeof(T)) ? load_##T(p) : load_lanes_##T(p, bits_##I(m)); \
+	}
 
 #define STORE_SOME(T, I, p, v, m) store_lanes_##T(p, v, bits_##I(m))
 MASKED(u8, i32) LOAD_MASKED(u8, i32)

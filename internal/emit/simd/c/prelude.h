@@ -45,18 +45,21 @@ typedef i64 version(struct launch *, char *locals, i64 x, i64 end, i64 y, i64 z)
 // A phase is a kernel, or its part between barriers.
 struct phase {
 	version *general, *wide;
-	i64 width;
+	version *band; // runs height rows, from the one that it is given
+	i64 width, height;
 	// If set, this runs all the rows of the group that starts at a thread, and returns whether none failed.
 	int (*rows)(struct launch *, char *locals, i64 x, i64 top, i64 front);
 };
 
 // The wide version is inlined here, so that what is the same for all rows is done once.
-#define SHORT_ROWS(name, wide, general) \
+#define SHORT_ROWS(name, wide, height, general) \
 	static NOINLINE int name(struct launch *restrict l, char *restrict locals, i64 x, i64 top, i64 front) { \
 		for (i64 z = 0; z < GROUP_Z; z++) \
-			for (i64 y = 0; y < GROUP_Y; y++) { \
+			for (i64 y = 0; y < GROUP_Y; y += height) { \
 				const i64 reached = wide(l, locals, x, x + GROUP_X, top + y, front + z); \
-				if (UNLIKELY(reached != x + GROUP_X) && (reached < 0 || general(l, locals, reached, x + GROUP_X, top + y, front + z) < 0)) return 0; \
+				if (UNLIKELY(reached != x + GROUP_X)) \
+					for (i64 row = y; row < y + height; row++) \
+						if (reached < 0 || general(l, locals, reached, x + GROUP_X, top + row, front + z) < 0) return 0; \
 			} \
 		return 1; \
 	}

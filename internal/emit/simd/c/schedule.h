@@ -40,6 +40,19 @@ static int run_chunk(struct launch *l, char *locals, i64 i, i64 n, int *misses) 
 	return 1;
 }
 #else
+// run_row for a band of rows. What the band version gives up goes row by row, and twice as much each time.
+INLINE int run_band(const struct phase *p, struct launch *l, char *locals, i64 x, i64 end, i64 y, i64 height, i64 z, int *misses) {
+	for (i64 some = LANES, stop = end; x < end; x = stop, some *= 2) {
+		if (height > 1) {
+			x = p->band(l, locals, x, end, y, z);
+			stop = x + mins_i64(end - x, some);
+		}
+		for (i64 row = y; row < y + height; row++)
+			if (!run_row(p, l, locals, x, stop, row, z, misses)) return 0;
+	}
+	return 1;
+}
+
 // Runs n threads, from the one numbered i.
 INLINE int run_chunk(struct launch *l, char *locals, i64 i, i64 n, int *misses) {
 	const i64 w = l->size[0], h = l->size[1];
@@ -50,8 +63,10 @@ INLINE int run_chunk(struct launch *l, char *locals, i64 i, i64 n, int *misses) 
 	for (i64 rows; x == 0 && (rows = mins_i64(n / w, h - y)) > 1; n -= rows * w) {
 		for (i64 left = 0, right; left < w; left = right) {
 			right = w - left < 2 * STRIP ? w : left + STRIP;
-			for (i64 row = y; row < y + rows; row++)
-				if (!run_row(&phases[0], l, locals, left, right, row, z, misses)) return 0;
+			for (i64 row = y, height; row < y + rows; row += height) {
+				height = phases[0].band && y + rows - row >= phases[0].height ? phases[0].height : 1;
+				if (!run_band(&phases[0], l, locals, left, right, row, height, z, misses)) return 0;
+			}
 		}
 		if ((y += rows) == h) y = 0, z++;
 	}

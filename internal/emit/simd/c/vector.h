@@ -68,6 +68,10 @@ INLINE int any(vi32 m) { return bits_i32(m) != 0; }
 INLINE hi32 half(vi32 a, int k) { return k ? ASM1(hi32, "vextracti128 $1,", a) : (hi32){a[0], a[1], a[2], a[3]}; }
 INLINE vi32 join(hi32 a, hi32 b) { vi32 r; __asm__("vinserti128 $1, %2, %t1, %0" : "=x"(r) : "x"(a), "x"(b)); return r; }
 INLINE vi32 wrap(vi64 a, vi64 b) { return ASM1(vi32, "vpermq $0xd8,", ASM2(vi32, "vshufps $0x88,", a, b)); }
+INLINE vi32 wrap_high(vi64 a, vi64 b) { return ASM1(vi32, "vpermq $0xd8,", ASM2(vi32, "vshufps $0xdd,", a, b)); }
+// A shift by whole bytes, as a shuffle: those have a unit of their own. An index from 128 up gives a zero.
+#define DROPPED(j, n) (i32)((0x8080808003020100 + j % 4 * 0x04040404) >> 8 * n)
+#define drop_bytes(a, n) ASM2(vi32, "vpshufb", a, ((vi32){EACH_i32(DROPPED, n)}))
 INLINE vi64 sext(hi32 a) { return ASM1(vi64, "vpmovsxdq", a); }
 INLINE vi64 zext(hi32 a) { return ASM1(vi64, "vpmovzxdq", a); }
 INLINE vf64 fext(hi32 a) { return ASM1(vf64, "vcvtps2pd", a); }
@@ -99,6 +103,8 @@ INLINE int any(vi32 m) { i64 r = 0; for (int j = 0; j < LANES / 2; j++) r |= ((v
 INLINE hi32 half(vi32 a, int k) { return (hi32){EACH_i64(LANE, a, k * (LANES / 2))}; }
 INLINE vi32 join(hi32 a, hi32 b) { return (vi32){EACH_i64(LANE, a, 0), EACH_i64(LANE, b, 0)}; }
 INLINE vi32 wrap(vi64 a, vi64 b) { return SHUFFLE(vi32, (vi32)a, (vi32)b, EACH_i32(STEP, 0, 2)); }
+INLINE vi32 wrap_high(vi64 a, vi64 b) { return SHUFFLE(vi32, (vi32)a, (vi32)b, EACH_i32(STEP, 1, 2)); }
+#define drop_bytes(a, n) (vi32)((vu32)(a) >> 8 * n)
 INLINE vi64 sext(hi32 a) { return CONVERT(a, vi64); }
 INLINE vi64 zext(hi32 a) { return CONVERT((hu32)a, vi64); }
 INLINE vf64 fext(hi32 a) { return CONVERT((hf32)a, vf64); }

@@ -1,0 +1,103 @@
+package simd
+
+// Which versions of a kernel there are, and the passes that make each.
+
+import (
+	"math/bits"
+
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/opt"
+)
+
+// A version is a phase in the form in which it is written, and the shape of its gang.
+type version struct {
+	f              *ir.Func
+	lanes, vectors int // one of each in scalar code
+	height         int // the rows that a gang takes threads from
+}
+
+// width is the number of threads that a gang takes from a row.
+func (v *version) width() int { return v.lanes * v.vectors }
+
+// A plan is how a phase runs.
+type plan struct {
+	general *version
+	wide    *version // or nil
+	band    *version // or nil
+	strip   int      // see stripWidth
+}
+
+// maxWide is the size of the largest kernel that is worth compiling twice.
+const maxWide = 2000
+
+func planOf(f *ir.Func, facts opt.Facts, target Target, private int64) plan {
+	p := plan{general: &version{narrow(f, facts), target.Lanes, 1, 1}}
+	if ir.Count(f.Body, maxWide) == maxWide {
+		return p
+	}
+	split := splitVersion(f, facts)
+	wide := widen(split, facts)
+	vectors := interleaving(wide, private)
+	if facts.Grouped() {
+		vectors = min(vectors, 1<<bits.Len64(uint64(facts.Group[0])/uint64(target.Lanes))>>1)
+	} else {
+		p.strip = stripWidth(wide, vectors*target.Lanes)
+	}
+	if facts.Group[0] == 1 || p.strip == 0 && scalarCost(split) < vectorCost(wide, target.Lanes) {
+		return plan{general: &version{f, 1, 1, 1}, wide: &version{split, 1, 1, 1}, strip: p.strip}
+	}
+	if vectors > 0 {
+		p.wide = &version{wide, target.Lanes, vectors, 1}
+		p.band = bandOf(p.wide, facts)
+	}
+	return p
+}
+
+// bandOf returns a version for several rows at once, or nil if that would not pay.
+func bandOf(wide *version, facts opt.Facts) *version {
+	const accumulators, maxHeight = 8, 4
+	shapes, j := opt.FindUniformity(wide.f), newJammer(wide.f)
+	if j == nil || len(j.differs) == 0 || !j.pays(shapes) && !facts.Grouped() {
+		return nil
+	}
+	room := accumulators / max(carriedRegisters(wide.f, shapes), 1)
+	if room < 2 {
+		return nil
+	}
+	height := 1 << bits.Len(uint(min(room, maxHeight))) >> 1
+	vectors := min(wide.vectors, room/height)
+	// In a group it takes the wide version's place, so it must serve for every row.
+	if facts.Grouped() && (facts.Group[0] > shortRow || facts.Group[1]%int64(height) != 0 || len(j.forks) > 0) {
+		return nil
+	}
+	return &version{opt.Run(wide.f, func(*ir.Func) *ir.Func { return j.jam(height) }, opt.Sweep), wide.lanes, vectors, height}
+}
+
+// splitVersion returns the kernel as it runs within a span.
+func splitVersion(f *ir.Func, facts opt.Facts) *ir.Func {
+	split := func(f *ir.Func) *ir.Func { return splitRows(f, facts) }
+	return opt.Run(f, opt.UnrollBranches, opt.Clean, split, opt.Tighten(facts), opt.Clean, opt.SinkStores, opt.Clean)
+}
+
+// widen makes a wide version of a kernel whose rows are split.
+func widen(f *ir.Func, facts opt.Facts) *ir.Func {
+	return opt.Run(narrow(opt.Run(f, addGuards, opt.Sweep), facts), mergeGuards, opt.Sweep)
+}
+
+// narrow moves into 32-bit lanes what fits, of all that is not kept scalar.
+func narrow(f *ir.Func, facts opt.Facts) *ir.Func {
+	f = opt.Run(f, func(f *ir.Func) *ir.Func { return mergeBytes(f, facts) }, mergeGathers)
+	shapes := opt.FindUniformity(f)
+	// Scaling an index is left to the instruction that loads.
+	scaling := map[*ir.Value]bool{}
+	for in := range ir.All(f.Body) {
+		if in.Op.IsAccess() && in.Root.Space != ir.Private {
+			for _, v := range addressOf(in, shapes).absorbed {
+				scaling[v] = true
+			}
+		}
+	}
+	return opt.Run(f, func(f *ir.Func) *ir.Func {
+		return opt.Narrow(f, facts, func(v *ir.Value) bool { return shapes.Of(v).Varying && !scaling[v] })
+	}, opt.Sweep)
+}

@@ -1,0 +1,95 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/ir"
+)
+
+// SinkStores moves out of a block the stores to one place that end every way through
+// it, as in "if c { out[i] = 1 } else { out[i] = 0 }". They then need no masks, and the
+// branches often become a select.
+func SinkStores(f *ir.Func) *ir.Func {
+	lives, tails := FindLives(f), map[*ir.Instr][][]*ir.Instr{} // by block, and then by branch
+	ir.EachRegion(f, func(region []*ir.Instr) {
+		if br := region[len(region)-1]; br.Op == ir.Br {
+			tails[br.Target] = append(tails[br.Target], lastStores(region))
+		}
+	})
+	sunk, carried := map[*ir.Instr]bool{}, map[*ir.Instr][]*ir.Instr{} // by block, the first way's stores; by branch, its own
+	for block, ways := range tails {
+		outside := func(v *ir.Value) bool { return v.Def == nil || lives.Order[v.Def] < lives.Order[block] }
+		n := 1
+		for len(ways) > 1 && !slices.ContainsFunc(ways, func(way []*ir.Instr) bool { return n >= len(way) || !sameStore(way[n], ways[0][n], outside) }) {
+			n++
+		}
+		for _, way := range ways {
+			for _, store := range way[1:n] {
+				sunk[store] = true
+			}
+			carried[way[0]] = way[1:n]
+		}
+		carried[block] = ways[0][1:n]
+	}
+	if len(sunk) == 0 {
+		return f
+	}
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		stores := carried[in]
+		if len(stores) == 0 {
+			return sunk[in]
+		}
+		var stored []*ir.Value
+		for _, store := range stores {
+			stored = append(stored, store.Args[1])
+		}
+		if in.Op == ir.Br {
+			r.Jump(in.Target, r.GetAll(slices.Concat(in.Args, stored)))
+			return true
+		}
+		results := r.CopyBlock(in, ir.Types(stored))
+		for i, store := range slices.Backward(stores) {
+			r.Locate(store)
+			offset := recompute(r, store.Args[0], func(v *ir.Value) bool { return v.Def == nil || lives.Order[v.Def] < lives.Order[in] })
+			r.Emit(ir.Store, nil, store.Attrs, offset, results[i])
+		}
+		return true
+	})
+}
+
+// lastStores returns the branch that ends a region, and then the stores that only arithmetic follows, last first.
+func lastStores(region []*ir.Instr) []*ir.Instr {
+	tail := []*ir.Instr{region[len(region)-1]}
+	for _, in := range slices.Backward(region[:len(region)-1]) {
+		if in.Op == ir.Store {
+			tail = append(tail, in)
+		} else if !in.Speculable() && (in.Op != ir.Load || !in.Root.Stable) {
+			break
+		}
+	}
+	return tail
+}
+
+func sameStore(a, b *ir.Instr, outside func(*ir.Value) bool) bool {
+	budget := 32 // expressions share operands, so they can be exponentially large as trees
+	var same func(x, y *ir.Value) bool
+	same = func(x, y *ir.Value) bool {
+		if budget--; outside(x) || outside(y) {
+			return x == y || x.IsConst && y.Is(x.Bits)
+		}
+		return budget > 0 && x.Def.Speculable() && x.Op() == y.Op() && x.Type == y.Type && x.Def.Attrs == y.Def.Attrs && slices.EqualFunc(x.Def.Args, y.Def.Args, same)
+	}
+	return a.Attrs == b.Attrs && a.Args[1].Type == b.Args[1].Type && same(a.Args[0], b.Args[0])
+}
+
+// recompute copies the arithmetic that makes v from values that are in scope.
+func recompute(r *ir.Rewriter, v *ir.Value, inScope func(*ir.Value) bool) *ir.Value {
+	if inScope(v) {
+		return r.Get(v)
+	}
+	args := make([]*ir.Value, len(v.Def.Args))
+	for i, a := range v.Def.Args {
+		args[i] = recompute(r, a, inScope)
+	}
+	return r.Value(v.Op(), v.Type, v.Def.Attrs, args...)
+}
