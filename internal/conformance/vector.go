@@ -18,6 +18,7 @@ func vectorCases() []Case {
 		sized("StoresInBranches", storesInBranches),
 		sized("IterationCounts", iterationCounts),
 		agrees("UnevenRows", unevenRows),
+		agrees("CountedLoops", countedLoops),
 	}
 }
 
@@ -166,6 +167,34 @@ func unevenRows(r *oracle.Run) {
 			y[row] = sums[0] - sums[1] ^ sums[2]
 		})
 		if r.Check(y, uses); size < rows {
+			r.WantPanic()
+		}
+	}
+}
+
+// Each loop's ends come from data. In turn a loop is empty though its ends are bad, and passes either end of in.
+func countedLoops(r *oracle.Run) {
+	const n, size = 70, 50
+	for _, c := range []struct {
+		from, to int32
+		fails    bool
+	}{{3, size - 1, false}, {900, 900, false}, {-5, -9, false}, {45, size, true}, {-1, 2, true}, {1<<31 - 2, 1<<31 - 1, true}} {
+		in, from, to, out := oracle.Values[int32](1, size), make([]int32, n), make([]int32, n), make([]int32, n)
+		for i := range from {
+			from[i], to[i] = int32(i%40), int32(i%40+i%7)
+		}
+		from[37], to[37] = c.from, c.to
+		r.For(n, func(i int) {
+			sum, first := int32(0), int(from[i])
+			for k := from[i]; k < to[i]; k++ {
+				sum = (sum*31+in[k])*(sum>>3|1) ^ sum<<5 + k*k
+			}
+			for k := range int(to[i]) - first {
+				sum = (sum*31+in[first+k+1])*(sum>>3|1) ^ sum<<5
+			}
+			out[i] = sum
+		})
+		if r.Check(out); c.fails {
 			r.WantPanic()
 		}
 	}

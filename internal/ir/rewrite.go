@@ -81,6 +81,18 @@ func (r *Rewriter) SetAll(old, values []*Value) {
 	}
 }
 
+// Recompute copies the arithmetic that makes an old value, as far back as given has copies.
+func (r *Rewriter) Recompute(old *Value, given func(old *Value) *Value) *Value {
+	if v := given(old); v != nil {
+		return v
+	}
+	args := make([]*Value, len(old.Def.Args))
+	for i, a := range old.Def.Args {
+		args[i] = r.Recompute(a, given)
+	}
+	return r.Value(old.Op(), old.Type, old.Def.Attrs, args...)
+}
+
 // OnBr says what a branch to an old block becomes.
 func (r *Rewriter) OnBr(old *Instr, branch func(results []*Value)) { r.labels[old] = branch }
 

@@ -217,7 +217,18 @@ func (p *phaser) phase(from *barrier) *ir.Func {
 		return len(body)
 	})
 	f.Roots = p.roots
-	return f
+	return Run(f, Clean, p.dropCopies, Sweep)
+}
+
+// dropCopies drops the stores that put back what a thread has restored.
+func (p *phaser) dropCopies(f *ir.Func) *ir.Func {
+	places := map[*ir.Root]bool{}
+	for _, place := range p.places {
+		places[place.root] = true
+	}
+	return ir.Replace(f, func(_ *ir.Rewriter, in *ir.Instr) bool {
+		return in.Op == ir.Store && places[in.Root] && in.Args[1].Op() == ir.Load && in.Args[1].Def.Root == in.Root
+	})
 }
 
 // resume copies all that can run after the instruction at the end of a path.

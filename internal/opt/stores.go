@@ -16,11 +16,14 @@ func SinkStores(f *ir.Func) *ir.Func {
 			tails[br.Target] = append(tails[br.Target], lastStores(region))
 		}
 	})
+	outside := func(v *ir.Value, block *ir.Instr) bool {
+		return v.Def == nil || lives.Order[v.Def] < lives.Order[block]
+	}
 	sunk, carried := map[*ir.Instr]bool{}, map[*ir.Instr][]*ir.Instr{} // by block, the first way's stores; by branch, its own
 	for block, ways := range tails {
-		outside := func(v *ir.Value) bool { return v.Def == nil || lives.Order[v.Def] < lives.Order[block] }
+		before := func(v *ir.Value) bool { return outside(v, block) }
 		n := 1
-		for len(ways) > 1 && !slices.ContainsFunc(ways, func(way []*ir.Instr) bool { return n >= len(way) || !sameStore(way[n], ways[0][n], outside) }) {
+		for len(ways) > 1 && !slices.ContainsFunc(ways, func(way []*ir.Instr) bool { return n >= len(way) || !sameStore(way[n], ways[0][n], before) }) {
 			n++
 		}
 		for _, way := range ways {
@@ -50,7 +53,12 @@ func SinkStores(f *ir.Func) *ir.Func {
 		results := r.CopyBlock(in, ir.Types(stored))
 		for i, store := range slices.Backward(stores) {
 			r.Locate(store)
-			offset := recompute(r, store.Args[0], func(v *ir.Value) bool { return v.Def == nil || lives.Order[v.Def] < lives.Order[in] })
+			offset := r.Recompute(store.Args[0], func(v *ir.Value) *ir.Value {
+				if outside(v, in) {
+					return r.Get(v)
+				}
+				return nil
+			})
 			r.Emit(ir.Store, nil, store.Attrs, offset, results[i])
 		}
 		return true
@@ -80,16 +88,4 @@ func sameStore(a, b *ir.Instr, outside func(*ir.Value) bool) bool {
 		return budget > 0 && x.Def.Speculable() && x.Op() == y.Op() && x.Type == y.Type && x.Def.Attrs == y.Def.Attrs && slices.EqualFunc(x.Def.Args, y.Def.Args, same)
 	}
 	return a.Attrs == b.Attrs && a.Args[1].Type == b.Args[1].Type && same(a.Args[0], b.Args[0])
-}
-
-// recompute copies the arithmetic that makes v from values that are in scope.
-func recompute(r *ir.Rewriter, v *ir.Value, inScope func(*ir.Value) bool) *ir.Value {
-	if inScope(v) {
-		return r.Get(v)
-	}
-	args := make([]*ir.Value, len(v.Def.Args))
-	for i, a := range v.Def.Args {
-		args[i] = recompute(r, a, inScope)
-	}
-	return r.Value(v.Op(), v.Type, v.Def.Attrs, args...)
 }

@@ -4,6 +4,7 @@ package simd
 
 import (
 	"math"
+	"slices"
 
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"
@@ -80,7 +81,7 @@ func (s *splitter) bound(v *ir.Value, at place) (bounds, bool) {
 	if s.budget < 0 || !v.Type.IsInt() {
 		return bounds{}, false
 	}
-	if fixed := s.fix(v); fixed != nil {
+	if fixed := s.fix(v); fixed != nil && (s.allRows == nil || !s.isOfRow(v)) {
 		return bounds{lo: s.long(fixed), hi: s.long(fixed), size: s.sizeOf(v)}, s.sizeOf(v) < maxSize
 	}
 	b, ok := s.derive(v, at)
@@ -101,7 +102,9 @@ func (s *splitter) derive(v *ir.Value, at place) (bounds, bool) {
 		a, ok := s.bound(v.Arg(0), at)
 		taken := s.long(s.wrapped[v])
 		a.lo, a.hi, a.size = s.both(ir.Sub, a.lo, taken), s.both(ir.Sub, a.hi, taken), 2*a.size
-		return a, ok
+		return a, ok && s.allRows == nil
+	case op == ir.ThreadID && v.Def.Imm == 1:
+		return *s.allRows, true
 	case op == ir.ThreadID:
 		return bounds{stride: 1, lo: s.Int(0), hi: s.Int(0), size: float64(s.facts.Size[0])}, true
 	case op == ir.Loop:
@@ -127,7 +130,10 @@ func (s *splitter) derive(v *ir.Value, at place) (bounds, bool) {
 	case a.stride != 0 || b.stride != 0 || a.used&b.used != 0:
 	case op != ir.Mul:
 		return bounds{0, s.both(op, a.lo, b.lo), s.both(op, a.hi, b.hi), max(a.size, b.size), a.used | b.used}, true
-	case a.lo != nil && a.hi != nil && b.lo != nil && b.hi != nil:
+	case a.lo == nil || a.hi == nil || b.lo == nil || b.hi == nil:
+	case a.lo == a.hi && s.ranges.Of(v.Arg(0)).Lo >= 0, b.lo == b.hi && s.ranges.Of(v.Arg(1)).Lo >= 0:
+		return bounds{0, s.Op(ir.Mul, a.lo, b.lo), s.Op(ir.Mul, a.hi, b.hi), a.size * b.size, a.used | b.used}, true
+	default:
 		product := bounds{size: a.size * b.size, used: a.used | b.used}
 		for _, x := range []*ir.Value{a.lo, a.hi} {
 			for _, y := range []*ir.Value{b.lo, b.hi} {
@@ -140,10 +146,30 @@ func (s *splitter) derive(v *ir.Value, at place) (bounds, bool) {
 	return bounds{}, false
 }
 
+// isOfRow reports whether a fixed value depends on y.
+func (s *splitter) isOfRow(v *ir.Value) bool {
+	of, known := s.ofRow[v]
+	if !known && v.Def != nil {
+		of = v.Op() == ir.ThreadID && v.Def.Imm == 1 || slices.ContainsFunc(v.Def.Args, s.isOfRow)
+		s.ofRow[v] = of
+	}
+	return of
+}
+
+// rowsOfGroup bounds y for a whole group.
+func (s *splitter) rowsOfGroup() *bounds {
+	height := s.facts.Group[1]
+	top := s.OpConst(ir.Mul, s.Value(ir.GroupID, ir.I64, ir.Attrs{Imm: 1}), height)
+	return &bounds{lo: top, hi: s.OpConst(ir.Add, top, height-1), size: float64(s.facts.Size[1]), used: rowBit}
+}
+
+// rowBit is the first of a bounds' used.
+const rowBit = 1
+
 // newBit returns 0 when there is none left.
 func (s *splitter) newBit() uint64 {
 	s.bits++
-	return 1 << (s.bits - 1)
+	return rowBit << s.bits
 }
 
 // limitOf reads c, known to be truth, as a limit that a fixed value sets on another.

@@ -152,7 +152,7 @@ func (w *writer) region(region []*ir.Instr) {
 			w.repeat(in)
 		case ir.Span:
 			w.span(in)
-		case ir.Return:
+		case ir.Return, ir.Assume:
 		case ir.Unreachable:
 			w.printf("__builtin_unreachable();")
 		case ir.Check, ir.Guard:
@@ -181,13 +181,16 @@ func (w *writer) span(in *ir.Instr) {
 	for _, in := range moved {
 		w.hoisted[in] = true
 	}
-	whole := w.width() == 1 || w.code.Grouped && w.row%int64(w.width()) == 0
-	if w.overlaps = !whole && isRepeatable(w.f); !w.overlaps {
+	whole := w.width() == 1 || w.row > 0 && w.row%int64(w.width()) == 0
+	switch w.overlaps = !whole && isRepeatable(w.f); {
+	case w.row == int64(w.width()):
+		w.open("for (int once = 1; once; once = 0, x += %d)", w.width())
+	case !w.overlaps:
 		w.open("for (; x <= end - %d; x += %[1]d)", w.width())
-		return
+	default:
+		w.open("for (i64 step; x < end; x += step)")
+		w.printf("if (step = %d, UNLIKELY(x > end - step)) x = end - step;", w.width())
 	}
-	w.open("for (i64 step; x < end; x += step)")
-	w.printf("if (step = %d, UNLIKELY(x > end - step)) x = end - step;", w.width())
 }
 
 func (w *writer) block(in *ir.Instr) {
@@ -238,6 +241,9 @@ func (w *writer) blended(v variable, k int, value string) string {
 	return fmt.Sprintf("blend_%s(%s, %s, %s)", v.laneType(), w.active(v.long, k), value, v.part(k))
 }
 
+// maxBlended is the most results that are cheaper to blend than to find out whether any thread needs them.
+const maxBlended = 3
+
 func (w *writer) branchIf(in *ir.Instr) {
 	c, before := w.get(in.Args[0]), w.mask
 	if !w.Splits(in) {
@@ -249,6 +255,7 @@ func (w *writer) branchIf(in *ir.Instr) {
 	}
 	last := len(in.Body) - 1
 	cheap := in.Last().Op == ir.Br && last <= 2 && !slices.ContainsFunc(in.Body[:last], func(in *ir.Instr) bool { return !in.Speculable() })
+	cheap = cheap && registers(w.Uniformity, in.Last().Target.Results) <= maxBlended
 	taken, rest := before, before
 	// Threads that do not branch yet can be given results too, since they will be given others.
 	if !cheap || w.Leaks[in.Last().Target] || w.hasTally(in.Last().Target) || before == nil {
@@ -260,7 +267,6 @@ func (w *writer) branchIf(in *ir.Instr) {
 	}
 	w.mask = taken
 	if cheap {
-		// Blending is cheaper than finding out whether it is needed.
 		w.region(in.Body[:last])
 		w.arrive(in.Last())
 	} else {

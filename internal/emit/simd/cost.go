@@ -85,7 +85,7 @@ func scalarCost(f *ir.Func) (cycles float64) {
 			each = mispredicted
 		case isDivision(op):
 			each = 4
-		case op.HasBody(), op.IsTerminator(), op == ir.Check, op == ir.ThreadID, op == ir.SExt, op == ir.ZExt, op == ir.Wrap, len(in.Results) == 1 && scaling[in.Result()]:
+		case op.HasBody(), op.IsTerminator(), op == ir.Check, op == ir.Assume, op == ir.ThreadID, op == ir.SExt, op == ir.ZExt, op == ir.Wrap, len(in.Results) == 1 && scaling[in.Result()]:
 			each = 0
 		}
 		cycles += runs * each

@@ -11,15 +11,15 @@ import (
 
 type guarder struct {
 	*opt.Uniformity
-	fresh  map[*ir.Instr]bool // no thread has had an effect before it
+	fresh  map[*ir.Instr]bool
 	scaled map[*ir.Value]bool // is multiplied by a variable, as a row number is
 
 	clusters map[*ir.Instr]*cluster // by check
 }
 
 func addGuards(f *ir.Func) *ir.Func {
-	g := &guarder{opt.FindUniformity(f), map[*ir.Instr]bool{}, map[*ir.Value]bool{}, map[*ir.Instr]*cluster{}}
-	g.findFresh(f.Body, true)
+	shapes := opt.FindUniformity(f)
+	g := &guarder{shapes, findFresh(f, shapes), map[*ir.Value]bool{}, map[*ir.Instr]*cluster{}}
 	ir.EachRegion(f, g.findClusters)
 	for in := range ir.All(f.Body) {
 		if in.Op == ir.Mul && !in.Args[1].IsConst {
@@ -62,16 +62,23 @@ func hasEffect(region []*ir.Instr) bool {
 	return false
 }
 
-func (g *guarder) findFresh(region []*ir.Instr, fresh bool) {
-	for _, in := range region {
-		if !fresh {
-			return
+// findFresh finds the instructions before which no thread has had an effect.
+func findFresh(f *ir.Func, shapes *opt.Uniformity) map[*ir.Instr]bool {
+	fresh := map[*ir.Instr]bool{}
+	var visit func(region []*ir.Instr)
+	visit = func(region []*ir.Instr) {
+		for _, in := range region {
+			if fresh[in] = true; in.Op != ir.Loop || !hasEffect(in.Body) {
+				visit(in.Body)
+			}
+			// After an if that all take or none, those who go on have not been in it.
+			if isEffect(in) || (in.Op != ir.If || shapes.Splits(in)) && hasEffect(in.Body) {
+				return
+			}
 		}
-		g.fresh[in] = true
-		g.findFresh(in.Body, in.Op != ir.Loop || !hasEffect(in.Body))
-		// After an if that all take or none, those who go on have not been in it.
-		fresh = !isEffect(in) && (in.Op == ir.If && !g.Splits(in) || !hasEffect(in.Body))
 	}
+	visit(f.Body)
+	return fresh
 }
 
 func guard(r *ir.Rewriter, holds *ir.Value) { r.Emit(ir.Guard, nil, ir.Attrs{}, holds) }

@@ -1,6 +1,8 @@
 package simd
 
 import (
+	"slices"
+
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"
 )
@@ -11,7 +13,9 @@ import (
 func interleaving(f *ir.Func, private int64) int {
 	shapes := opt.FindUniformity(f)
 	size, carried, gathers := 0, carriedRegisters(f, shapes), 0
+	long := false // a loop carries 64-bit lanes, whose halves already overlap
 	for in := range ir.All(f.Body) {
+		long = long || in.Op == ir.Loop && slices.ContainsFunc(in.Results, func(v *ir.Value) bool { return v.Type == ir.F64 && shapes.Of(v).Varying })
 		size += registers(shapes, in.Results)
 		if in.Op.IsAccess() && shapes.Of(in.Args[0]).Varying {
 			size += 8
@@ -19,9 +23,9 @@ func interleaving(f *ir.Func, private int64) int {
 		}
 	}
 	switch {
-	case private > 4<<10 || size > 400 || carried > 8 || walksRows(f, shapes):
+	case private > 4<<10 || size > 400 || carried > 8 || carried > 5 && long || walksRows(f, shapes):
 		return 1
-	case size > 100 || carried > 2 || gathers > 2:
+	case size > 300 || size > 100 && carried > 0 || carried > 2 || gathers > 2:
 		return 2
 	}
 	return 4

@@ -76,7 +76,10 @@ func bandOf(wide *version, facts opt.Facts) *version {
 // splitVersion returns the kernel as it runs within a span.
 func splitVersion(f *ir.Func, facts opt.Facts) *ir.Func {
 	split := func(f *ir.Func) *ir.Func { return splitRows(f, facts) }
-	return opt.Run(f, opt.UnrollBranches, opt.Clean, split, opt.Tighten(facts), opt.Clean, opt.SinkStores, opt.Clean)
+	guard := func(f *ir.Func) *ir.Func {
+		return guardLoops(f, facts)
+	}
+	return opt.Run(f, opt.UnrollBranches, opt.Clean, split, opt.Tighten(facts), opt.Clean, opt.SinkStores, opt.Clean, guard)
 }
 
 // widen makes a wide version of a kernel whose rows are split.

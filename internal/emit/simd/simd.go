@@ -133,11 +133,7 @@ func phasesOf(f *ir.Func, facts opt.Facts) []*ir.Func {
 	if !facts.Grouped() {
 		return []*ir.Func{f}
 	}
-	phases := opt.SplitPhases(f, facts)
-	for i := range phases {
-		phases[i] = opt.Clean(phases[i])
-	}
-	return phases
+	return opt.SplitPhases(f, facts)
 }
 
 // longStrip is for bands, which need whole rows but not strips.

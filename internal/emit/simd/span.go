@@ -35,6 +35,9 @@ type splitter struct {
 	steers   map[*ir.Value]bool // decides a check or a loop's end
 	bits     int                // given to counters and conditions so far
 	budget   int
+
+	allRows *bounds // of y, while a check is proved for all the rows of a group
+	ofRow   map[*ir.Value]bool
 }
 
 // A place is what is known about a point of the kernel.
@@ -56,7 +59,7 @@ func splitRows(f *ir.Func, facts opt.Facts) *ir.Func {
 	s := &splitter{
 		Uniformity: opt.FindUniformity(f), ranges: opt.FindRanges(f, facts), facts: facts,
 		fixed: map[*ir.Value]*ir.Value{}, same: map[*ir.Value]*ir.Value{}, wrapped: map[*ir.Value]*ir.Value{},
-		counters: map[*ir.Value]bounds{}, proved: map[*ir.Instr]bool{}, steers: map[*ir.Value]bool{},
+		counters: map[*ir.Value]bounds{}, proved: map[*ir.Instr]bool{}, steers: map[*ir.Value]bool{}, ofRow: map[*ir.Value]bool{},
 	}
 	s.findSteering(f.Body, nil)
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
@@ -134,7 +137,7 @@ func (s *splitter) region(region []*ir.Instr, at place) {
 			at.inLoop = map[*ir.Instr]bool{}
 			s.region(in.Body, at)
 		case ir.Check:
-			s.proved[in] = !at.doubtful && s.prove(in, at)
+			s.proved[in] = !at.doubtful && (s.proveForGroup(in, at) || s.prove(in, at))
 		default:
 			if len(in.Results) == 1 && s.fix(in.Result()) == nil {
 				s.settle(in, at)
@@ -263,6 +266,16 @@ func gapOf(op ir.Op) int64 {
 		return 1
 	}
 	return 0
+}
+
+// proveForGroup is prove with a test that is the same for all the rows of a group, so that a band makes it once.
+func (s *splitter) proveForGroup(check *ir.Instr, at place) bool {
+	if s.facts.Group[1] <= 1 || len(at.conditions) > 0 || s.isOfRow(at.reached) {
+		return false
+	}
+	s.allRows = s.rowsOfGroup()
+	defer func() { s.allRows = nil }()
+	return s.prove(check, at)
 }
 
 // prove ends the span before a check could fail, and reports whether it could tell.

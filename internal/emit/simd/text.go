@@ -8,9 +8,8 @@ import (
 	"github.com/throng/throng/internal/ir"
 )
 
-// A text is indented C. It holds back a run of vector statements, and writes
-// them out one vector after the other. C compilers keep that order, so only one
-// vector's temporaries need registers, while the processor overlaps them anyway.
+// A text is indented C. It holds back a turn of vector statements, and writes
+// them out one vector after the other. C compilers mostly keep that order.
 type text struct {
 	out    strings.Builder
 	indent int

@@ -11,25 +11,23 @@ import (
 )
 
 const (
-	// spareRegisters is how many vector registers are not taken by constants.
-	spareRegisters = 13
-	// turnCycles is the latency at which a turn ends, if there are registers for that.
+	// turnCycles is the latency at which a turn ends.
 	turnCycles = 12
 	// turnLength is the most operations in a turn.
 	turnLength = 24
 )
 
 // findTurns returns the instructions that start a turn.
-func findTurns(v *version, shapes *opt.Uniformity) map[*ir.Instr]bool {
-	starts, live := map[*ir.Instr]bool{}, liveRegisters(v.f, shapes)
-	ir.EachRegion(v.f, func(region []*ir.Instr) {
-		ready, cycles, length, least := map[*ir.Value]int{}, 0, 0, 0
+func findTurns(f *ir.Func, shapes *opt.Uniformity) map[*ir.Instr]bool {
+	starts := map[*ir.Instr]bool{}
+	ir.EachRegion(f, func(region []*ir.Instr) {
+		ready, cycles, length := map[*ir.Value]int{}, 0, 0
 		for _, in := range region {
 			if in.Removable() && registers(shapes, in.Results) == 0 {
 				continue
 			}
-			if length == 0 || !in.Removable() || length >= turnLength || cycles >= turnCycles && (live[in]*v.vectors <= spareRegisters || live[in] <= least) {
-				starts[in], cycles, length, least = true, 0, 0, live[in]
+			if !in.Removable() || length >= turnLength || cycles >= turnCycles {
+				starts[in], cycles, length = true, 0, 0
 				clear(ready)
 			}
 			if in.Removable() {
@@ -66,26 +64,4 @@ func registers(shapes *opt.Uniformity, values []*ir.Value) (n int) {
 		}
 	}
 	return n
-}
-
-// liveRegisters returns how many registers each vector has in use before each instruction.
-func liveRegisters(f *ir.Func, shapes *opt.Uniformity) map[*ir.Instr]int {
-	lives := opt.FindLives(f)
-	change := make([]int, len(lives.Order)+1)
-	for v, last := range lives.LastUse {
-		if n := registers(shapes, []*ir.Value{v}); n > 0 {
-			first := lives.Order[v.Def]
-			if v.Op() == ir.Block {
-				first += ir.Count(v.Def.Body, len(change))
-			}
-			change[first+1] += n
-			change[last+1] -= n
-		}
-	}
-	live, n := map[*ir.Instr]int{}, 0
-	for in := range ir.All(f.Body) {
-		n += change[lives.Order[in]]
-		live[in] = n
-	}
-	return live
 }

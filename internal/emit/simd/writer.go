@@ -58,7 +58,7 @@ func newWriter(v *version, facts opt.Facts, code *Code, memory *scratch) *writer
 	w := &writer{
 		Uniformity: shapes, version: v, code: code, scratch: memory, row: facts.Group[0],
 		variables: map[*ir.Value]variable{}, needed: map[*ir.Value]bool{}, highUsed: map[*ir.Value]bool{}, harmlessIndices: map[maskedIndex]variable{},
-		ranges: opt.FindRanges(f, facts), turns: findTurns(v, shapes), structs: findStructs(f, shapes), hoisted: map[*ir.Instr]bool{},
+		ranges: opt.FindRanges(f, facts), turns: findTurns(f, shapes), structs: findStructs(f, shapes), hoisted: map[*ir.Instr]bool{},
 	}
 	balance := 0
 	for _, in := range slices.Backward(slices.Collect(ir.All(f.Body))) {
