@@ -13,6 +13,7 @@ import (
 func vectorCases() []Case {
 	return []Case{
 		agrees("BandsOfRows", bandsOfRows),
+		agrees("BandsWithoutLoops", bandsWithoutLoops),
 		agrees("BandsInGroups", bandsInGroups),
 		sized("SmallStructs", smallStructs),
 		sized("StoresInBranches", storesInBranches),
@@ -42,6 +43,20 @@ func bandsOfRows(r *oracle.Run) {
 			r.WantPanic()
 		}
 	}
+}
+
+// Rows share arithmetic on x, and walk down no columns.
+func bandsWithoutLoops(r *oracle.Run) {
+	const w, h = 45, 11
+	in, out := oracle.Values[uint32](1, w), make([]uint32, w*h)
+	r.For2(w, h, func(x, y int) {
+		v := in[x]
+		for range 6 {
+			v = v*2654435761 ^ v>>15
+		}
+		out[y*w+x] = v + uint32(y)
+	})
+	r.Check(out)
 }
 
 // Two values go round a loop of barriers, and change places.

@@ -137,7 +137,7 @@ func phasesOf(f *ir.Func, facts opt.Facts) []*ir.Func {
 }
 
 // longStrip is for bands, which need whole rows but not strips.
-const longStrip = 1 << 30
+const longStrip = 1 << 24
 
 // shortRow is the longest row of a group for which a call would weigh.
 const shortRow = 64
