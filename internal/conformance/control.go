@@ -319,6 +319,6 @@ func searchKeepsItsFind(r *oracle.Run) {
 	r.Launch(len(out), 1, 1, kernel)
 	r.Check(slices.Clone(out))
 	clear(out)
-	r.LaunchGroups(line(4), throng.Dim{X: 3, Y: 4, Z: 1}, kernel)
+	r.LaunchGroups(line(4), throng.Dim{X: 1, Y: 12, Z: 1}, kernel)
 	r.Check(out)
 }

@@ -48,7 +48,8 @@ func (u *unit) kernel(f *ir.Func) {
 	}
 
 	d, entry := u.Dialect, u.Dialect.entry
-	if g := u.facts.Group; u.facts.Grouped() {
+	// A compiler that knows of a row of one takes every lane for its first, and so finds none without a thread.
+	if g := u.facts.Group; u.facts.Grouped() && !u.needs(RunsIdleLanes) {
 		entry = fmt.Sprintf(d.boundedEntry, g[0], g[1], g[2], u.facts.GroupThreads())
 	}
 	loads := u.declareFields()
