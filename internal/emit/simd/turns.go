@@ -43,14 +43,13 @@ func findTurns(f *ir.Func, shapes *opt.Uniformity) map[*ir.Instr]bool {
 	return starts
 }
 
-// latency is roughly how many cycles a vector operation takes. A load counts as none, as it is not waiting for others.
+// latency is roughly how long a vector operation keeps others waiting. Loads start early, and a division takes
+// far longer, but ending a turn at each one was slower.
 func latency(in *ir.Instr) int {
 	switch op := in.Op; {
 	case op == ir.Load:
 		return 0
-	case isDivision(op):
-		return 12
-	case op == ir.Mul, op >= ir.FAdd && op <= ir.FMA, op >= ir.Floor && op <= ir.RoundEven, op >= ir.SToF && op <= ir.FRound:
+	case op == ir.Mul, isDivision(op), op >= ir.FAdd && op <= ir.FMA, op >= ir.Floor && op <= ir.RoundEven, op >= ir.SToF && op <= ir.FRound:
 		return 4
 	}
 	return 1
