@@ -21,6 +21,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 )
 
 // A Type is the type of a Value.
@@ -247,13 +248,22 @@ func Count(region []*Instr, limit int) int {
 // Contains reports whether a region holds any of the operations.
 func Contains(region []*Instr, ops ...Op) bool {
 	for in := range All(region) {
-		for _, op := range ops {
-			if in.Op == op {
-				return true
-			}
+		if slices.Contains(ops, in.Op) {
+			return true
 		}
 	}
 	return false
+}
+
+// RootsOf returns the roots that a region's instructions name: all of them, or those with some operations.
+func RootsOf(region []*Instr, ops ...Op) map[*Root]bool {
+	roots := map[*Root]bool{}
+	for in := range All(region) {
+		if in.Root != nil && (len(ops) == 0 || slices.Contains(ops, in.Op)) {
+			roots[in.Root] = true
+		}
+	}
+	return roots
 }
 
 // Types returns the types of values.

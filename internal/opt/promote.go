@@ -66,17 +66,6 @@ func promotable(f *ir.Func) map[*ir.Instr]*cell {
 	return cells
 }
 
-// AccessType is the type of what a memory operation reads or writes.
-func AccessType(in *ir.Instr) ir.Type {
-	if in.Op == ir.Store {
-		return in.Args[1].Type
-	}
-	return in.Result().Type
-}
-
-// AccessSize returns the bytes that an access reads or writes.
-func AccessSize(in *ir.Instr) int64 { return in.Narrow.Size(AccessType(in)) }
-
 // findChanges returns the cells that a region stores to and does not allocate.
 func (p *promoter) findChanges(region []*ir.Instr) []*cell {
 	var changed []*cell

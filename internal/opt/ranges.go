@@ -8,33 +8,9 @@ package opt
 import (
 	"maps"
 	"math"
-	"slices"
 
 	"github.com/throng/throng/internal/ir"
 )
-
-// Facts are what a launch guarantees to one variant of a kernel.
-type Facts struct {
-	Params []Interval // by position; those of floats mean nothing
-	Size   [3]int64   // upper bounds of the grid
-	Group  [3]int64   // the size of each group, or zero
-	Warp   int64      // the device's ir.WarpSize, or zero
-}
-
-// Grouped reports whether the grid has groups.
-func (f Facts) Grouped() bool { return f.Group[0] > 0 }
-
-// GroupThreads returns the number of threads in a group, or zero.
-func (f Facts) GroupThreads() int64 { return f.Group[0] * f.Group[1] * f.Group[2] }
-
-// NoFacts holds for every launch of f.
-func NoFacts(f *ir.Func) Facts {
-	facts := Facts{Size: [3]int64{math.MaxInt64, math.MaxInt64, math.MaxInt64}}
-	for _, p := range f.Params {
-		facts.Params = append(facts.Params, Full(p.Type))
-	}
-	return facts
-}
 
 // Ranges bounds the integers of a linked kernel, for the threads that compute them.
 type Ranges struct {
@@ -50,12 +26,6 @@ type Ranges struct {
 	changed bool
 
 	proof *proof // nil unless the facts are those of one launch
-}
-
-type sharpened struct {
-	v   *ir.Value
-	was Interval
-	had bool
 }
 
 // Passes in which loop parameters grow exactly, and then by steps; after both they are given up.
@@ -290,97 +260,4 @@ func (a *Ranges) chosen(sel *ir.Instr, truth bool, depth int) Interval {
 		return a.here(v).meet(a.transfer(v.Def, depth+1))
 	}
 	return a.here(v)
-}
-
-// assume sharpens ranges with the knowledge that c is truth.
-func (a *Ranges) assume(c *ir.Value, truth bool) {
-	budget := 16 // conditions share operands, so they can be exponentially large as trees
-	var visit func(c *ir.Value, truth bool)
-	visit = func(c *ir.Value, truth bool) {
-		switch op := c.Op(); {
-		case budget == 0:
-		case op == ir.Not:
-			visit(c.Arg(0), !truth)
-		case op == ir.And && truth, op == ir.Or && !truth:
-			budget--
-			visit(c.Arg(0), truth)
-			visit(c.Arg(1), truth)
-		case op >= ir.Eq && op <= ir.LeU && c.Arg(0).Type.IsInt():
-			a.assumeCompare(op, c.Arg(0), c.Arg(1), truth)
-		}
-	}
-	visit(c, truth)
-}
-
-func (a *Ranges) assumeCompare(op ir.Op, x, y *ir.Value, truth bool) {
-	if !truth {
-		op, x, y = op.Negated(), y, x
-	}
-	rx, ry := a.here(x), a.here(y)
-	var gap int64
-	if op == ir.LtS || op == ir.LtU {
-		gap = 1
-	}
-	switch {
-	case op == ir.Eq:
-		a.sharpen(x, ry)
-		a.sharpen(y, rx)
-	case op == ir.Ne:
-		if rx.Lo == rx.Hi {
-			x, rx, ry = y, ry, rx
-		}
-		switch {
-		case ry.Lo < ry.Hi || rx.Lo == rx.Hi:
-		case rx.Lo == ry.Lo:
-			a.sharpen(x, Interval{rx.Lo + 1, rx.Hi})
-		case rx.Hi == ry.Lo:
-			a.sharpen(x, Interval{rx.Lo, rx.Hi - 1})
-		}
-	case ry.Hi == math.MinInt64 || rx.Lo == math.MaxInt64:
-	case op == ir.LtS || op == ir.LeS:
-		a.sharpen(x, Interval{math.MinInt64, ry.Hi - gap})
-		a.sharpen(y, Interval{rx.Lo + gap, math.MaxInt64})
-	case ry.Lo >= 0 && ry.Hi >= gap:
-		a.sharpen(x, Interval{0, ry.Hi - gap})
-	}
-}
-
-func (a *Ranges) sharpen(v *ir.Value, r Interval) {
-	if v.IsConst {
-		return
-	}
-	r = a.onSteps(v, a.here(v).meet(r))
-	was, had := a.local[v]
-	a.undo = append(a.undo, sharpened{v, was, had})
-	a.local[v] = r
-	if v.Op() == ir.SExt || v.Op() == ir.ZExt && r.Fits32() {
-		a.sharpen(v.Arg(0), r)
-	}
-}
-
-// onSteps lowers the end of a counter's range to a value that it can have: k < 64 means k <= 48 in steps of 16 from 0.
-func (a *Ranges) onSteps(v *ir.Value, r Interval) Interval {
-	if v.Op() != ir.Loop || v.Def.Last().Op != ir.Continue {
-		return r
-	}
-	i := slices.Index(v.Def.Results, v)
-	start, next := a.Of(v.Def.Args[i]), v.Def.Last().Args[i]
-	if start.Lo != start.Hi || start.Lo < 0 || r.Hi < start.Lo || next.Op() != ir.Add || next.Arg(0) != v || !next.Arg(1).IsConst {
-		return r
-	}
-	if step := next.Arg(1).Bits; step > 1 && a.Of(v).Hi <= Full(v.Type).Hi-step {
-		r.Hi = max(r.Hi-(r.Hi-start.Lo)%step, r.Lo)
-	}
-	return r
-}
-
-func (a *Ranges) forget(mark int) {
-	for i := len(a.undo) - 1; i >= mark; i-- {
-		if s := a.undo[i]; s.had {
-			a.local[s.v] = s.was
-		} else {
-			delete(a.local, s.v)
-		}
-	}
-	a.undo = a.undo[:mark]
 }

@@ -40,7 +40,7 @@ func withPrologue(f *ir.Func, prologue func(b *ir.Builder)) *ir.Func {
 // zeroShared has a group clear its variables.
 func zeroShared(facts opt.Facts) opt.Pass {
 	return func(f *ir.Func) *ir.Func {
-		used := usedRoots(f)
+		used := ir.RootsOf(f.Body)
 		roots := slices.DeleteFunc(slices.Clone(f.Roots), func(root *ir.Root) bool {
 			return !used[root] || root.Space != ir.Shared || root.PerThread || root.Agreed
 		})
@@ -61,14 +61,6 @@ func zeroShared(facts opt.Facts) opt.Pass {
 			b.Emit(ir.Barrier, nil, ir.Attrs{})
 		})
 	}
-}
-
-func usedRoots(f *ir.Func) map[*ir.Root]bool {
-	used := map[*ir.Root]bool{}
-	for in := range ir.All(f.Body) {
-		used[in.Root] = true
-	}
-	return used
 }
 
 // when builds code that runs only if c holds.

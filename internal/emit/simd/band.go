@@ -48,10 +48,7 @@ func newJammer(f *ir.Func) *jammer {
 
 // findRowDependence finds the values that may depend on y, if all rows take the same branches.
 func findRowDependence(f *ir.Func) map[*ir.Value]bool {
-	sources, written, differs := opt.Sources(f), map[*ir.Root]bool{}, map[*ir.Value]bool{}
-	for in := range ir.All(f.Body) {
-		written[in.Root] = written[in.Root] || in.Op.IsWrite()
-	}
+	sources, written, differs := opt.Sources(f), ir.RootsOf(f.Body, ir.Store), map[*ir.Value]bool{}
 	for known := -1; known < len(differs); {
 		known = len(differs)
 		for in := range ir.All(f.Body) {

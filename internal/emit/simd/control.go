@@ -7,10 +7,8 @@ package simd
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/throng/throng/internal/ir"
-	"github.com/throng/throng/internal/opt"
 )
 
 // A frame is an open block, loop, or if that splits the gang.
@@ -20,76 +18,6 @@ type frame struct {
 	arrived *variable // at the end of a block that leaks
 	entered bool      // a block's results may have been set already
 	mask    *variable // of a loop that threads leave at different times
-}
-
-func (w *writer) defineMask(long bool, part func(k int) string) *variable {
-	m := variable{w.name("m", ""), ir.Bool, opt.Shape{Varying: true}, long}
-	w.declare(m, part)
-	return &m
-}
-
-// active returns part k of the mask.
-func (w *writer) active(long bool, k int) string {
-	if w.mask == nil {
-		return w.maskPart(variable{name: "1"}, long, k)
-	}
-	return w.maskPart(*w.mask, long, k)
-}
-
-// where returns the threads that are here and for which c is truth.
-func (w *writer) where(c variable, truth bool, long bool) *variable {
-	return w.defineMask(long, func(k int) string {
-		part := w.maskPart(c, long, k)
-		if !truth {
-			part = "~" + part
-		}
-		if w.mask == nil {
-			return part
-		}
-		return w.active(long, k) + " & " + part
-	})
-}
-
-func (w *writer) any(m *variable) string {
-	parts := make([]string, w.parts(m.long))
-	for k := range parts {
-		parts[k] = m.part(k)
-	}
-	return fmt.Sprintf("any((vi32)(%s))", strings.Join(parts, " | "))
-}
-
-// bits returns a mask as an integer with a bit for each thread.
-func (w *writer) bits(m *variable) string {
-	w.flush()
-	if m == nil {
-		return fmt.Sprintf("%#xull", uint64(1)<<w.width()-1)
-	}
-	parts := make([]string, w.parts(m.long))
-	for k := range parts {
-		parts[k] = fmt.Sprintf("bits_%s(%s) << %d", m.laneType(), m.part(k), k*w.width()/len(parts))
-	}
-	return "(" + strings.Join(parts, " | ") + ")"
-}
-
-// endLane numbers the first (0) or last (1) of the threads that are here.
-func (w *writer) endLane(which int64) string {
-	switch {
-	case w.mask == nil:
-		return fmt.Sprint(which * int64(w.width()-1))
-	case which == 0:
-		return "__builtin_ctzll(" + w.bits(w.mask) + ")"
-	}
-	return "(63 - __builtin_clzll(" + w.bits(w.mask) + "))"
-}
-
-// eachLane opens a loop over the threads that are here, numbered j.
-func (w *writer) eachLane() {
-	if w.mask == nil {
-		w.open("for (int j = 0; j < %d; j++)", w.width())
-		return
-	}
-	w.open("for (u64 left = %s; left; left &= left - 1)", w.bits(w.mask))
-	w.printf("int j = __builtin_ctzll(left);")
 }
 
 // waiting returns the label of the innermost place where threads may wait,
@@ -319,38 +247,4 @@ func (w *writer) repeat(in *ir.Instr) {
 		w.stepTallies(in.Target)
 		w.assign(*m, func(k int) string { return w.active(m.long, k) })
 	}
-}
-
-func (w *writer) check(in *ir.Instr) {
-	c := w.get(in.Args[0])
-	failed, lane := "!"+c.name, w.endLane(0)
-	if c.shape.Varying {
-		m := w.where(c, false, c.long)
-		failed, lane = w.any(m), "__builtin_ctzll("+w.bits(m)+")"
-	} else if in.Args[0].Def != nil && slices.ContainsFunc(in.Args[0].Def.Args, func(v *ir.Value) bool { return v.Op() == ir.Lane && v.Def.Imm == 1 }) {
-		lane = w.endLane(1)
-	}
-	if in.Op == ir.Guard {
-		w.printf("if (UNLIKELY(%s)) return x;", failed)
-		return
-	}
-	w.open("if (UNLIKELY(%s))", failed)
-	w.printf("int j = %s;", lane)
-	mentioned := []string{"0", "0"}
-	for i, a := range in.Args[1:] {
-		mentioned[i] = w.atLane(w.get(a), "j")
-	}
-	w.printf("return fail(launch, %d, x + j, y, z, %s);", len(w.code.Checks), strings.Join(mentioned, ", "))
-	w.code.Checks = append(w.code.Checks, in)
-	w.close()
-}
-
-func (w *writer) record(in *ir.Instr) {
-	var words []string
-	for _, a := range in.Args[1:] {
-		words = append(words, w.atLane(w.get(a), "j"))
-	}
-	w.eachLane()
-	w.printf("record(launch, %s, %d, x + j, y, z, %d, (i64[]){%s});", w.get(in.Args[0]).name, in.Imm, len(words), strings.Join(words, ", "))
-	w.close()
 }

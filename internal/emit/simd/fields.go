@@ -3,7 +3,6 @@ package simd
 // Stores that together fill a small struct for each thread become whole vectors.
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -53,13 +52,4 @@ func (w *writer) storeField(s *fill, in *ir.Instr) {
 		}
 		w.printf("store_%d_%s(%s);", len(fields), a.kind, strings.Join(args, ", "))
 	}
-}
-
-// stored returns part k of what a store writes, as integers.
-func (w *writer) stored(store *ir.Instr, k int) string {
-	v := w.get(store.Args[1])
-	if v.t == ir.Bool {
-		return "-" + w.maskPart(v, false, k)
-	}
-	return fmt.Sprintf("(v%s)%s", v.t.Int(), w.vector(v, v.t.Size() == 8, k))
 }

@@ -1,6 +1,8 @@
 package simd
 
 import (
+	"maps"
+
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -23,9 +25,7 @@ func newScratch(phases []*ir.Func, own int, threads int64) *scratch {
 	}
 	used := map[*ir.Root]bool{}
 	for _, f := range phases {
-		for in := range ir.All(f.Body) {
-			used[in.Root] = true
-		}
+		maps.Copy(used, ir.RootsOf(f.Body))
 	}
 	for i, root := range phases[0].Roots {
 		if i == own {

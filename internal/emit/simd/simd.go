@@ -1,10 +1,11 @@
 // Package simd emits a kernel as C with GCC and Clang's vector types. Threads
 // that are neighbours along x become lanes, and run in lockstep as a gang.
 //
-// The kernel is emitted twice. The general version is one vector wide, and runs
-// under a mask, so it serves the ends of rows. The wide version interleaves
-// several full vectors, and assumes what holds for nearly all gangs (see
-// span.go and guard.go); where that fails it hands its threads to the general one.
+// A kernel is emitted in two or three versions, which plan.go chooses. The general one
+// is one vector wide, and runs under a mask, so it serves the ends of rows. The wide
+// one interleaves several full vectors, and assumes what holds for nearly all gangs
+// (see span.go and guard.go); where that fails it hands its threads to the general
+// one. A band is the wide version for several rows at once.
 package simd
 
 import (

@@ -30,15 +30,17 @@ type writer struct {
 	row     int64 // threads in each of a group's
 	scratch *scratch
 
+	ranges   *opt.Ranges
+	needed   map[*ir.Value]bool
+	highUsed map[*ir.Value]bool // something depends on more than its low 16 bits
+	loaded   map[*ir.Root]bool
+	turns    map[*ir.Instr]bool // those that start one
+	structs  map[*ir.Instr]*fill
+
 	names           int
 	variables       map[*ir.Value]variable
-	needed          map[*ir.Value]bool
-	highUsed        map[*ir.Value]bool // something depends on more than its low 16 bits
-	turns           map[*ir.Instr]bool // those that start one
-	structs         map[*ir.Instr]*fill
 	hoisted         map[*ir.Instr]bool // has been written before the loop over gangs
-	ranges          *opt.Ranges
-	spills          []spill // in scope
+	spills          []spill            // in scope
 	harmlessIndices map[maskedIndex]variable
 
 	overlaps bool // gangs may
@@ -57,8 +59,9 @@ func newWriter(v *version, facts opt.Facts, code *Code, memory *scratch) *writer
 	}
 	w := &writer{
 		Uniformity: shapes, version: v, code: code, scratch: memory, row: facts.Group[0],
-		variables: map[*ir.Value]variable{}, needed: map[*ir.Value]bool{}, highUsed: map[*ir.Value]bool{}, harmlessIndices: map[maskedIndex]variable{},
-		ranges: opt.FindRanges(f, facts), turns: findTurns(f, shapes), structs: findStructs(f, shapes), hoisted: map[*ir.Instr]bool{},
+		ranges: opt.FindRanges(f, facts), needed: map[*ir.Value]bool{}, highUsed: map[*ir.Value]bool{},
+		loaded: ir.RootsOf(f.Body, ir.Load), turns: findTurns(f, shapes), structs: findStructs(f, shapes),
+		variables: map[*ir.Value]variable{}, hoisted: map[*ir.Instr]bool{}, harmlessIndices: map[maskedIndex]variable{},
 	}
 	balance := 0
 	for _, in := range slices.Backward(slices.Collect(ir.All(f.Body))) {

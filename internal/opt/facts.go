@@ -1,0 +1,30 @@
+package opt
+
+import (
+	"math"
+
+	"github.com/throng/throng/internal/ir"
+)
+
+// Facts are what a launch guarantees to one variant of a kernel.
+type Facts struct {
+	Params []Interval // by position; those of floats mean nothing
+	Size   [3]int64   // upper bounds of the grid
+	Group  [3]int64   // the size of each group, or zero
+	Warp   int64      // the device's ir.WarpSize, or zero
+}
+
+// Grouped reports whether the grid has groups.
+func (f Facts) Grouped() bool { return f.Group[0] > 0 }
+
+// GroupThreads returns the number of threads in a group, or zero.
+func (f Facts) GroupThreads() int64 { return f.Group[0] * f.Group[1] * f.Group[2] }
+
+// NoFacts holds for every launch of f.
+func NoFacts(f *ir.Func) Facts {
+	facts := Facts{Size: [3]int64{math.MaxInt64, math.MaxInt64, math.MaxInt64}}
+	for _, p := range f.Params {
+		facts.Params = append(facts.Params, Full(p.Type))
+	}
+	return facts
+}
