@@ -13,6 +13,7 @@ func integerCases() []Case {
 		indexed("IdleLaneDivide", idleLaneDivide),
 		indexed("BitCounts", bitCounts),
 		indexed("WideIndexArithmetic", wideIndexArithmetic),
+		indexed("WidenedComparisons", widenedComparisons),
 		indexed("ConstantDivisors", constantDivisors),
 	}
 }
@@ -122,4 +123,13 @@ func constantDivisors(i int, in []int64, out []int64) {
 	h = mix(mix(h, int64(u/7)), mix(int64(u%10), int64(u/(1<<63+1))))
 	h = mix(mix(h, int64(w/7)), mix(int64(w%-16), int64(uint32(w)/641)))
 	out[i] = mix(mix(h, int64(int16(x)/-3)), mix(int64(uint8(x)/255), int64(int8(x)%-128)))
+}
+
+// An int32 goes through an array, so that only the device's compiler sees that it was widened.
+func widenedComparisons(i int, in []int64, out []int64) {
+	var cells [4]int64
+	cells[i&3] = 7
+	cells[0] = int64(int32(edgy(in, i, 0)))
+	v := cells[0]
+	out[i] = mix(b2i(v < 2)|b2i(v >= -5)<<1|b2i(v > 100)<<2|b2i(v == -1)<<3|cells[i>>2&3]<<4, mix(min(v, 9), max(v, -9)))
 }

@@ -24,7 +24,7 @@ var allCases = flag.Bool("opencl.all", false, "run every case on OpenCL drivers 
 // sample returns the cases that meet a driver's known faults, share memory or
 // move it, and a fixed tenth of the others.
 func sample() []Case {
-	always := regexp.MustCompile(`^(Group|Atomic|Mapp|Stream|PrintOrder|Float32Exact|MathRounding|FloatIdentities|IntToFloat|SwitchInsideLoop|SearchKeepsItsFind)`)
+	always := regexp.MustCompile(`^(Group|Atomic|Mapp|Stream|PrintOrder|Float32Exact|MathRounding|FloatIdentities|IntToFloat|SwitchInsideLoop|SearchKeepsItsFind|WidenedComparisons)`)
 	return slices.DeleteFunc(Cases(), func(c Case) bool {
 		return !*allCases && !always.MatchString(c.Name) && crc32.ChecksumIEEE([]byte(c.Name))%10 != 0
 	})

@@ -33,7 +33,7 @@ var known = []struct {
 		imitation: true,
 		anyGroup:  true,
 		exact:     floatDenormals | floatExactDivide,
-		defines:   []string{cfamily.FoldsFloats, cfamily.CutsLoops, cfamily.RunsIdleLanes, cfamily.InlinesCalls},
+		defines:   []string{cfamily.FoldsFloats, cfamily.MiscomparesLongs, cfamily.CutsLoops, cfamily.RunsIdleLanes, cfamily.InlinesCalls},
 		flaws:     []string{"a launch fails if the loops of a thread and its neighbours take over 65,535 iterations in all"},
 	}},
 	{"Oclgrind", "", quirks{

@@ -15,6 +15,9 @@ const (
 	FoldsFloats = "FOLDS_FLOATS"
 	// MisroundsLongs is for a device that converts negative 64-bit integers to float32 badly.
 	MisroundsLongs = "MISROUNDS_LONGS"
+	// MiscomparesLongs is for a compiler that gets a signed comparison of 64 bits
+	// wrong if it finds one side to be a constant, and the other a widened int.
+	MiscomparesLongs = "MISCOMPARES_LONGS"
 	// CutsLoops is for a device that ends every loop once a thread has run too
 	// many iterations in all. A launch in which that happens has the status CutShort.
 	CutsLoops = "CUTS_LOOPS"
@@ -40,6 +43,9 @@ func (w *writer) veil(in *ir.Instr, args []string) {
 	if w.needs(FoldsFloats) && in.Op >= ir.FAdd && in.Op <= ir.FDiv && !in.Fast {
 		t := in.Result().Type
 		args[0], args[1] = fmt.Sprintf("veil_left_%s(%s)", t, args[0]), fmt.Sprintf("veil_right_%s(%s)", t, args[1])
+	}
+	if w.needs(MiscomparesLongs) && slices.Contains([]ir.Op{ir.LtS, ir.LeS, ir.MinS, ir.MaxS}, in.Op) && in.Args[0].Type == ir.I64 {
+		args[1] = fmt.Sprintf("veil_i64(%s)", args[1])
 	}
 }
 
