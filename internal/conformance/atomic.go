@@ -19,6 +19,7 @@ func atomicCases() []Case {
 		sized("AtomicTickets", atomicTickets),
 		sized("AtomicTypes", atomicTypes),
 		sized("AtomicWideAdd", atomicWideAdd),
+		agrees("AtomicManyCounters", atomicManyCounters),
 		agrees("AtomicHelpers", atomicHelpers),
 		{"AtomicHelpers64", atomicHelpers64},
 		agrees("GroupAtomics", groupAtomics),
@@ -80,6 +81,19 @@ func atomicWideAdd(r *oracle.Run, n int) {
 		count.Add(1<<31 + 1)
 	})
 	r.Check(total, count.Load())
+}
+
+// There are more counters than a worker can hold additions for. The second launch starts from the sums of the first.
+func atomicManyCounters(r *oracle.Run) {
+	n := oracle.Scale(r, 30000, 300)
+	in, narrow, wide := oracle.Values[int32](1, n), make([]int32, 3*4096), make([]int64, 2*4096+1)
+	for range 2 {
+		r.For(n, func(i int) {
+			atomic.AddInt32(&narrow[i%3*4096+i/7%50], in[i])
+			atomic.AddInt64(&wide[i*37%len(wide)], int64(in[i])<<20)
+		})
+		r.Check(narrow, wide)
+	}
 }
 
 func atomicHelpers(r *oracle.Run) {

@@ -66,7 +66,7 @@ func isWhole(in *ir.Instr, shapes *opt.Uniformity) bool {
 }
 
 func scalarCost(f *ir.Func) (cycles float64) {
-	const mispredicted = 8
+	const mispredicted, locked = 8, 20
 	shapes, sources := opt.FindUniformity(f), opt.Sources(f)
 	scaling := map[*ir.Value]bool{}
 	for in := range ir.All(f.Body) {
@@ -79,6 +79,8 @@ func scalarCost(f *ir.Func) (cycles float64) {
 		switch op := in.Op; {
 		case op == ir.Load && isChased(in.Args[0], sources):
 			each = 4 * mispredicted
+		case op.IsAtomic() && in.Root.Space == ir.Global && shapes.Of(in.Args[0]).Uniform():
+			each = locked
 		case op.IsAccess(), op >= ir.FEq && op <= ir.RoundEven && !isDivision(op):
 			each = 0.75
 		case op == ir.If && shapes.Splits(in) && !endsLoop(in, sources), op == ir.Select && shapes.Of(in.Args[0]).Varying:

@@ -7,19 +7,25 @@ import (
 )
 
 // A scratch lays out a worker's own memory: the index of the group that it is
-// running, then shared roots, then private ones for as many threads as a gang has.
+// running, then shared roots and pending additions, then private ones for as many threads as a gang has.
 type scratch struct {
 	offsets map[*ir.Root]int64 // from the start; if private, from shared and for one thread
 	zeroed  int64              // the end of the kernel's own shared roots
 	shared  int64              // the end of all shared roots
 	private int64              // for one thread
+
+	counters map[*ir.Root]bool
+	pending  int64 // where the table of additions to them starts
 }
 
 const cacheLine = 64
 
-// newScratch lays out the roots of a kernel's phases, of which own are the kernel's.
-func newScratch(phases []*ir.Func, own int, threads int64) *scratch {
-	s := &scratch{offsets: map[*ir.Root]int64{}}
+// The length of the table of struct pending in c/atomic.h, and the size of each.
+const pendingPlaces, pendingSize = 4096, 16
+
+// newScratch lays out the roots of a kernel's phases, which start with the kernel's own.
+func newScratch(kernel *ir.Func, phases []*ir.Func, threads int64) *scratch {
+	s := &scratch{offsets: map[*ir.Root]int64{}, counters: findCounters(kernel)}
 	if threads > 0 {
 		s.shared = cacheLine
 	}
@@ -28,7 +34,7 @@ func newScratch(phases []*ir.Func, own int, threads int64) *scratch {
 		maps.Copy(used, ir.RootsOf(f.Body))
 	}
 	for i, root := range phases[0].Roots {
-		if i == own {
+		if i == len(kernel.Roots) {
 			s.zeroed = s.shared
 		}
 		switch size := root.Size; {
@@ -42,6 +48,9 @@ func newScratch(phases []*ir.Func, own int, threads int64) *scratch {
 			s.offsets[root] = s.private
 			s.private += (size + 7) &^ 7
 		}
+	}
+	if s.pending = s.shared; len(s.counters) > 0 {
+		s.shared += pendingPlaces * pendingSize
 	}
 	return s
 }

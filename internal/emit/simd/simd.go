@@ -29,6 +29,8 @@ var (
 	memoryHelpers string
 	//go:embed c/fields.h
 	fieldHelpers string
+	//go:embed c/atomic.h
+	atomicHelpers string
 	//go:embed c/schedule.h
 	scheduler string
 )
@@ -75,7 +77,7 @@ func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 		code.Cost = ir.Count(f.Body, 1<<20)
 	}
 	phases := phasesOf(f, facts)
-	memory := newScratch(phases, len(f.Roots), threads)
+	memory := newScratch(f, phases, threads)
 
 	var source, table strings.Builder
 	fmt.Fprintf(&source, "// Kernel %q for %s.\n// Compile with -fwrapv -fno-strict-aliasing -ffp-contract=off %s\n\n#define LANES %d\n",
@@ -85,7 +87,10 @@ func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 		fmt.Fprintf(&source, "#define GROUP_X %d\n#define GROUP_Y %d\n#define GROUP_Z %d\n#define ZEROED %d\n#define STATE %d\n#define NEXT_STATE %d\n",
 			facts.Group[0], facts.Group[1], facts.Group[2], memory.zeroed, memory.offsets[states[0]], memory.offsets[states[1]])
 	}
-	fmt.Fprintf(&source, "\n%s\n%s\n%s\n%s\n", prelude, vectorHelpers, memoryHelpers, fieldHelpers)
+	if len(memory.counters) > 0 {
+		fmt.Fprintf(&source, "#define PENDING %d\n#define PLACES %d\n", memory.pending, pendingPlaces)
+	}
+	source.WriteString(strings.Join([]string{"", prelude, vectorHelpers, memoryHelpers, fieldHelpers, atomicHelpers, ""}, "\n"))
 	for i, phase := range phases {
 		write := func(linkage, name string, v *version) string {
 			if i > 0 {

@@ -85,12 +85,6 @@ static NOINLINE void record(struct launch *l, int channel, int starts, i64 x, i6
 	while (n--) c->words[at + 2 + n] = words[n];
 }
 
-#define ATOMIC_CAS(p, old, new, order) \
-	({ __typeof__(*(p)) seen = (old); __atomic_compare_exchange_n(p, &seen, new, 0, order, order); seen; })
-
-#define ATOMIC_UPDATE(update, p, v, order) \
-	({ __typeof__(*(p)) seen = __atomic_load_n(p, order); while (!__atomic_compare_exchange_n(p, &seen, update(seen, v), 1, order, order)); seen; })
-
 #define SCALAR_INT(I, U, BITS, SUFFIX) \
 	INLINE I word_##I(u64 w) { return (I)w; } \
 	INLINE I divs_##I(I a, I b) { return b == -1 ? -a : b ? a / b : 0; } \

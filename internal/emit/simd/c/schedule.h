@@ -94,5 +94,8 @@ void throng_run(const struct worker *worker) {
 		i64 i = __atomic_fetch_add(&l->next, l->chunk, __ATOMIC_RELAXED);
 		if (i >= l->total || !run_chunk(l, locals, i, mins_i64(l->chunk, l->total - i), &misses)) break;
 	}
+#ifdef PENDING
+	settle_all(locals + PENDING);
+#endif
 	END_STREAMS();
 }
