@@ -4,6 +4,7 @@ package conformance
 // stores that end several branches, counts of iterations, and code that it leaves scalar.
 
 import (
+	"fmt"
 	"sync/atomic"
 
 	"github.com/throng/throng"
@@ -16,6 +17,7 @@ func vectorCases() []Case {
 		agrees("BandsWithoutLoops", bandsWithoutLoops),
 		agrees("BandsInGroups", bandsInGroups),
 		sized("SmallStructs", smallStructs),
+		agrees("FailureBetweenFields", failureBetweenFields),
 		sized("StoresInBranches", storesInBranches),
 		sized("IterationCounts", iterationCounts),
 		agrees("UnevenRows", unevenRows),
@@ -104,6 +106,36 @@ func smallStructs(r *oracle.Run, n int) {
 		bytes[i], halves[i], flags[i] = int8(x), int16(y), x < y
 	})
 	r.Check(v, rgb, twos, fours, long2, long3, long4, bytes, halves, flags)
+}
+
+// The way to the panic has branches of its own.
+func failureBetweenFields(r *oracle.Run) {
+	const n = 32
+	for _, failing := range []uint{0, 1} {
+		in, out := oracle.Values[uint32](1, n), make([][2]uint32, n)
+		r.LaunchGroups(throng.Dim{X: 1, Y: 1, Z: 1}, throng.Dim{X: n, Y: 1, Z: 1}, throng.Func(func(t throng.Thread) {
+			i := t.Global().X
+			t.Barrier()
+			v, pair := in[i], &out[i]
+			pair[0] = v*v ^ v>>3
+			if uint(i) < failing {
+				panic(fmt.Sprintf("%d digits", digitsOfPrefixes(v)))
+			}
+			pair[1] = v + 1
+		}))
+		if r.Check(out); failing > 0 {
+			r.WantPanic()
+		}
+	}
+}
+
+func digitsOfPrefixes(v uint32) (n int) {
+	for ; v > 0; v /= 10 {
+		for rest := v; rest > 0; rest /= 10 {
+			n++
+		}
+	}
+	return n
 }
 
 // short is only read where the data allows, which is not everywhere.

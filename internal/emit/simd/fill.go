@@ -32,6 +32,8 @@ func fillFrom(region []*ir.Instr, bytes int64, fits func(*ir.Instr) bool) *fill 
 		switch {
 		case first.Op == ir.Load && !in.Removable(), in.Op.IsTerminator(), in.Op.HasBody() && !isSelfContained(in):
 			return nil
+		case in.Op == ir.If && ir.Contains(in.Body, ir.Br):
+			return nil // what follows may run under another mask
 		case !in.Op.IsAccess(), in.Root != first.Root && (first.Op == ir.Load || in.Root.Stable || in.Root.Space == ir.Private):
 			continue
 		}
