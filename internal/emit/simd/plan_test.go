@@ -28,7 +28,7 @@ func TestPlans(t *testing.T) {
 		p := planOf(opt.Specialise(f, facts), facts, Target{Lanes: 8}, 0)
 		var gangs []string
 		for _, v := range []*version{p.wide, p.band} {
-			if v != nil {
+			if v != nil && ir.Contains(v.f.Body, ir.Span) { // without one it gives every gang up
 				gangs = append(gangs, fmt.Sprintf("%dx%dx%d", v.lanes, v.vectors, v.height))
 			}
 		}

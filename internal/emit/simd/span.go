@@ -278,6 +278,9 @@ func (s *splitter) proveForGroup(check *ir.Instr, at place) bool {
 // prove ends the span before a check could fail, and reports whether it could tell.
 func (s *splitter) prove(check *ir.Instr, at place) bool {
 	c := check.Args[0]
+	if c.Is(0) {
+		return false // a panic, which data may keep every thread from
+	}
 	if holds := s.fix(c); holds != nil {
 		s.require(at, holds)
 		return true
