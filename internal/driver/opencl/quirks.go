@@ -33,8 +33,11 @@ var known = []struct {
 		imitation: true,
 		anyGroup:  true,
 		exact:     floatDenormals | floatExactDivide,
-		defines:   []string{cfamily.FoldsFloats, cfamily.MiscomparesLongs, cfamily.CutsLoops, cfamily.RunsIdleLanes, cfamily.InlinesCalls},
-		flaws:     []string{"a launch fails if the loops of a thread and its neighbours take over 65,535 iterations in all"},
+		defines: []string{
+			cfamily.FoldsFloats, cfamily.MiscomparesLongs, cfamily.CrashesOnBytes,
+			cfamily.CutsLoops, cfamily.RunsIdleLanes, cfamily.InlinesCalls,
+		},
+		flaws: []string{"a launch fails if the loops of a thread and its neighbours take over 65,535 iterations in all"},
 	}},
 	{"Oclgrind", "", quirks{
 		imitation: true,

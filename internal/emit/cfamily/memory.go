@@ -123,6 +123,8 @@ func (w *writer) access(in *ir.Instr) string {
 		return fmt.Sprintf("%s_%s_%s(%s)", in.Root.Space, operation, t, strings.Join(args, ", "))
 	case t == ir.Bool:
 		return w.place(in) + " != 0"
+	case in.Narrow != ir.Whole && w.needs(CrashesOnBytes):
+		return "veil_i32(" + w.place(in) + ")"
 	}
 	return w.place(in)
 }

@@ -18,6 +18,8 @@ const (
 	// MiscomparesLongs is for a compiler that gets a signed comparison of 64 bits
 	// wrong if it finds one side to be a constant, and the other a widened int.
 	MiscomparesLongs = "MISCOMPARES_LONGS"
+	// CrashesOnBytes is for a compiler that may crash if it can do arithmetic in the 8 or 16 bits that were loaded.
+	CrashesOnBytes = "CRASHES_ON_BYTES"
 	// CutsLoops is for a device that ends every loop once a thread has run too
 	// many iterations in all. A launch in which that happens has the status CutShort.
 	CutsLoops = "CUTS_LOOPS"

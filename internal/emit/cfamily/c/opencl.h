@@ -50,7 +50,7 @@
 #define unknown_3 get_work_dim()
 INLINE $F veil_left_$F($F a) { return bitcast_$F(bitcast_$W(a) ^ (unknown_3 - 3)); }
 INLINE $F veil_right_$F($F a) { return bitcast_$F(bitcast_$W(a) + (unknown_3 >> 2)); }
-INLINE i64 veil_i64(i64 a) { return a ^ (unknown_3 - 3); }
+INLINE $I veil_$I($I a) { return a ^ (unknown_3 - 3); }
 #define veil_test(c) ((c) == (unknown_3 == 3))
 // What two branches assign is a variable, which an idle lane leaves alone.
 #define keep_if_idle(access) (unknown_3 == 3 ? (access) : 0)
