@@ -13,6 +13,7 @@ import (
 func neighbourCases() []Case {
 	return []Case{
 		agrees("ChannelArithmetic", channelArithmetic),
+		agrees("ShortArithmetic", shortArithmetic),
 		agrees("ChannelsInLoops", channelsInLoops),
 		agrees("GatherClusters", gatherClusters),
 		agrees("ColumnWalks", columnWalks),
@@ -47,6 +48,25 @@ func channelArithmetic(r *oracle.Run) {
 		halves[2*i], halves[2*i+1] = max(left*3>>2, -900)/5, max(right*3>>2, -900)/5
 	})
 	r.Check(out, halves)
+}
+
+// Some of these fit 16 bits, with or without a sign, and some only just do not.
+func shortArithmetic(r *oracle.Run) {
+	const n = 77
+	a, b, c, d := oracle.Values[uint8](1, n), oracle.Values[int8](2, n), oracle.Values[uint16](3, n), oracle.Values[int16](4, n)
+	bytes, halves, words, flags, k := make([]uint8, 3*n), make([]int16, 2*n), make([]int64, 2*n), make([]bool, n), 70001
+	r.For(n, func(i int) {
+		x, y, z, w := int(a[i]), int(b[i]), int(c[i]), int(d[i])
+		far := x - y
+		if far < 0 || y == 5 && x != 0 {
+			far = -far
+		}
+		bytes[i], bytes[n+i], bytes[2*n+i] = uint8(min(far*3/2, 255)), uint8(x*k+y), uint8(x*257/9+(x*258)>>3)
+		halves[i], halves[n+i] = int16(max(w, y*200)>>2^z), int16(z/7-w/5+min(z, x<<8))
+		words[i], words[n+i] = int64(x*255+z>>9), int64(y*x-w>>4)*int64(a[x%n])
+		flags[i] = z < w || x*100 > w
+	})
+	r.Check(bytes, halves, words, flags)
 }
 
 // Sums are carried round loops, one of which threads leave at different times, and past the image's border.

@@ -60,6 +60,10 @@ func (w *writer) access(in *ir.Instr) {
 	switch acc := w.accessOf(in); {
 	case w.structs[in] != nil && w.mask == nil:
 		w.storeField(w.structs[in], in)
+	case in.Op == ir.Store && w.isShortAccess(acc) && w.get(in.Args[1]).short:
+		w.storeShort(acc)
+	case in.Op == ir.Load && w.isShortAccess(acc) && w.shortUses[in.Result()]:
+		w.loadShort(acc)
 	case in.Op == ir.Store:
 		w.store(acc)
 	case in.Op != ir.Load:

@@ -17,6 +17,9 @@ func (w *writer) compute(in *ir.Instr) {
 	for i, a := range in.Args {
 		args[i] = w.get(a)
 	}
+	if w.computeShort(in, args) {
+		return
+	}
 	v := w.result(in.Result())
 	if !v.shape.Varying {
 		w.declare(v, func(int) string { return w.scalar(in, args) })
@@ -74,11 +77,11 @@ func (w *writer) scalar(in *ir.Instr, args []variable) string {
 	case ir.SpanStart:
 		return "x"
 	case ir.GroupID:
-		return fmt.Sprintf("((i64 *)locals)[%d]", in.Imm)
+		return fmt.Sprintf("group[%d]", in.Imm)
 	case ir.GridSize:
 		return fmt.Sprintf("launch->size[%d]", in.Imm)
 	case ir.Halves:
-		return halves(in, "splat_i32("+names[0]+")", "splat_i32("+names[1]+")") + "[0]"
+		return halves(ir.Op(in.Imm), "splat_i32("+names[0]+")", "splat_i32("+names[1]+")", in.Args[1]) + "[0]"
 	case ir.Lane:
 		return w.atLane(args[0], w.endLane(in.Imm))
 	case ir.Select:
@@ -122,7 +125,7 @@ func (w *writer) vectorPart(in *ir.Instr, v variable, args []variable, k int) st
 	case ir.Bitcast:
 		return fmt.Sprintf("(v%s)%s", v.t, parts[0])
 	case ir.Halves:
-		return halves(in, parts[0], parts[1])
+		return halves(ir.Op(in.Imm), parts[0], parts[1], in.Args[1])
 	case ir.Select:
 		return selection(in, v, args[0], parts)
 	case ir.ShrU:
@@ -159,21 +162,6 @@ func (w *writer) vectorPart(in *ir.Instr, v variable, args []variable, k int) st
 	return fmt.Sprintf("v%s_%s(%s)", in.Op, v.t, strings.Join(parts, ", "))
 }
 
-// halves spells an operation on the 16-bit halves of two vectors.
-func halves(in *ir.Instr, x, y string) string {
-	op, lanes := ir.Op(in.Imm), "vu16"
-	if op == ir.ShrS || op == ir.DivS {
-		lanes = "vi16"
-	}
-	switch {
-	case op >= ir.MinS:
-		return fmt.Sprintf("%s_halves(%s, %s)", op, x, y)
-	case takesConstant(op):
-		return fmt.Sprintf("((vi32)((%s)%s %s %d))", lanes, x, emit.Operators[op], in.Args[1].Bits)
-	}
-	return fmt.Sprintf("((vi32)((vu16)%s %s (vu16)%s))", x, emit.Operators[op], y)
-}
-
 // shortProduct names a multiplication of half-width numbers that will do for in,
 // if any. Those take half the time, or less.
 func (w *writer) shortProduct(in *ir.Instr) string {
@@ -187,7 +175,7 @@ func (w *writer) shortProduct(in *ir.Instr) string {
 	case c.Type == ir.I64:
 	case !w.highUsed[in.Result()]:
 		return "mul_low16"
-	case a.Union(b).In(opt.Stored(ir.I32, ir.S16)) && (a.Lo >= 0 || b.Lo >= 0):
+	case a.Union(b).In(signed16) && (a.Lo >= 0 || b.Lo >= 0):
 		return "mul_short"
 	}
 	return ""

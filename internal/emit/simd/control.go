@@ -62,7 +62,7 @@ func (w *writer) region(region []*ir.Instr) {
 		if in.Op != ir.Br && in.Op != ir.Continue && in.Op != ir.Block {
 			w.mark(in.Pos)
 		}
-		switch in.Op {
+		switch w.markBusy(in); in.Op {
 		case ir.Block:
 			w.block(in)
 		case ir.If:
@@ -94,30 +94,6 @@ func (w *writer) region(region []*ir.Instr) {
 				w.compute(in)
 			}
 		}
-	}
-}
-
-// span opens the loop over gangs. Where threads may run twice, the last gang
-// overlaps the one before, and one that is not aligned is overlapped by the next.
-func (w *writer) span(in *ir.Instr) {
-	if length := in.Args[0]; !length.Is(endless) {
-		w.printf("end = x + mins_i64(end - x, %s);", w.get(length).name)
-	}
-	w.printf("if (end - x < %d) return x;", w.width())
-	moved := invariants(w.f)
-	w.region(moved)
-	for _, in := range moved {
-		w.hoisted[in] = true
-	}
-	whole := w.width() == 1 || w.row > 0 && w.row%int64(w.width()) == 0
-	switch w.overlaps = !whole && isRepeatable(w.f); {
-	case w.row == int64(w.width()):
-		w.open("for (int once = 1; once; once = 0, x += %d)", w.width())
-	case !w.overlaps:
-		w.open("for (; x <= end - %d; x += %[1]d)", w.width())
-	default:
-		w.open("for (i64 step; x < end; x += step)")
-		w.printf("if (step = %d, UNLIKELY(x > end - step)) x = end - step;", w.width())
 	}
 }
 

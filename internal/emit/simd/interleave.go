@@ -10,7 +10,7 @@ import (
 // interleaving chooses how many vectors the wide version works on at once.
 // More hide the latency of dependent operations and share the scalar work. But
 // they take registers and compile time, and idle more when threads diverge.
-func interleaving(f *ir.Func, private int64) int {
+func interleaving(f *ir.Func, private int64, target Target) int {
 	shapes := opt.FindUniformity(f)
 	size, carried, gathers := 0, carriedRegisters(f, shapes), 0
 	long := false // a loop carries 64-bit lanes, whose halves already overlap
@@ -22,10 +22,10 @@ func interleaving(f *ir.Func, private int64) int {
 			gathers++
 		}
 	}
-	switch {
-	case private > 4<<10 || size > 400 || carried > 8 || carried > 5 && long || walksRows(f, shapes):
+	switch room := target.Registers; {
+	case private*int64(target.Lanes) > 32<<10 || size > 400 || carried > room/2 || carried > room/3 && long || walksRows(f, shapes):
 		return 1
-	case size > 300 || size > 100 && carried > 0 || carried > 2 || gathers > 2:
+	case size > 300 || size > 100 && carried > 0 || carried > room/8 || gathers > 2:
 		return 2
 	}
 	return 4

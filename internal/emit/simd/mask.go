@@ -11,7 +11,7 @@ import (
 )
 
 func (w *writer) defineMask(long bool, part func(k int) string) *variable {
-	m := variable{w.name("m", ""), ir.Bool, opt.Shape{Varying: true}, long}
+	m := variable{name: w.name("m", ""), t: ir.Bool, shape: opt.Shape{Varying: true}, long: long}
 	w.declare(m, part)
 	return &m
 }

@@ -7,7 +7,6 @@ package simd
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/throng/throng/internal/ir"
@@ -112,7 +111,7 @@ func (p *pairer) pairingOf(v pair) pairing {
 	case op == ir.Select && low.Args[0] == high.Args[0]:
 		return pairing{op: op, operands: operands(low.Args[1:], high.Args[1:])}
 	case op >= ir.Add && op <= ir.MaxU:
-		if op = p.onHalves(low); op != ir.Invalid && op == p.onHalves(high) && (!takesConstant(op) || low.Args[1].Bits == high.Args[1].Bits) {
+		if op = onHalves(low, p.ranges); op != ir.Invalid && op == onHalves(high, p.ranges) && (!takesConstant(op) || low.Args[1].Bits == high.Args[1].Bits) {
 			return pairing{op: op, operands: operands(low.Args, high.Args)}
 		}
 	}
@@ -120,24 +119,6 @@ func (p *pairer) pairingOf(v pair) pairing {
 }
 
 func takesConstant(op ir.Op) bool { return isShift(op) || op >= ir.DivS && op <= ir.RemU }
-
-// onHalves returns the operation on 16 bits that gives the low bits of an instruction's result, if any does.
-func (p *pairer) onHalves(in *ir.Instr) ir.Op {
-	a, b := p.ranges.Operands(in)
-	unsigned, signed := a.Union(b).In(opt.Interval{Hi: math.MaxUint16}), a.Union(b).In(opt.Stored(ir.I32, ir.S16))
-	switch op, c := in.Op, in.Args[1]; {
-	case takesConstant(op) && (!c.IsConst || c.Bits <= 0 || isShift(op) && c.Bits > 15):
-	case op <= ir.Mul, op >= ir.And && op <= ir.Shl:
-		return op
-	case unsigned:
-		return map[ir.Op]ir.Op{
-			ir.DivS: ir.DivU, ir.DivU: ir.DivU, ir.ShrS: ir.ShrU, ir.ShrU: ir.ShrU, ir.MinS: ir.MinU, ir.MinU: ir.MinU, ir.MaxS: ir.MaxU, ir.MaxU: ir.MaxU,
-		}[op]
-	case signed && slices.Contains([]ir.Op{ir.DivS, ir.ShrS, ir.MinS, ir.MaxS}, op):
-		return op
-	}
-	return ir.Invalid
-}
 
 // get returns a pair's value. Both of its own have been copied.
 func (p *pairer) get(r *ir.Rewriter, v pair) *ir.Value {

@@ -12,9 +12,12 @@ import (
 // A version is a phase in the form in which it is written, and the shape of its gang.
 type version struct {
 	f              *ir.Func
-	lanes, vectors int // one of each in scalar code
-	height         int // the rows that a gang takes threads from
+	lanes, vectors int  // one of each in scalar code
+	height         int  // the rows that a gang takes threads from
+	light          bool // it does so little that memory sets its pace
 }
+
+func scalar(f *ir.Func) *version { return &version{f: f, lanes: 1, vectors: 1, height: 1} }
 
 // width is the number of threads that a gang takes from a row.
 func (v *version) width() int { return v.lanes * v.vectors }
@@ -24,31 +27,47 @@ type plan struct {
 	general *version
 	wide    *version // or nil
 	band    *version // or nil
-	strip   int      // see stripWidth
+	single  *version // the wide one with one vector, for rows that are too short for it; or nil
+	strip   int      // how many threads of a row run before the next row does, or 0 for all
 }
+
+// lightCycles is about how long a core takes to move a few words of memory.
+const lightCycles = 4
+
+// longGang is longer than many grids' rows.
+const longGang = 32
 
 // maxWide is the size of the largest kernel that is worth compiling twice.
 const maxWide = 2000
 
 func planOf(f *ir.Func, facts opt.Facts, target Target, private int64) plan {
-	p := plan{general: &version{narrow(f, facts), target.Lanes, 1, 1}}
+	p := plan{general: &version{f: narrow(f, facts), lanes: target.Lanes, vectors: 1, height: 1}}
 	if ir.Count(f.Body, maxWide) == maxWide {
 		return p
 	}
 	split := splitVersion(f, facts)
 	wide := widen(split, facts)
-	vectors := interleaving(wide, private)
-	if facts.Grouped() {
+	vectors := interleaving(wide, private, target)
+	switch how := walkOf(wide); {
+	case facts.Grouped():
 		vectors = min(vectors, 1<<bits.Len64(uint64(facts.Group[0])/uint64(target.Lanes))>>1)
-	} else {
-		p.strip = stripWidth(wide, vectors*target.Lanes)
+	case how == downColumns:
+		p.strip = max(vectors*target.Lanes, 32)
+	case how == acrossRows:
+		// Each thread has a cache line of its own, and more than 16 evict each other.
+		p.strip, vectors = 64, min(vectors, 16/target.Lanes)
 	}
-	if facts.Group[0] == 1 || p.strip == 0 && scalarCost(split) < vectorCost(wide, target.Lanes) {
-		return plan{general: &version{f, 1, 1, 1}, wide: &version{split, 1, 1, 1}, strip: p.strip}
+	// Many processors take two cycles over a vector of 512 bits.
+	cycles := vectorCost(wide, min(target.Lanes, 8))
+	if facts.Group[0] == 1 || p.strip == 0 && scalarCost(split) < cycles {
+		return plan{general: scalar(f), wide: scalar(split), strip: p.strip}
 	}
 	if vectors > 0 {
-		p.wide = &version{wide, target.Lanes, vectors, 1}
+		p.wide = &version{wide, target.Lanes, vectors, 1, cycles < lightCycles}
 		p.band = bandOf(p.wide, facts)
+	}
+	if vectors*target.Lanes >= longGang && !facts.Grouped() && hasRows(wide) {
+		p.single = &version{wide, target.Lanes, 1, 1, p.wide.light}
 	}
 	return p
 }
@@ -57,7 +76,7 @@ func planOf(f *ir.Func, facts opt.Facts, target Target, private int64) plan {
 func bandOf(wide *version, facts opt.Facts) *version {
 	const accumulators, maxHeight = 8, 4
 	shapes, j := opt.FindUniformity(wide.f), newJammer(wide.f)
-	if j == nil || len(j.differs) == 0 || !j.pays(shapes) && !facts.Grouped() {
+	if j == nil || len(j.differs) == 0 || !j.pays(shapes) && !facts.Grouped() && !(wide.light && hasRows(wide.f)) {
 		return nil
 	}
 	room := accumulators / max(carriedRegisters(wide.f, shapes), 1)
@@ -70,7 +89,7 @@ func bandOf(wide *version, facts opt.Facts) *version {
 	if facts.Grouped() && (facts.Group[0] > shortRow || facts.Group[1]%int64(height) != 0 || len(j.forks) > 0) {
 		return nil
 	}
-	return &version{opt.Run(wide.f, func(*ir.Func) *ir.Func { return j.jam(height) }, opt.Sweep), wide.lanes, vectors, height}
+	return &version{opt.Run(wide.f, func(*ir.Func) *ir.Func { return j.jam(height) }, opt.Sweep), wide.lanes, vectors, height, wide.light}
 }
 
 // splitVersion returns the kernel as it runs within a span.

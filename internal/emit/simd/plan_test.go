@@ -25,7 +25,7 @@ func TestPlans(t *testing.T) {
 		}
 		facts := opt.NoFacts(f)
 		facts.Size = [3]int64{1000, 1000, 1}
-		p := planOf(opt.Specialise(f, facts), facts, Target{Lanes: 8}, 0)
+		p := planOf(opt.Specialise(f, facts), facts, Target{Lanes: 8, Registers: 16}, 0)
 		var gangs []string
 		for _, v := range []*version{p.wide, p.band} {
 			if v != nil && ir.Contains(v.f.Body, ir.Span) { // without one it gives every gang up

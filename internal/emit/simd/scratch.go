@@ -14,6 +14,8 @@ type scratch struct {
 	shared  int64              // the end of all shared roots
 	private int64              // for one thread
 
+	state, next *ir.Root // of a group; see opt.SplitPhases
+
 	counters map[*ir.Root]bool
 	pending  int64 // where the table of additions to them starts
 }
@@ -27,7 +29,8 @@ const pendingPlaces, pendingSize = 4096, 16
 func newScratch(kernel *ir.Func, phases []*ir.Func, threads int64) *scratch {
 	s := &scratch{offsets: map[*ir.Root]int64{}, counters: findCounters(kernel)}
 	if threads > 0 {
-		s.shared = cacheLine
+		extra := phases[0].Roots[len(kernel.Roots):]
+		s.shared, s.state, s.next = cacheLine, extra[0], extra[1]
 	}
 	used := map[*ir.Root]bool{}
 	for _, f := range phases {

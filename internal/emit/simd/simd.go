@@ -1,59 +1,21 @@
 // Package simd emits a kernel as C with GCC and Clang's vector types. Threads
 // that are neighbours along x become lanes, and run in lockstep as a gang.
 //
-// A kernel is emitted in two or three versions, which plan.go chooses. The general one
+// A kernel is emitted in several versions, which plan.go chooses. The general one
 // is one vector wide, and runs under a mask, so it serves the ends of rows. The wide
 // one interleaves several full vectors, and assumes what holds for nearly all gangs
 // (see span.go and guard.go); where that fails it hands its threads to the general
-// one. A band is the wide version for several rows at once.
+// one. A band is the wide version for several rows at once, and a single one for short rows.
 package simd
 
 import (
 	"cmp"
-	_ "embed"
 	"fmt"
 	"strings"
-
-	"golang.org/x/sys/cpu"
 
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/opt"
 )
-
-var (
-	//go:embed c/prelude.h
-	prelude string
-	//go:embed c/vector.h
-	vectorHelpers string
-	//go:embed c/memory.h
-	memoryHelpers string
-	//go:embed c/fields.h
-	fieldHelpers string
-	//go:embed c/atomic.h
-	atomicHelpers string
-	//go:embed c/schedule.h
-	scheduler string
-)
-
-// A Target is a vector unit.
-type Target struct {
-	Name  string
-	Lanes int      // of 32 bits, in one vector
-	Flags []string // for the C compiler
-}
-
-// Native returns the best target that this machine runs.
-func Native() Target {
-	switch x := cpu.X86; {
-	case x.HasAVX2 && x.HasFMA && x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT:
-		return Target{"AVX2", 8, []string{"-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt"}}
-	case x.HasSSE42:
-		return Target{"SSE4.2", 4, []string{"-msse4.2"}}
-	case cpu.ARM64.HasASIMD:
-		return Target{"NEON", 4, nil}
-	}
-	return Target{"128-bit vectors", 4, nil}
-}
 
 // Code is an emitted kernel. Its entry point is described in c/schedule.h.
 type Code struct {
@@ -70,7 +32,7 @@ type Code struct {
 
 // Emit vectorises a linked kernel, for launches that keep to facts.
 func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
-	f = opt.Specialise(f, facts)
+	f, target = opt.Specialise(f, facts), target.suited(facts)
 	threads := facts.GroupThreads()
 	code := &Code{Gang: target.Lanes, Grouped: facts.Grouped(), GroupSize: max(threads, 1)}
 	if !ir.Contains(f.Body, ir.Loop) {
@@ -83,44 +45,46 @@ func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 	fmt.Fprintf(&source, "// Kernel %q for %s.\n// Compile with -fwrapv -fno-strict-aliasing -ffp-contract=off %s\n\n#define LANES %d\n",
 		f.Name, target.Name, strings.Join(target.Flags, " "), target.Lanes)
 	if code.Grouped {
-		states := phases[0].Roots[len(f.Roots):]
-		fmt.Fprintf(&source, "#define GROUP_X %d\n#define GROUP_Y %d\n#define GROUP_Z %d\n#define ZEROED %d\n#define STATE %d\n#define NEXT_STATE %d\n",
-			facts.Group[0], facts.Group[1], facts.Group[2], memory.zeroed, memory.offsets[states[0]], memory.offsets[states[1]])
+		fmt.Fprintf(&source, "#define GROUP_X %d\n#define GROUP_Y %d\n#define GROUP_Z %d\n#define ZEROED %d\n#define STATE %d\n#define NEXT_STATE %d\n#define ARGS %d\n",
+			facts.Group[0], facts.Group[1], facts.Group[2], memory.zeroed, memory.offsets[memory.state], memory.offsets[memory.next], usedArgs(f))
 	}
 	if len(memory.counters) > 0 {
 		fmt.Fprintf(&source, "#define PENDING %d\n#define PLACES %d\n", memory.pending, pendingPlaces)
 	}
-	source.WriteString(strings.Join([]string{"", prelude, vectorHelpers, memoryHelpers, fieldHelpers, atomicHelpers, ""}, "\n"))
+	source.WriteString(target.helpers())
 	for i, phase := range phases {
-		write := func(linkage, name string, v *version) string {
+		write := func(name string, v *version, inlined bool) string {
 			if i > 0 {
 				name += fmt.Sprint(i)
 			}
-			source.WriteString(linkage + newWriter(v, facts, code, memory).function(name))
+			source.WriteString(newWriter(v, facts, code, memory).function(name, inlined))
 			code.Gang = max(code.Gang, v.width())
 			return name
 		}
 		p := planOf(phase, facts, target, memory.private)
-		general := write("static NOINLINE ", "general", p.general)
+		general := write("general", p.general, false)
 		fmt.Fprintf(&table, "\t{.general = %s", general)
 		switch {
 		case p.wide == nil:
 		case code.Grouped && facts.Group[0] <= shortRow:
 			v := cmp.Or(p.band, p.wide)
-			fmt.Fprintf(&source, "SHORT_ROWS(rows%d, %s, %d, %s)\n\n", i, write("INLINE ", "wide", v), v.height, general)
+			fmt.Fprintf(&source, "SHORT_ROWS(rows%d, %s, %d, %s)\n\n", i, write("wide", v, true), v.height, general)
 			fmt.Fprintf(&table, ", .rows = rows%d", i)
 		case p.band != nil:
-			fmt.Fprintf(&table, ", .band = %s, .height = %d", write("static NOINLINE ", "band", p.band), p.band.height)
+			fmt.Fprintf(&table, ", .band = %s, .height = %d", write("band", p.band, false), p.band.height)
 			fallthrough
 		default:
-			fmt.Fprintf(&table, ", .wide = %s, .width = %d", write("static NOINLINE ", "wide", p.wide), p.wide.width())
+			fmt.Fprintf(&table, ", .wide = %s, .width = %d", write("wide", p.wide, false), p.wide.width())
+		}
+		if p.single != nil {
+			fmt.Fprintf(&table, ", .single = %s", write("single", p.single, false))
 		}
 		table.WriteString("},\n")
 		if code.Strips = !code.Grouped && (p.strip > 0 || p.band != nil); code.Strips {
 			fmt.Fprintf(&source, "#define STRIP %d\n\n", cmp.Or(p.strip, longStrip))
 		}
 	}
-	fmt.Fprintf(&source, "static const struct phase phases[] = {\n%s};\n\n%s", &table, scheduler)
+	fmt.Fprintf(&source, "static const struct phase phases[] = {\n%s};\n\n%s", &table, header("schedule"))
 	code.Source, code.Scratch = source.String(), memory.shared+memory.private*int64(code.Gang)
 	return code
 }
@@ -129,7 +93,7 @@ func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 func Usual(f *ir.Func, facts opt.Facts) []*ir.Func {
 	phases := phasesOf(f, facts)
 	for i, phase := range phases {
-		p := planOf(phase, facts, Native(), 0)
+		p := planOf(phase, facts, Native().suited(facts), 0)
 		phases[i] = cmp.Or(p.wide, p.general).f
 	}
 	return phases
@@ -140,6 +104,15 @@ func phasesOf(f *ir.Func, facts opt.Facts) []*ir.Func {
 		return []*ir.Func{f}
 	}
 	return opt.SplitPhases(f, facts)
+}
+
+// usedArgs counts the words of a launch up to the last that a kernel reads.
+func usedArgs(f *ir.Func) int {
+	roots := len(f.Roots)
+	for roots > 0 && f.Roots[roots-1].Space != ir.Global {
+		roots--
+	}
+	return len(f.Params) + roots
 }
 
 // longStrip is for bands, which need whole rows but not strips.

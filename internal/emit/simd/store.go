@@ -52,7 +52,7 @@ func (w *writer) store(a access) {
 // launch's output would not stay there anyway. If there is one, it opens its else.
 func (w *writer) stream(a access, part func(k int) string) bool {
 	inLoop := slices.ContainsFunc(w.frames, func(fr *frame) bool { return fr.in.Op == ir.Loop })
-	if !w.overlaps || w.code.Grouped || w.mask != nil || inLoop || a.size < 4 || !a.Root.Alone || w.loaded[a.Root] {
+	if !w.light || !w.overlaps || w.code.Grouped || w.mask != nil || inLoop || a.size < 4 || !a.Root.Alone || w.loaded[a.Root] {
 		return false
 	}
 	large, skew := fmt.Sprintf("launch->total > launch->cached / %d", a.size), fmt.Sprintf("(u64)(%s) %% %d", a.base, min(int64(w.width())*a.size, cacheLine))

@@ -38,15 +38,22 @@ const (
 	fromMemory
 )
 
-// stripWidth returns how many threads of a row to run before going on to the next,
-// or 0 for all. Strips pay if neighbours along y share more cache lines than a
-// whole row leaves in the cache. That is so when each walks down a column that is
-// the same for every row, as in a matrix product, and when x alone picks a row of
-// memory, as in a transpose. It is given the wide version.
-func stripWidth(f *ir.Func, gang int) (width int) {
-	const acrossRows = 64
+// A walk is a way through memory in which neighbours along y share more cache lines than a
+// whole row of threads leaves in the cache. Rows are then run a strip at a time.
+type walk int
+
+const (
+	alongRows   walk = iota // no strips
+	acrossRows              // x alone picks a row of memory, as in a transpose
+	downColumns             // each thread walks down a column that is the same for every row, as in a matrix product
+)
+
+// walkOf is given the wide version.
+func walkOf(f *ir.Func) (how walk) {
+	if !hasRows(f) {
+		return alongRows
+	}
 	shapes, from := opt.FindUniformity(f), map[*ir.Value]int{}
-	hasRows := false
 	for in := range ir.All(f.Body) {
 		sources := 0
 		for _, a := range in.Args {
@@ -54,15 +61,15 @@ func stripWidth(f *ir.Func, gang int) (width int) {
 		}
 		switch {
 		case in.Op == ir.ThreadID && in.Imm < 2:
-			sources, hasRows = fromX<<in.Imm, hasRows || in.Imm == 1
+			sources = fromX << in.Imm
 		case in.Op == ir.Loop:
 			sources |= fromLoop
 		case in.Op.IsAccess() && in.Root.Space == ir.Global:
 			at := in.Args[0]
 			if from[at] == fromX|fromLoop {
-				width = max(gang, 32)
-			} else if width == 0 && from[at]&^fromLoop == fromX|fromY && isScaledX(addressOf(in, shapes).index, from) {
-				width = acrossRows
+				how = downColumns
+			} else if how == alongRows && from[at]&^fromLoop == fromX|fromY && isScaledX(addressOf(in, shapes).index, from) {
+				how = acrossRows
 			}
 			fallthrough
 		case in.Op == ir.Block, in.Op.IsAccess():
@@ -72,10 +79,16 @@ func stripWidth(f *ir.Func, gang int) (width int) {
 			from[v] = sources
 		}
 	}
-	if !hasRows {
-		return 0
+	return how
+}
+
+func hasRows(f *ir.Func) bool {
+	for in := range ir.All(f.Body) {
+		if in.Op == ir.ThreadID && in.Imm == 1 {
+			return true
+		}
 	}
-	return width
+	return false
 }
 
 // isScaledX reports whether an index is x times something that is the same for every row, plus anything.

@@ -20,6 +20,8 @@ type variable struct {
 	t     ir.Type
 	shape opt.Shape
 	long  bool // its lanes have 64 bits
+	// If short, its lanes have 16 bits, and each part holds two vectors.
+	short, signed bool
 }
 
 type writer struct {
@@ -30,12 +32,13 @@ type writer struct {
 	row     int64 // threads in each of a group's
 	scratch *scratch
 
-	ranges   *opt.Ranges
-	needed   map[*ir.Value]bool
-	highUsed map[*ir.Value]bool // something depends on more than its low 16 bits
-	loaded   map[*ir.Root]bool
-	turns    map[*ir.Instr]bool // those that start one
-	structs  map[*ir.Instr]*fill
+	ranges    *opt.Ranges
+	needed    map[*ir.Value]bool
+	highUsed  map[*ir.Value]bool // something depends on more than its low 16 bits
+	shortUses map[*ir.Value]bool
+	loaded    map[*ir.Root]bool
+	turns     map[*ir.Instr]bool // those that start one
+	structs   map[*ir.Instr]*fill
 
 	names           int
 	variables       map[*ir.Value]variable
@@ -43,8 +46,9 @@ type writer struct {
 	spills          []spill            // in scope
 	harmlessIndices map[maskedIndex]variable
 
-	overlaps bool // gangs may
-	aligning bool // a store has been chosen for gangs to align themselves to
+	skipsIdle bool // see markBusy
+	overlaps  bool // gangs may
+	aligning  bool // a store has been chosen for gangs to align themselves to
 
 	longMasks bool
 	mask      *variable // the threads that are here, never none; nil if all
@@ -82,7 +86,7 @@ func newWriter(v *version, facts opt.Facts, code *Code, memory *scratch) *writer
 			balance += int(in.Args[0].Type.Size()) - 6
 		}
 	}
-	w.longMasks = balance > 0
+	w.longMasks, w.shortUses = balance > 0, w.findShortUses()
 	return w
 }
 
@@ -99,19 +103,28 @@ func (w *writer) usesHigh(in *ir.Instr, operand int) bool {
 	return true
 }
 
-// function returns the C function, which is a "version" of the prelude.
-func (w *writer) function(name string) string {
-	w.open("i64 %s(struct launch *restrict launch, char *locals, i64 x, i64 end, i64 y, i64 z)", name)
+// function returns the C function: a "version" of the prelude, or else what SHORT_ROWS inlines.
+func (w *writer) function(name string, inlined bool) string {
+	const parameters = "struct launch *restrict launch, char *locals, i64 x, i64 end, i64 y, i64 z"
+	if inlined {
+		w.open("INLINE i64 %s(%s, const i64 *args, const i64 *group, char *state)", name, parameters)
+	} else {
+		w.open("static NOINLINE i64 %s(%s)", name, parameters)
+		w.printf("const i64 *const args = launch->args, *const group = (i64 *)locals;")
+	}
 	for i, p := range w.f.Params {
 		v := w.newVariable(p.Name, p.Type, opt.Shape{})
 		w.variables[p] = v
-		w.printf("const %s %s = word_%s(launch->args[%d]);", p.Type, v.name, p.Type, i)
+		w.printf("const %s %s = word_%s(args[%d]);", p.Type, v.name, p.Type, i)
 	}
 	for i, root := range w.f.Roots {
-		if root.Space != ir.Global {
+		switch {
+		case root.Space == ir.Global:
+			w.printf("char *const %s = (char *)args[%d];", w.rootName(root), len(w.f.Params)+i)
+		case inlined && root == w.scratch.state:
+			w.printf("char *const %s = state;", w.rootName(root))
+		default:
 			w.printf("char *const %s = locals + %d;", w.rootName(root), w.scratch.offset(root, w.width()))
-		} else {
-			w.printf("char *const %s = (char *)launch->args[%d];", w.rootName(root), len(w.f.Params)+i)
 		}
 	}
 	switch {
@@ -123,7 +136,9 @@ func (w *writer) function(name string) string {
 		first := w.defineMask(false, func(int) string { return "first_lanes(end - x)" })
 		w.mask = w.defineMask(w.longMasks, func(k int) string { return w.maskPart(*first, w.longMasks, k) })
 	}
-	w.region(w.f.Body)
+	if w.region(w.f.Body); w.skipsIdle {
+		w.printf("if (!busy) return end;")
+	}
 	w.close()
 	w.printf("return x;")
 	w.close()
@@ -154,7 +169,7 @@ func (w *writer) rootName(root *ir.Root) string {
 }
 
 func (w *writer) newVariable(hint string, t ir.Type, shape opt.Shape) variable {
-	return variable{w.name("v", hint), t, shape, t.Size() == 8 || t == ir.Bool && w.longMasks}
+	return variable{name: w.name("v", hint), t: t, shape: shape, long: t.Size() == 8 || t == ir.Bool && w.longMasks}
 }
 
 func (w *writer) get(v *ir.Value) variable {
@@ -198,6 +213,8 @@ func (w *writer) vector(v variable, long bool, k int) string {
 	switch {
 	case v.t == ir.Bool:
 		return w.maskPart(v, long, k)
+	case v.short:
+		return v.widened(k)
 	case v.shape.Varying:
 		return v.part(k)
 	case v.shape.Uniform():
@@ -214,6 +231,10 @@ func (w *writer) maskPart(v variable, long bool, k int) string {
 		return fmt.Sprintf("splat_i64(-(i64)%s)", v.name)
 	case !v.shape.Varying:
 		return fmt.Sprintf("splat_i32(-(i32)%s)", v.name)
+	case v.short && long:
+		return fmt.Sprintf("sext(half(%s, %d))", v.widened(k/2), k%2)
+	case v.short:
+		return v.widened(k)
 	case v.long == long:
 		return v.part(k)
 	case long:

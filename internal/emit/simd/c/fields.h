@@ -6,8 +6,9 @@
 #define ALTERNATE(j, n) 2 * j + (2 * j >= n)
 #define ZIP(j, n, first) first + j / 2 + j % 2 * n
 // With three fields, a field's elements fall in different lanes of the three vectors.
-// Since 3 * 3 is 1 modulo any count of lanes, one permutation puts them there, or back.
-#define TRIPLE(j, n, field) (j + n - field) * 3 % n
+// One permutation puts them there, as 3 * 11 is 1 modulo any count of lanes, and one takes them back.
+#define TRIPLE(j, n, field) (j + n - field) * 11 % n
+#define THIRD(j, n, _) j * 3 % n
 #define HOLDS(j, n, vector, field) j + ((vector * n + j) % 3 == field) * n
 #define ROTATE(j, n, by) (j + by) % n
 #define PICK(I, a, b, f, ...) SHUFFLE(v##I, a, b, EACH_##I(f, COUNT_##I, __VA_ARGS__))
@@ -33,7 +34,7 @@ FIELDS(i64)
 INLINE vi32 load_3rd_i32(const char *p) {
 	const vi32 last = load_i32(p + 2 * sizeof last - 8);
 	const vi32 all = PICK(i32, PICK(i32, load_i32(p), load_i32(p + sizeof last), HOLDS, 1, 0), PICK(i32, last, last, ROTATE, 2), HOLDS, 2, 0);
-	return PICK(i32, all, all, TRIPLE, 0);
+	return PICK(i32, all, all, THIRD, _);
 }
 
 // Narrow elements that are a word apart, each at the top of its lane.
@@ -45,7 +46,6 @@ INLINE vi32 load_high_ends(const char *p, int spare) {
 }
 
 // Pixels of three bytes. Bytes move within each 16 of a vector, which is cheap.
-typedef VECTOR(i8, LANES * 4) vi8;
 #define PACKED(j, k) j / 4 * 16 + (j % 4 * 4 + k) * 4 / 3 % 16
 #define PACK(j, _) PACKED(j, 0), PACKED(j, 1), PACKED(j, 2), PACKED(j, 3)
 #define FILLED(j, _) (j + j / 3) % LANES
@@ -56,15 +56,3 @@ INLINE void store_3_u8(char *p, vi32 a, vi32 b, vi32 c) {
 	__builtin_memcpy(p, &low, sizeof low);
 	__builtin_memcpy(p + sizeof low, &high, sizeof high / 2);
 }
-#ifdef AVX2
-// A negative index gives a zero. The second half is loaded so that it ends at the last byte.
-#define SPREAD(j, _) j % 4 * 3 + j / 4 * 6 - 256
-INLINE vi32 load_3rd_u8(const char *p) {
-	hi32 low, high;
-	__builtin_memcpy(&low, p, sizeof low);
-	__builtin_memcpy(&high, p + 6, sizeof high);
-	return ASM2(vi32, "vpshufb", join(low, high), ((vi32){EACH_i32(SPREAD, _)}));
-}
-#else
-#define load_3rd_u8(p) load_strided_u8(p, 3)
-#endif

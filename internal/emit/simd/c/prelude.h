@@ -45,6 +45,7 @@ typedef i64 version(struct launch *, char *locals, i64 x, i64 end, i64 y, i64 z)
 // A phase is a kernel, or its part between barriers.
 struct phase {
 	version *general, *wide;
+	version *single; // the wide one, with one vector
 	version *band; // runs height rows, from the one that it is given
 	i64 width, height;
 	// If set, this runs all the rows of the group that starts at a thread, and returns whether none failed.
@@ -52,11 +53,16 @@ struct phase {
 };
 
 // The wide version is inlined here, so that what is the same for all rows is done once.
+// It is given copies of what is fixed, since the compiler can tell that no store reaches those.
 #define SHORT_ROWS(name, wide, height, general) \
 	static NOINLINE int name(struct launch *restrict l, char *restrict locals, i64 x, i64 top, i64 front) { \
+		i64 args[ARGS + 1], group[3], state[(NEXT_STATE - STATE) / 8]; \
+		__builtin_memcpy(args, l->args, ARGS * 8); \
+		__builtin_memcpy(group, locals, sizeof group); \
+		__builtin_memcpy(state, locals + STATE, sizeof state); \
 		for (i64 z = 0; z < GROUP_Z; z++) \
 			for (i64 y = 0; y < GROUP_Y; y += height) { \
-				const i64 reached = wide(l, locals, x, x + GROUP_X, top + y, front + z); \
+				const i64 reached = wide(l, locals, x, x + GROUP_X, top + y, front + z, args, group, (char *)state); \
 				if (UNLIKELY(reached != x + GROUP_X)) \
 					for (i64 row = y; row < y + height; row++) \
 						if (reached < 0 || general(l, locals, reached, x + GROUP_X, top + row, front + z) < 0) return 0; \

@@ -11,6 +11,7 @@ INLINE int run_row(const struct phase *p, struct launch *l, char *locals, i64 x,
 			x = reached;
 			if (end - x >= p->width) stop = mins_i64(end, x + (LANES << maxs_i32(*misses - 3, 0)));
 		}
+		if (p->single && stop == end && end - x >= LANES && (x = p->single(l, locals, x, end, y, z)) < 0) return 0;
 		if (x < stop && p->general(l, locals, x, stop, y, z) < 0) return 0;
 		x = stop;
 	}
@@ -23,7 +24,8 @@ static int run_chunk(struct launch *l, char *locals, i64 i, i64 n, int *misses) 
 	const i64 w = l->size[0] / GROUP_X, h = l->size[1] / GROUP_Y;
 	i64 *group = (i64 *)locals, *next = (i64 *)(locals + NEXT_STATE);
 	for (; n > 0; n--, i++) {
-		__builtin_memset(locals, 0, ZEROED);
+		// A memset of this size would be a string instruction, which is slow to start.
+		for (volatile vi32 *v = (vi32 *)locals; v < (vi32 *)(locals + ZEROED); v++) *v = (vi32){0};
 		group[0] = i % w, group[1] = i / w % h, group[2] = i / w / h;
 		const i64 x = group[0] * GROUP_X, top = group[1] * GROUP_Y, front = group[2] * GROUP_Z;
 		i64 phase = 0;
@@ -45,7 +47,7 @@ INLINE int run_band(const struct phase *p, struct launch *l, char *locals, i64 x
 	for (i64 some = LANES, stop = end; x < end; x = stop, some *= 2) {
 		if (height > 1) {
 			x = p->band(l, locals, x, end, y, z);
-			stop = x + mins_i64(end - x, some);
+			stop = end - x < p->width ? end : x + mins_i64(end - x, some);
 		}
 		for (i64 row = y; row < y + height; row++)
 			if (!run_row(p, l, locals, x, stop, row, z, misses)) return 0;
