@@ -40,7 +40,7 @@ func main() {
 	flag.StringVar(&o.suite, "suite", "general", "the `set` of kernels and peers: general or gpu")
 	flag.StringVar(&o.pattern, "run", "", "run only the kernels whose names match this `regexp`")
 	flag.IntVar(&o.threads, "threads", runtime.GOMAXPROCS(0), "the `number` of threads for every contender")
-	flag.IntVar(&o.reps, "reps", 10, "report the best of this `number` of runs")
+	flag.IntVar(&o.reps, "reps", 10, "the `number` of turns that each contender takes")
 	flag.BoolVar(&o.small, "small", false, "use small problems, to check the results quickly")
 	flag.StringVar(&o.markdown, "markdown", "", "also write the report to this `file`")
 	flag.StringVar(&o.svg, "svg", "", "draw the first table in this `file`")

@@ -65,12 +65,8 @@ func measure(kernel string, p kernels.Problem, b batch, contenders []contender, 
 	for round := range reps {
 		// Taking turns gives every contender the same spells of noise.
 		for i, team := range teams {
-			for _, e := range team {
-				start := time.Now()
-				if err := e.run(b); err != nil {
-					return nil, fmt.Errorf("%s: %w", contenders[i].name(), err)
-				}
-				e.best = min(e.best, time.Since(start))
+			if err := takeTurn(team, b); err != nil {
+				return nil, fmt.Errorf("%s: %w", contenders[i].name(), err)
 			}
 			winner := slices.MinFunc(team, func(a, b *entrant) int { return cmp.Compare(a.best, b.best) })
 			results[i].best, results[i].label = winner.best.Seconds()/float64(b.launches), winner.label
@@ -81,4 +77,24 @@ func measure(kernel string, p kernels.Problem, b batch, contenders []contender, 
 	}
 	runtime.KeepAlive(p.Args) // peers hold only their addresses
 	return results, nil
+}
+
+// leastTurn gives a contender with one variant as long to warm up as one with
+// many: memory takes several runs to reach its speed.
+const leastTurn = 40 * time.Millisecond
+
+// takeTurn times each of a contender's variants at least once.
+func takeTurn(team []*entrant, b batch) error {
+	for began := time.Now(); ; {
+		for _, e := range team {
+			start := time.Now()
+			if err := e.run(b); err != nil {
+				return err
+			}
+			e.best = min(e.best, time.Since(start))
+		}
+		if time.Since(began) >= leastTurn {
+			return nil
+		}
+	}
 }
