@@ -152,7 +152,7 @@ func mergeGuards(f *ir.Func) *ir.Func {
 			return 0
 		}
 		all, n := r.Bool(true), 0
-		for ; varies(rest[n]) || rest[n].Speculable() || rest[n].Op == ir.Assume; n++ {
+		for ; n < len(rest) && (varies(rest[n]) || rest[n].Speculable() || rest[n].Op == ir.Assume); n++ {
 			if r.Locate(rest[n]); rest[n].Op == ir.Guard {
 				all = r.Op(ir.And, all, r.Get(rest[n].Args[0]))
 			} else if rest[n].Op != ir.Assume {
