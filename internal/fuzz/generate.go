@@ -44,6 +44,8 @@ type generator struct {
 	twoD    bool
 	group   *group // nil unless the kernel is for groups
 	panics  bool   // whether the kernel may have operations that panic
+	// idiomatic kernels are a few idioms, with little else to keep them from their best code.
+	idiomatic bool
 
 	decls    []string // package-level types and functions
 	captures []string // statements that make the kernel's data
@@ -79,7 +81,9 @@ func Generate(seed uint64) string {
 	g.seed, g.twoD, g.panics = seed, g.chance(30), g.chance(25)
 	g.choosePalette()
 	g.budget = g.between(7, 14)
-	if g.chance(3) {
+	if g.idiomatic = g.chance(25); g.idiomatic {
+		g.budget, g.twoD = g.between(1, 4), g.chance(70)
+	} else if g.chance(4) {
 		g.budget = g.between(30, 70)
 	}
 

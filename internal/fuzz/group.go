@@ -35,7 +35,7 @@ type tally struct {
 func (p *group) size() int { return p.w * p.h }
 
 func (g *generator) openGroups() {
-	shape := pick(g, [2]int{1, 1}, [2]int{5, 1}, [2]int{8, 1}, [2]int{32, 1}, [2]int{33, 1}, [2]int{64, 1}, [2]int{4, 4}, [2]int{9, 2}, [2]int{16, 3}, [2]int{1, 6})
+	shape := pick(g, [2]int{1, 1}, [2]int{5, 1}, [2]int{8, 1}, [2]int{32, 1}, [2]int{33, 1}, [2]int{64, 1}, [2]int{4, 4}, [2]int{9, 2}, [2]int{16, 3}, [2]int{16, 4}, [2]int{128, 1}, [2]int{8, 4}, [2]int{1, 6})
 	g.group, g.together = &group{w: shape[0], h: shape[1]}, true
 	g.capture("groups, size := batch.Cover(w, h, %d, %d)", shape[0], shape[1])
 	g.capture("w, h = groups.X*size.X, groups.Y*size.Y\nn = w * h")

@@ -28,7 +28,11 @@ func (g *generator) input(t scalar) *input {
 			return in
 		}
 	}
-	in := &input{g.name("in"), t, g.chance(55)}
+	return g.newInput(t, g.chance(55))
+}
+
+func (g *generator) newInput(t scalar, roomy bool) *input {
+	in := &input{g.name("in"), t, roomy}
 	length := "n"
 	if in.roomy {
 		length = "4*n+256"
@@ -56,9 +60,18 @@ func (g *generator) output(t scalar) *output {
 	default:
 		out.index = pick(g, "n-1-i", "i%w*h+i/w", "(i+5)%n")
 	}
-	g.capture("%s := batch.Output[%s](e, %d*n)", out.name, t, out.each)
-	g.outputs = append(g.outputs, out)
+	g.addOutput(out)
 	return out
+}
+
+func (g *generator) addOutput(out *output) {
+	g.capture("%s := batch.Output[%s](e, %d*n)", out.name, out.elem, out.each)
+	g.outputs = append(g.outputs, out)
+}
+
+// element returns the owned element with a number.
+func (out *output) element(k string) string {
+	return fmt.Sprintf("%s[%s]", out.name, strings.Replace(out.index, "#", k, 1))
 }
 
 // owned returns an element that no other thread touches.
@@ -67,7 +80,7 @@ func (g *generator) owned(out *output) string {
 	if out.each > 1 && g.chance(30) {
 		k = fmt.Sprintf("int(uint(%s)%%%d)", g.atom(g.integerType()), out.each)
 	}
-	return fmt.Sprintf("%s[%s]", out.name, strings.Replace(out.index, "#", k, 1))
+	return out.element(k)
 }
 
 // captured returns a captured scalar, in [0, 16) if small.

@@ -38,6 +38,10 @@ func (g *generator) statement() {
 		{3, false, g.atomic},
 		{12, false, g.peek},
 	}
+	if g.idiomatic && g.inKernel && len(g.scopes) == 1 {
+		kinds = nil
+	}
+	kinds = append(kinds, g.idioms()...)
 	// The kinds so far may part a group's threads.
 	parting, together := len(kinds), g.together
 	if together {

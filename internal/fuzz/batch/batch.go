@@ -100,7 +100,7 @@ func launch(r *oracle.Run, seed uint64, k Kernel) {
 	random := rand.New(rand.NewPCG(seed, 1))
 	scalars := random.Uint64()
 	for _, size := range [][2]int{
-		{33 + random.IntN(100), 2 + random.IntN(3)},
+		{33 + random.IntN(170), 2 + random.IntN(4)},
 		{1 << random.IntN(7), 1 + random.IntN(9)},
 		{1 + random.IntN(9), 1 + random.IntN(3)},
 	} {
