@@ -25,7 +25,11 @@ MASKED_ACCESS(i32, i32, "vmovdqu32", "vmovdqu32")
 MASKED_ACCESS(i64, i64, "vmovdqu64", "vmovdqu64")
 
 INLINE hi32 half(vi32 a, int k) { return k ? ASM1(hi32, "vextracti64x4 $1,", a) : (union { vi32 whole; hi32 low; }){a}.low; }
+#ifdef __clang__ // which misprints %g
+INLINE vi32 join(hi32 a, hi32 b) { return __builtin_shufflevector(a, b, EACH_i32(STEP, 0, 1)); }
+#else
 INLINE vi32 join(hi32 a, hi32 b) { vi32 r; __asm__("vinserti64x4 $1, %2, %g1, %0" : "=v"(r) : "v"(a), "v"(b)); return r; }
+#endif
 INLINE vi32 wrap(vi64 a, vi64 b) { return SHUFFLE(vi32, (vi32)a, (vi32)b, EACH_i32(STEP, 0, 2)); }
 INLINE vi32 wrap_high(vi64 a, vi64 b) { return SHUFFLE(vi32, (vi32)a, (vi32)b, EACH_i32(STEP, 1, 2)); }
 INLINE hi32 low_bytes(vi32 a) { return ASM1(hi32, "vpmovwb", a); }
@@ -33,16 +37,13 @@ INLINE hi32 low_bytes(vi32 a) { return ASM1(hi32, "vpmovwb", a); }
 INLINE void store_u16(char *p, vi32 v) { const hi32 h = ASM1(hi32, "vpmovdw", v); __builtin_memcpy(p, &h, sizeof h); }
 INLINE void store_u8(char *p, vi32 v) { const VECTOR(i32, LANES) q = ASM1(VECTOR(i32, LANES), "vpmovdb", v); __builtin_memcpy(p, &q, sizeof q); }
 
-// Each 16 bytes take four pixels. The last are loaded so that they end at the last byte. A negative index gives a zero.
-#define SPREAD(j, _) j % 4 * 3 + j / 12 * 6 - 256
+// Each 16 bytes take the words that hold four pixels. The second half is loaded so that it ends
+// at the last byte. A negative index gives a zero.
+#define SPREAD(j, _) j % 4 * 3 + j / 8 * 2 + j / 12 * 4 - 256
 INLINE vi32 load_3rd_u8(const char *p) {
-	VECTOR(i32, 16) middle, last;
-	hi32 first;
-	__builtin_memcpy(&first, p, sizeof first);
-	__builtin_memcpy(&middle, p + 24, sizeof middle);
-	__builtin_memcpy(&last, p + 30, sizeof last);
-	const hi32 low = SHUFFLE(hi32, first, first, 0, 1, 2, 2, 3, 4, 5, 5);
-	hi32 high;
-	__asm__("vinserti32x4 $1, %2, %t1, %0" : "=v"(high) : "v"(middle), "v"(last));
-	return ASM2(vi32, "vpshufb", join(low, high), ((vi32){EACH_i32(SPREAD, _)}));
+	hi32 low, high;
+	__builtin_memcpy(&low, p, sizeof low);
+	__builtin_memcpy(&high, p + 14, sizeof high);
+	const vi32 both = join(low, high), words = SHUFFLE(vi32, both, both, 0, 1, 2, 2, 3, 4, 5, 5, 10, 11, 12, 13, 12, 13, 14, 15);
+	return ASM2(vi32, "vpshufb", words, ((vi32){EACH_i32(SPREAD, _)}));
 }
