@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
@@ -120,4 +121,38 @@ func TestCloseWaitsForStream(t *testing.T) {
 		}
 	}
 	throngtest.Rerun(t)
+}
+
+// TestEachThreadRunsOnce varies how cpu divides a launch: among more or fewer
+// workers, and after a start alone if the launch before was brief.
+func TestEachThreadRunsOnce(t *testing.T) {
+	if !throngtest.Compiled {
+		throngtest.Rerun(t)
+		return
+	}
+	throngtest.NeedCompiler(t)
+	dev, err := throng.Open("cpu")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, workers := range []int{2, 3, 7, 16} {
+		runtime.GOMAXPROCS(workers)
+		for range 300 {
+			w, h, trips := 1+random.IntN(1<<random.IntN(12)), 1+random.IntN(1<<random.IntN(7)), 1<<random.IntN(7)
+			counts := make([]int32, w*h)
+			err := dev.For2(w, h, func(x, y int) {
+				for range trips {
+					counts[y*w+x]++
+				}
+			})
+			if i := slices.IndexFunc(counts, func(n int32) bool { return n != int32(trips) }); err != nil || i >= 0 {
+				t.Fatalf("%dx%d threads on %d workers: got error %v, and the first wrong count at %d", w, h, workers, err, i)
+			}
+		}
+	}
+	if err := dev.Close(); err != nil {
+		t.Error(err)
+	}
 }

@@ -5,6 +5,8 @@ package cpu
 import (
 	"runtime"
 	"sync"
+	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/throng/throng/internal/backend"
@@ -14,8 +16,9 @@ import (
 
 // header is struct launch of simd's prelude, up to its args.
 type header struct {
-	next         int64
-	_            [15]int64
+	first        part // of a launch that has no others
+	parts        uintptr
+	workers      int64
 	total, chunk int64
 	size         [3]int64
 	cached       int64
@@ -26,14 +29,20 @@ type header struct {
 	channels     [2]channel
 }
 
+// A part is struct part of simd's prelude.
+type part struct {
+	next, end int64
+	_         [14]int64
+}
+
 type channel struct{ words, capacity, used, messages int64 }
 
 // A worker is struct worker of simd's prelude.
-type worker struct{ launch, locals uintptr }
+type worker struct{ launch, locals, seat uintptr }
 
 // A block is what a launch's Room holds before the args.
 type block struct {
-	bare worker // serves all workers, if they need no scratch memory
+	bare worker // serves the caller, if it needs no scratch memory
 	header
 }
 
@@ -42,6 +51,8 @@ const blockWords = int(unsafe.Sizeof(block{}) / 8)
 const (
 	// soloOperations is as much work as waking another core costs.
 	soloOperations = 200_000
+	// soloTime is the same for a launch that has been timed.
+	soloTime = 20 * time.Microsecond
 	// chunksPerWorker balances uneven threads against contention for the counter.
 	chunksPerWorker = 32
 	// stripRows is enough rows to pay for bringing a strip's data into the cache.
@@ -54,7 +65,8 @@ type program struct {
 	*simd.Code
 	entry   uintptr
 	cached  int64
-	workers sync.Pool // of *worker, each followed by its scratch memory
+	brief   atomic.Bool // the last launch that had helpers hardly needed them
+	workers sync.Pool   // of *worker, each followed by its scratch memory
 }
 
 func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
@@ -63,7 +75,7 @@ func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
 	}
 	h := (*block)(unsafe.Pointer(&l.Room[0]))
 	h.bare.launch = uintptr(unsafe.Pointer(&h.header))
-	h.next, h.failed, h.cached = 0, 0, p.cached
+	h.failed, h.cached = 0, p.cached
 	h.size[0], h.size[1], h.size[2] = int64(l.Size[0]), int64(l.Size[1]), int64(l.Size[2])
 	h.total = h.size[0] * h.size[1] * h.size[2]
 	roots := l.Room[blockWords+copy(l.Room[blockWords:], l.Params):]
@@ -76,9 +88,11 @@ func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
 	}
 
 	if workers := p.divide(&h.header); workers == 1 {
-		p.work(h)
-	} else {
-		p.share(h, workers)
+		p.alone(h, 0, h.total)
+	} else if done := p.tryAlone(h); done < h.total {
+		start := time.Now()
+		p.share(h, done, workers)
+		p.brief.Store(time.Since(start) < soloTime/2)
 	}
 	runtime.KeepAlive(l)
 
@@ -119,28 +133,32 @@ func (p *program) divide(h *header) int64 {
 	return min(workers, (h.total+h.chunk-1)/h.chunk)
 }
 
-// share works on a launch together with helpers. It does not wait for those
-// that have not started by the time the work is gone.
-func (p *program) share(b *block, workers int64) {
-	// Helpers hold this for reading. Once the caller has it, they cannot.
-	var open sync.RWMutex
-	for range workers - 1 {
-		go func() {
-			if open.TryRLock() {
-				defer open.RUnlock()
-				p.work(b)
-			}
-		}()
+func (p *program) alone(b *block, from, to int64) {
+	b.first.next, b.first.end = from, to
+	b.parts, b.workers = uintptr(unsafe.Pointer(&b.first)), 1
+	p.work(b, 0)
+}
+
+// tryAlone runs the start of a launch that is expected to be brief, and the rest too if it is. It returns how much it ran.
+func (p *program) tryAlone(b *block) int64 {
+	const sample = 8
+	if !p.brief.Load() {
+		return 0
 	}
-	p.work(b)
-	open.Lock() // for good
+	done, start := max(b.total/b.chunk/sample, 1)*b.chunk, time.Now()
+	if p.alone(b, 0, done); time.Since(start) > soloTime/time.Duration(b.total/done) {
+		return done
+	}
+	b.chunk = b.total
+	p.alone(b, done, b.total)
+	return b.total
 }
 
 const cacheLine = 64
 
 // work runs chunks of a launch until none is left.
-func (p *program) work(b *block) {
-	if p.Scratch == 0 {
+func (p *program) work(b *block, seat int) {
+	if p.Scratch == 0 && seat == 0 {
 		dl.CallWith(p.entry, unsafe.Pointer(&b.bare))
 		return
 	}
@@ -150,7 +168,7 @@ func (p *program) work(b *block) {
 		w = (*worker)(unsafe.Pointer(&memory[-uintptr(unsafe.Pointer(&memory[0]))%cacheLine]))
 		w.locals = uintptr(unsafe.Pointer(w)) + cacheLine
 	}
-	w.launch = b.bare.launch
+	w.launch, w.seat = b.bare.launch, uintptr(seat)
 	dl.CallWith(p.entry, unsafe.Pointer(w))
 	p.workers.Put(w)
 }

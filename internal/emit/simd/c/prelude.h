@@ -23,9 +23,15 @@ struct channel {
 	i64 capacity, used, messages;
 };
 
+// Each worker starts on a part of the launch, which is on a cache line of its own.
+struct part {
+	i64 next, end; // the threads that no worker has taken
+	i64 padding[14];
+};
+
 struct launch {
-	i64 next; // the first thread that no worker has taken; on a cache line of its own
-	i64 padding[15];
+	struct part first, *parts;
+	i64 workers;
 	i64 total, chunk, size[3];
 	i64 cached; // the most bytes of output that are worth keeping in the cache
 	i64 failed, check, thread[3], mentioned[2];
@@ -36,6 +42,7 @@ struct launch {
 struct worker {
 	struct launch *launch;
 	char *locals;
+	i64 seat;
 };
 
 // A version runs the threads of a row from x up to end. It returns the first

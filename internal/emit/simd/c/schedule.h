@@ -84,7 +84,7 @@ INLINE int run_chunk(struct launch *l, char *locals, i64 i, i64 n, int *misses) 
 #endif
 
 // The entry point. Each worker calls it with scratch memory of its own, and
-// takes chunks of the launch until none is left or a thread has failed.
+// takes chunks of its part and then of the others, until none is left or a thread has failed.
 #ifdef _WIN32
 __declspec(dllexport)
 #endif
@@ -92,9 +92,13 @@ void throng_run(const struct worker *worker) {
 	struct launch *l = worker->launch;
 	char *locals = worker->locals;
 	int misses = 0;
-	while (!__atomic_load_n(&l->failed, __ATOMIC_RELAXED)) {
-		i64 i = __atomic_fetch_add(&l->next, l->chunk, __ATOMIC_RELAXED);
-		if (i >= l->total || !run_chunk(l, locals, i, mins_i64(l->chunk, l->total - i), &misses)) break;
+	for (i64 left = l->workers, seat = worker->seat; left > 0 && !__atomic_load_n(&l->failed, __ATOMIC_RELAXED);) {
+		struct part *p = &l->parts[seat];
+		i64 i = __atomic_load_n(&p->next, __ATOMIC_RELAXED);
+		if (i >= p->end || (i = __atomic_fetch_add(&p->next, l->chunk, __ATOMIC_RELAXED)) >= p->end)
+			left--, seat = seat + 1 < l->workers ? seat + 1 : 0;
+		else if (!run_chunk(l, locals, i, mins_i64(l->chunk, p->end - i), &misses))
+			break;
 	}
 #ifdef PENDING
 	settle_all(locals + PENDING);
