@@ -76,7 +76,8 @@ func planOf(f *ir.Func, facts opt.Facts, target Target, private int64) plan {
 func bandOf(wide *version, facts opt.Facts) *version {
 	const accumulators, maxHeight = 8, 4
 	shapes, j := opt.FindUniformity(wide.f), newJammer(wide.f)
-	if j == nil || len(j.differs) == 0 || !j.pays(shapes) && !facts.Grouped() && !(wide.light && hasRows(wide.f)) {
+	streams := wide.light && hasRows(wide.f) // several rows keep more of memory busy
+	if j == nil || len(j.differs) == 0 || !j.pays(shapes) && !facts.Grouped() && !streams {
 		return nil
 	}
 	room := accumulators / max(carriedRegisters(wide.f, shapes), 1)
