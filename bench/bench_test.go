@@ -62,7 +62,7 @@ func TestMeasureCatchesAVariantThatDoesNothing(t *testing.T) {
 	results, err := measure("count", p, once, []contender{
 		scripted{list: []variant{step("a", 1)}},
 		scripted{list: []variant{step("b", 0), step("c", 1)}},
-	}, 2)
+	}, 2, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

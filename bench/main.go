@@ -20,6 +20,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/throng/throng"
 )
@@ -30,6 +31,7 @@ const smallSize = 77
 type options struct {
 	device, suite, pattern string
 	threads, reps          int
+	turn                   time.Duration
 	small                  bool
 	markdown, svg          string
 }
@@ -41,6 +43,7 @@ func main() {
 	flag.StringVar(&o.pattern, "run", "", "run only the kernels whose names match this `regexp`")
 	flag.IntVar(&o.threads, "threads", runtime.GOMAXPROCS(0), "the `number` of threads for every contender")
 	flag.IntVar(&o.reps, "reps", 10, "the `number` of turns that each contender takes")
+	flag.DurationVar(&o.turn, "turn", 40*time.Millisecond, "the least `time` that a turn takes")
 	flag.BoolVar(&o.small, "small", false, "use small problems, to check the results quickly")
 	flag.StringVar(&o.markdown, "markdown", "", "also write the report to this `file`")
 	flag.StringVar(&o.svg, "svg", "", "draw the first table in this `file`")
@@ -116,7 +119,7 @@ func runRow(stdout io.Writer, t *table, r row, contenders []contender, o options
 		}
 	}
 	p := r.New(r.Size)
-	results, err := measure(r.Name, p, r.batch, contenders, o.reps)
+	results, err := measure(r.Name, p, r.batch, contenders, o.reps, o.turn)
 	if err != nil {
 		fmt.Fprint(stdout, t.failure(r))
 		return err

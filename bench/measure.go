@@ -33,7 +33,7 @@ type entrant struct {
 	best time.Duration
 }
 
-func measure(kernel string, p kernels.Problem, b batch, contenders []contender, reps int) (_ []result, err error) {
+func measure(kernel string, p kernels.Problem, b batch, contenders []contender, reps int, turn time.Duration) (_ []result, err error) {
 	out := newOutput(p.Out)
 	// Two launches show whether they run in order, and plain Go may take seconds for each.
 	checked := batch{min(b.launches, 2), b.queued}
@@ -65,7 +65,7 @@ func measure(kernel string, p kernels.Problem, b batch, contenders []contender, 
 	for round := range reps {
 		// Taking turns gives every contender the same spells of noise.
 		for i, team := range teams {
-			if err := takeTurn(team, b); err != nil {
+			if err := takeTurn(team, b, turn); err != nil {
 				return nil, fmt.Errorf("%s: %w", contenders[i].name(), err)
 			}
 			winner := slices.MinFunc(team, func(a, b *entrant) int { return cmp.Compare(a.best, b.best) })
@@ -79,12 +79,9 @@ func measure(kernel string, p kernels.Problem, b batch, contenders []contender, 
 	return results, nil
 }
 
-// leastTurn gives a contender with one variant as long to warm up as one with
-// many: memory takes several runs to reach its speed.
-const leastTurn = 40 * time.Millisecond
-
-// takeTurn times each of a contender's variants at least once.
-func takeTurn(team []*entrant, b batch) error {
+// takeTurn times each of a contender's variants, again until least has passed. That gives one
+// with few variants as long to warm up as one with many: memory takes several runs to reach its speed.
+func takeTurn(team []*entrant, b batch, least time.Duration) error {
 	for began := time.Now(); ; {
 		for _, e := range team {
 			start := time.Now()
@@ -93,7 +90,7 @@ func takeTurn(team []*entrant, b batch) error {
 			}
 			e.best = min(e.best, time.Since(start))
 		}
-		if time.Since(began) >= leastTurn {
+		if time.Since(began) >= least {
 			return nil
 		}
 	}

@@ -18,7 +18,7 @@ func preamble(f *field, o options) string {
 	for _, why := range f.absent {
 		s += fmt.Sprintf("- left out: %s\n", strings.ReplaceAll(why.Error(), "\n", "\n  "))
 	}
-	s += fmt.Sprintf("- method: best run in %d turns of at least %v each, on %d threads, with the data on the device; above 1x, throng is the faster\n", o.reps, leastTurn, o.threads)
+	s += fmt.Sprintf("- method: best run in %d turns of at least %v each, on %d threads, with the data on the device; above 1x, throng is the faster\n", o.reps, o.turn, o.threads)
 	if o.small {
 		s += "- sizes: small, so the times mean little\n"
 	}
