@@ -128,7 +128,7 @@ func (p *program) divide(h *header) int64 {
 	case h.total >= workers*gang:
 		h.chunk = max(h.chunk/gang, 1) * gang
 	default:
-		h.chunk = int64(simd.Native().Lanes)
+		h.chunk = int64(p.Lanes)
 	}
 	return min(workers, (h.total+h.chunk-1)/h.chunk)
 }

@@ -48,12 +48,11 @@ func planOf(f *ir.Func, facts opt.Facts, target Target, private int64) plan {
 	split := splitVersion(f, facts)
 	wide := widen(split, facts)
 	vectors := interleaving(wide, private, target)
-	switch how := walkOf(wide); {
-	case facts.Grouped():
+	if facts.Grouped() {
 		vectors = min(vectors, 1<<bits.Len64(uint64(facts.Group[0])/uint64(target.Lanes))>>1)
-	case how == downColumns:
+	} else if how := walkOf(wide); how == downColumns {
 		p.strip = max(vectors*target.Lanes, 32)
-	case how == acrossRows:
+	} else if how == acrossRows {
 		// Each thread has a cache line of its own, and more than 16 evict each other.
 		p.strip, vectors = 64, min(vectors, 16/target.Lanes)
 	}

@@ -21,6 +21,7 @@ import (
 type Code struct {
 	Source    string
 	Checks    []*ir.Instr // by the number that a failure reports
+	Lanes     int         // the threads in a vector
 	Gang      int         // the most threads that run together
 	Scratch   int64       // bytes of memory for each worker
 	Grouped   bool        // chunks are of groups, not threads
@@ -34,7 +35,7 @@ type Code struct {
 func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 	f, target = opt.Specialise(f, facts), target.suited(facts)
 	threads := facts.GroupThreads()
-	code := &Code{Gang: target.Lanes, Grouped: facts.Grouped(), GroupSize: max(threads, 1)}
+	code := &Code{Lanes: target.Lanes, Gang: target.Lanes, Grouped: facts.Grouped(), GroupSize: max(threads, 1)}
 	if !ir.Contains(f.Body, ir.Loop) {
 		code.Cost = ir.Count(f.Body, 1<<20)
 	}

@@ -13,7 +13,7 @@
 		if (bits_##I(m) == (1u << sizeof v / sizeof v[0]) - 1) store_##I(p, v); \
 		else __asm__("vmaskmovps %1, %2, %0" : "+m"(BYTES_AT(p, 32)) : "x"(v), "x"(m)); \
 	}
-#ifdef __AVX512VL__
+#ifdef AVX512
 #define BLEND(P, m, a, b) SELECT(m, a, b)
 #define blend_short(m, a, b) SELECT(m, a, b)
 #else

@@ -15,7 +15,7 @@ VECTOR_FLOAT(f64, i64, (i64)0x8000000000000000)
 	INLINE v##I vmaxs_##I(v##I a, v##I b) { return blend_##I((v##I)(a > b), a, b); } \
 	INLINE v##I vminu_##I(v##I a, v##I b) { return blend_##I((v##I)((v##U)a < (v##U)b), a, b); } \
 	INLINE v##I vmaxu_##I(v##I a, v##I b) { return blend_##I((v##I)((v##U)a > (v##U)b), a, b); }
-#ifdef __AVX512VL__
+#ifdef AVX512
 INLINE vi64 vmins_i64(vi64 a, vi64 b) { return ASM2(vi64, "vpminsq", a, b); }
 INLINE vi64 vmaxs_i64(vi64 a, vi64 b) { return ASM2(vi64, "vpmaxsq", a, b); }
 INLINE vi64 vminu_i64(vi64 a, vi64 b) { return ASM2(vi64, "vpminuq", a, b); }
@@ -56,7 +56,7 @@ INLINE vf32 fround(vf64 a, vf64 b) { return (vf32)join(fround_half(a), fround_ha
 INLINE vf32 stof_i32_f32(vi32 a) { return CONVERT(a, vf32); }
 INLINE vi32 ftos_f64_i32(vf64 a, vf64 b) { return join(ftos_half(a), ftos_half(b)); }
 INLINE vf64 low_f64(vu64 a) { return (vf64)(a | 0x4330000000000000) - 0x1p52; }
-#ifdef __AVX512VL__
+#ifdef AVX512
 INLINE vf32 utof_i32_f32(vi32 a) { return ASM1(vf32, "vcvtudq2ps", a); }
 INLINE vf64 utof_i32_f64(hi32 a) { return ASM1(vf64, "vcvtudq2pd", a); }
 INLINE vf64 utof_i64_f64(vi64 a) { return ASM1(vf64, "vcvtuqq2pd", a); }

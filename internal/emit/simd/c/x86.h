@@ -4,19 +4,17 @@
 #define X86
 // Instructions that AVX-512 dropped reach only the 16 registers of "x".
 #ifdef __AVX512VL__
+#define AVX512
 #define REG "v"
+#define ROUND "vrndscale"
 #else
 #define REG "x"
+#define ROUND "vround"
 #endif
 #define ASM1_IN(R, T, text, a) ({ T r_; __asm__(text " %1, %0" : "=" R(r_) : R(a)); r_; })
 #define ASM1(T, text, a) ASM1_IN(REG, T, text, a)
 #define ASM2(T, text, a, b) ({ T r_; __asm__(text " %2, %1, %0" : "=" REG(r_) : REG(a), REG(b)); r_; })
 #define ASM_LOAD(text, p, bytes) ({ vi32 r_; __asm__(text " %1, %0" : "=" REG(r_) : "m"(BYTES_AT(p, bytes))); r_; })
-#ifdef __AVX512VL__
-#define ROUND "vrndscale"
-#else
-#define ROUND "vround"
-#endif
 
 #define FLOAT_INSTRUCTIONS(F, P) \
 	INLINE v##F lesser_##F(v##F a, v##F b) { return ASM2(v##F, "vmin" P, a, b); } \
