@@ -8,13 +8,13 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/throng/throng/internal/backend"
-	"github.com/throng/throng/internal/bound"
-	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/driver/all"
-	"github.com/throng/throng/internal/launch"
-	"github.com/throng/throng/internal/memory"
-	"github.com/throng/throng/internal/stream"
+	"github.com/throng/throng/internal/device/all"
+	"github.com/throng/throng/internal/device/backend"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/runtime/launch"
+	"github.com/throng/throng/internal/runtime/memory"
+	"github.com/throng/throng/internal/runtime/stream"
+	"github.com/throng/throng/internal/sys/bound"
 
 	// Rewritten code needs these, so they must be vendored and loaded with it.
 	_ "github.com/throng/throng/internal/devlib"

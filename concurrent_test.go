@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/throngtest"
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 // TestCrowd has 64 goroutines make 10,000 launches, mappings and failures on

@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/emit/cfamily"
-	"github.com/throng/throng/internal/gpu"
-	"github.com/throng/throng/internal/throngtest"
+	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/device/gpu"
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 // An idleGPU is a driver, and its kernel, that do nothing. So only the runtime takes time.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/memory"
-	"github.com/throng/throng/internal/stream"
-	"github.com/throng/throng/internal/trace"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/device/trace"
+	"github.com/throng/throng/internal/runtime/memory"
+	"github.com/throng/throng/internal/runtime/stream"
 )
 
 // A Device runs kernels. It is safe for concurrent use.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/throng/throng/internal/driver"
+	"github.com/throng/throng/internal/device/driver"
 )
 
 // Errors to test for with [errors.Is].

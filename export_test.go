@@ -2,7 +2,7 @@
 
 package throng
 
-import "github.com/throng/throng/internal/gpu"
+import "github.com/throng/throng/internal/device/gpu"
 
 // OpenCandidate opens a GPU whose driver or limits a test has changed.
 func OpenCandidate(c gpu.Candidate, opts ...Option) (*Device, error) {

@@ -5,7 +5,7 @@ package throng_test
 import (
 	"testing"
 
-	"github.com/throng/throng/internal/throngtest"
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 func TestGPURuntime(t *testing.T) { throngtest.Rerun(t) }

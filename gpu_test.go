@@ -14,10 +14,10 @@ import (
 	"testing"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/driver/opencl"
-	"github.com/throng/throng/internal/gpu"
-	"github.com/throng/throng/internal/throngtest"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/device/gpu"
+	"github.com/throng/throng/internal/device/opencl"
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 func TestGPURuntime(t *testing.T) {

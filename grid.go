@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/throng/throng/internal/driver"
+	"github.com/throng/throng/internal/device/driver"
 )
 
 // A Dim is an index or a size in up to three dimensions.

@@ -7,7 +7,7 @@ package throng
 import (
 	"unsafe"
 
-	"github.com/throng/throng/internal/driver/host"
+	"github.com/throng/throng/internal/device/host"
 )
 
 // Barrier waits until every thread of the group has reached it. What they have

@@ -4,8 +4,8 @@ package throng
 // operations of its own, and compiles the rest as it stands.
 
 import (
-	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/driver/host"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/device/host"
 )
 
 // A Kernel is the work of one thread. Its fields are read at each launch.

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"reflect"
 
-	"github.com/throng/throng/internal/bound"
-	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/driver/host"
-	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/device/host"
+	"github.com/throng/throng/internal/runtime/memory"
+	"github.com/throng/throng/internal/sys/bound"
 )
 
 // A Queue runs launches. [*Device] waits for each, and [*Stream] queues them in order.

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/throng/throng/internal/layout"
-	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/ir/layout"
+	"github.com/throng/throng/internal/runtime/memory"
 )
 
 // Data is a slice to map, and the ways in which it travels. Its elements are

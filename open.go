@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/driver/host"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/device/host"
 )
 
 var (

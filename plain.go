@@ -8,8 +8,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/runtime/memory"
 )
 
 func buildError() error { return errPlainBuild }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/memory"
-	"github.com/throng/throng/internal/stream"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/runtime/memory"
+	"github.com/throng/throng/internal/runtime/stream"
 )
 
 // A Stream queues launches, and runs them in order while the program goes on.

@@ -7,9 +7,9 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/throng/throng/internal/bound"
-	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/trace"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/device/trace"
+	"github.com/throng/throng/internal/sys/bound"
 )
 
 // runOnHost runs a launch for a stream, which is 0 for the device's own calls.

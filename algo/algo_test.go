@@ -13,7 +13,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/algo"
-	"github.com/throng/throng/internal/throngtest"
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 var everything = flag.Bool("algo.all", false, "run every check on every device, however slowly it compiles, with both kinds of kernels")

@@ -12,9 +12,9 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/bench/kernels"
-	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/driver/opencl"
-	"github.com/throng/throng/internal/gpu"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/device/gpu"
+	"github.com/throng/throng/internal/device/opencl"
 )
 
 type openCL struct {

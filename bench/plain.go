@@ -6,7 +6,7 @@ import (
 	"runtime"
 
 	"github.com/throng/throng/bench/kernels"
-	"github.com/throng/throng/internal/bound"
+	"github.com/throng/throng/internal/sys/bound"
 )
 
 type plainGo struct{}

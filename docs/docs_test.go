@@ -19,7 +19,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng/internal/throngtest"
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 func must(t *testing.T, err error) {

@@ -2,10 +2,10 @@
 // part of throng's API, and changes together with the command.
 package link
 
-import "github.com/throng/throng/internal/bound"
+import "github.com/throng/throng/internal/sys/bound"
 
 // Protocol changes whenever the command and the library would misunderstand each other.
-const Protocol = 1
+const Protocol = 2
 
 // Bind returns a func value that calls f, and that a launch can trace back to
 // its site in the source and to the variables that it captures.

@@ -82,7 +82,7 @@ func build(dir, temp, arch string) error {
 	if err != nil {
 		return fmt.Errorf("finding throng's source: %w", err)
 	}
-	for _, pkg := range []string{"internal/selftest", "bench"} {
+	for _, pkg := range []string{"internal/testing/selftest", "bench"} {
 		fmt.Fprintln(os.Stderr, "building", pkg)
 		// Built in its own module, a program knows its revision.
 		args := []string{"build", "-C", filepath.Join(string(bytes.TrimSpace(root)), pkg), "-ldflags=-w", "-o", filepath.Join(dir, filepath.Base(pkg))}

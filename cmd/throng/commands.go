@@ -8,7 +8,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/throng/throng/internal/toolchain"
+	"github.com/throng/throng/internal/build/toolchain"
 )
 
 type command struct {

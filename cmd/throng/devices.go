@@ -9,9 +9,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/driver/all"
-	"github.com/throng/throng/internal/toolchain"
+	"github.com/throng/throng/internal/build/toolchain"
+	"github.com/throng/throng/internal/device/all"
+	"github.com/throng/throng/internal/device/driver"
 )
 
 func devices(t *toolchain.Tool, name string, args []string) error {

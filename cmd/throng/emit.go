@@ -12,8 +12,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/throng/throng/internal/frontend"
-	"github.com/throng/throng/internal/toolchain"
+	"github.com/throng/throng/internal/build/frontend"
+	"github.com/throng/throng/internal/build/toolchain"
 )
 
 // maxStem keeps the name of a generic kernel within what file systems allow.

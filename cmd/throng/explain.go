@@ -7,10 +7,10 @@ import (
 	"io"
 	"strings"
 
-	"github.com/throng/throng/internal/explain"
-	"github.com/throng/throng/internal/frontend"
-	"github.com/throng/throng/internal/linker"
-	"github.com/throng/throng/internal/toolchain"
+	"github.com/throng/throng/internal/build/explain"
+	"github.com/throng/throng/internal/build/frontend"
+	"github.com/throng/throng/internal/build/toolchain"
+	"github.com/throng/throng/internal/compile/linker"
 )
 
 const explainDetails = `It needs no device. For each kernel it lists:

@@ -11,7 +11,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/throng/throng/internal/toolchain"
+	"github.com/throng/throng/internal/build/toolchain"
 )
 
 const variables = `	THRONG_DEVICE   what the selector "auto" means, such as cpu or host

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng/internal/throngtest"
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 func TestHelpExplainsEveryVariable(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/throng/throng/internal/frontend"
-	"github.com/throng/throng/internal/toolchain"
+	"github.com/throng/throng/internal/build/frontend"
+	"github.com/throng/throng/internal/build/toolchain"
 )
 
 func main() { exit(run(newTool(), os.Args[1:])) }

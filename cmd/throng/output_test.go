@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng/internal/driver"
-	"github.com/throng/throng/internal/frontend"
+	"github.com/throng/throng/internal/build/frontend"
+	"github.com/throng/throng/internal/device/driver"
 )
 
 func TestSuggest(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/mod/modfile"
 
-	"github.com/throng/throng/internal/toolchain/toolchaintest"
+	"github.com/throng/throng/internal/build/toolchain/toolchaintest"
 )
 
 func TestMain(m *testing.M) {

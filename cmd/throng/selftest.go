@@ -12,12 +12,12 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/throng/throng/internal/frontend/lower"
-	"github.com/throng/throng/internal/selftest/options"
-	"github.com/throng/throng/internal/toolchain"
+	"github.com/throng/throng/internal/build/lower"
+	"github.com/throng/throng/internal/build/toolchain"
+	"github.com/throng/throng/internal/testing/selftest/options"
 )
 
-const suitePackage = lower.Module + "/internal/selftest"
+const suitePackage = lower.Module + "/internal/testing/selftest"
 
 var selftestCommand = command{
 	"selftest", options.Usage, "test this machine's devices against plain Go",

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/throngtest"
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 func TestWritesPicture(t *testing.T) {

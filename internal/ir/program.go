@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/throng/throng/internal/layout"
+	"github.com/throng/throng/internal/ir/layout"
 )
 
 // A Program is all that a build has compiled: what a binary carries, as JSON,

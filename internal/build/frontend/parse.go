@@ -1,0 +1,47 @@
+package frontend
+
+// Parsing no more than is needed. Much of any program's source is Go's runtime
+// and the packages round it, whose bodies no kernel can run.
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"path/filepath"
+	"strings"
+
+	"github.com/throng/throng/internal/build/lower"
+)
+
+// isOpaque reports whether a directory holds a standard package that is lower.Opaque.
+func (cfg Config) isOpaque(dir string) bool {
+	path, ok := strings.CutPrefix(filepath.ToSlash(dir), filepath.ToSlash(filepath.Join(cfg.GOROOT, "src"))+"/")
+	return ok && lower.Opaque(path)
+}
+
+// parse leaves out the bodies in an opaque package, but for those that the type checker insists on.
+func (cfg Config) parse(fset *token.FileSet, name string, src []byte) (*ast.File, error) {
+	file, err := parser.ParseFile(fset, name, src, parser.AllErrors|parser.ParseComments|parser.SkipObjectResolution)
+	if err != nil || !cfg.isOpaque(filepath.Dir(name)) {
+		return file, err
+	}
+	for _, decl := range file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && !isGeneric(fn) && fn.Name.Name != "init" {
+			fn.Body = nil
+		}
+	}
+	return file, nil
+}
+
+func isGeneric(fn *ast.FuncDecl) bool {
+	if fn.Recv == nil {
+		return fn.Type.TypeParams != nil
+	}
+	for n := range ast.Preorder(fn.Recv) {
+		switch n.(type) {
+		case *ast.IndexExpr, *ast.IndexListExpr:
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,140 @@
+package lower
+
+// Indexing and slicing, with the checks of the specification's "Index
+// expressions" and "Slice expressions"; and strings.
+
+import (
+	"go/types"
+	"reflect"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/ir/layout"
+)
+
+// A sequence is an array, slice or string.
+type sequence struct {
+	elem          *layout.Type
+	data          *ir.Value
+	len, capacity *ir.Value
+}
+
+func (f *function) sequence(v ssa.Value) sequence {
+	t, parts := f.Layout(v.Type()), f.get(v)
+	switch t.Kind {
+	case reflect.String:
+		return sequence{f.Layout(types.Typ[types.Byte]), parts[0], parts[1], parts[1]}
+	case reflect.Slice:
+		return sequence{t.Elem, parts[0], parts[1], parts[2]}
+	case reflect.Array:
+		return sequence{t.Elem, f.spill(t, parts), f.Int(t.Len), f.Int(t.Len)}
+	}
+	return sequence{t.Elem.Elem, f.dereference(v), f.Int(t.Elem.Len), f.Int(t.Elem.Len)}
+}
+
+// index returns an integer operand as an i64, with what a fault about it must add.
+func (f *function) index(v ssa.Value) (*ir.Value, ir.Fault) {
+	t := f.Layout(v.Type())
+	if isUnsigned(t) {
+		return f.resize(f.scalar(v), t, ir.I64), ir.FaultUnsigned
+	}
+	return f.resize(f.scalar(v), t, ir.I64), 0
+}
+
+func (f *function) element(x, index ssa.Value) *ir.Value {
+	s := f.sequence(x)
+	i, sign := f.index(index)
+	f.Check(f.Op(ir.LtU, i, s.len), ir.FaultIndex|sign, i, s.len)
+	return f.Index(s.data, i, s.elem.Size)
+}
+
+func (f *function) slice(v *ssa.Slice) value {
+	s, isSlice := f.sequence(v.X), f.Layout(v.X.Type()).Kind == reflect.Slice
+	// bound returns an index that is at most limit, or otherwise if there is none.
+	bound := func(index ssa.Value, otherwise, limit *ir.Value, fault ir.Fault) *ir.Value {
+		if index == nil {
+			return otherwise
+		}
+		i, sign := f.index(index)
+		f.Check(f.Op(ir.LeU, i, limit), fault|sign, i, limit)
+		return i
+	}
+	highFault, lowFault, maxFault := ir.FaultSliceLen, ir.FaultSliceLow, ir.FaultSlice3Len
+	if isSlice {
+		highFault, maxFault = ir.FaultSliceCap, ir.FaultSlice3Cap
+	}
+	if v.Max != nil {
+		highFault, lowFault = ir.FaultSlice3High, ir.FaultSlice3Low
+	}
+	capacity := bound(v.Max, s.capacity, s.capacity, maxFault)
+	high := bound(v.High, s.len, capacity, highFault)
+	low := bound(v.Low, f.Int(0), high, lowFault)
+	if isSlice && v.High != nil {
+		f.Check(f.Value(ir.Within, ir.Bool, ir.Attrs{}, s.data, f.OpConst(ir.Mul, high, s.elem.Size)), ir.FaultExtent, high, s.len)
+	}
+	parts := value{f.Index(s.data, low, s.elem.Size), f.Op(ir.Sub, high, low), f.Op(ir.Sub, capacity, low)}
+	return parts[:len(f.irTypes(v.Type()))]
+}
+
+func (f *function) makeSlice(v *ssa.MakeSlice) value {
+	n, _ := f.index(v.Len)
+	capacity, _ := f.index(v.Cap)
+	if !capacity.IsConst || capacity.Unsigned() > 1<<32 {
+		return f.refuse(v, "allocate: make has a size that is not constant", remedyAllocation)
+	}
+	f.Emit(ir.Check, nil, ir.Attrs{Imm: int64(ir.FaultMessage), Sym: "runtime error: makeslice: len out of range"}, f.Op(ir.LeU, n, capacity))
+	return value{f.newArray(f.Layout(v.Type()).Elem, capacity.Bits, nil), n, capacity}
+}
+
+// newArray returns the address of n new elements, copied as by copy.
+func (f *function) newArray(elem *layout.Type, n int64, from *ir.Value) *ir.Value {
+	t := &layout.Type{Kind: reflect.Array, Size: n * elem.Size, Len: n, Elem: elem}
+	p := f.alloc(t, "")
+	f.copy(t, p, from)
+	return p
+}
+
+// copyElements is the builtin copy.
+func (f *function) copyElements(to, from sequence) *ir.Value {
+	n, size := f.Op(ir.MinS, to.len, from.len), to.elem.Size
+	backwards := f.Op(ir.LtU, from.data, to.data)
+	if p, q := ir.Base(to.data), ir.Base(from.data); p != q && (p.Op() == ir.Alloc && q.Op() == ir.Alloc || q.Op() == ir.String) {
+		backwards = f.Bool(false)
+	}
+	f.Times(n, func(i *ir.Value) {
+		i = f.Op(ir.Select, backwards, f.Op(ir.Sub, f.OpConst(ir.Sub, n, 1), i), i)
+		f.copy(to.elem, f.Index(to.data, i, size), f.Index(from.data, i, size))
+	})
+	return n
+}
+
+// appendInPlace is the builtin append, where the slice is known to have room.
+func (f *function) appendInPlace(s, more sequence) value {
+	room := sequence{elem: s.elem, data: f.Index(s.data, s.len, s.elem.Size), len: more.len}
+	return value{s.data, f.Op(ir.Add, s.len, f.copyElements(room, more)), s.capacity}
+}
+
+func (f *function) stringConstant(s string) value {
+	return value{f.Value(ir.String, ir.Ptr, ir.Attrs{Sym: s}), f.Int(int64(len(s)))}
+}
+
+// rangeString returns an iterator: the string, and the address of the next index.
+func (f *function) rangeString(v *ssa.Range) value {
+	s := f.get(v.X)
+	return value{s[0], s[1], f.box(f.Layout(types.Typ[types.Int]), value{f.Int(0)})}
+}
+
+// nextRune returns whether there is one, its index and itself, less the parts that the loop ignores.
+func (f *function) nextRune(v *ssa.Next) (results value) {
+	iterator := f.get(v.Iter)
+	i := f.Load(ir.I64, ir.Whole, iterator[2])
+	decoded := f.callFunc(f.library("devlib", "RuneAt"), iterator[0], iterator[1], i)
+	f.Store(ir.Whole, iterator[2], f.Op(ir.Add, i, decoded[1]))
+	for k, part := range (value{f.Op(ir.LtS, i, iterator[1]), i, decoded[0]}) {
+		if len(f.irTypes(v.Type().(*types.Tuple).At(k).Type())) > 0 {
+			results = append(results, part)
+		}
+	}
+	return results
+}

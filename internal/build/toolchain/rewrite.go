@@ -1,0 +1,104 @@
+// This file caches the front end's work, which takes longer than the rest of a build.
+
+package toolchain
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/gob"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+
+	"github.com/throng/throng/internal/sys/cache"
+)
+
+// A rewriting is the part of a frontend.Build that can be stored.
+type rewriting struct {
+	Files    map[string][]byte
+	Refusals Refusals
+}
+
+// rewrite returns the files to overlay, or the refusals.
+func (p *program) rewrite() (map[string][]byte, error) {
+	r, err := p.cachedRewriting()
+	if err == nil && len(r.Refusals) > 0 {
+		return nil, r.Refusals
+	}
+	return r.Files, err
+}
+
+func (p *program) cachedRewriting() (r rewriting, err error) {
+	store := cache.Open("programs")
+	key, keyErr := p.key()
+	if data, ok := store.Get(key); keyErr == nil && ok && gob.NewDecoder(bytes.NewReader(data)).Decode(&r) == nil {
+		return r, nil
+	}
+	build, err := p.compile()
+	if err != nil {
+		return rewriting{}, err
+	}
+	r = rewriting{build.Files, build.Refusals}
+	go debug.FreeOSMemory() // this process stays for as long as the user's program runs
+
+	// A file saved while the front end ran would leave its result under the wrong key.
+	var data bytes.Buffer
+	if after, err := p.key(); err == nil && after == key && gob.NewEncoder(&data).Encode(r) == nil {
+		_ = store.Put(key, data.Bytes()) // a failure only costs time
+	}
+	return r, nil
+}
+
+// key covers all that the front end reads, and the front end itself. Commands that
+// lead to the same packages share it.
+func (p *program) key() (cache.Key, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return cache.Key{}, err
+	}
+	settings, err := json.Marshal([]any{p.env, p.line.dir, p.loadFlags(), p.packages})
+	if err != nil {
+		return cache.Key{}, err
+	}
+	parts := []string{string(settings)}
+	for _, path := range append(p.mutableFiles(), self) {
+		sum, err := hashFile(path)
+		if err != nil {
+			return cache.Key{}, err
+		}
+		parts = append(parts, sum)
+	}
+	return cache.NewKey(parts...), nil
+}
+
+// mutableFiles lists the sources whose contents no version number settles.
+func (p *program) mutableFiles() (paths []string) {
+	for _, pkg := range p.packages {
+		frozen := pkg.Standard || within(p.env.GOMODCACHE, pkg.Dir)
+		for _, name := range slices.Concat(pkg.GoFiles, pkg.CgoFiles, pkg.HFiles, pkg.SFiles) {
+			// The generated main of a test has an absolute name, which is a hash of its contents.
+			if filepath.IsAbs(name) {
+				continue
+			}
+			path := filepath.Join(pkg.Dir, name)
+			if actual := p.userOverlay.actual(path); actual != path || !frozen {
+				paths = append(paths, actual)
+			}
+		}
+	}
+	return paths
+}
+
+func hashFile(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = f.Close() }()
+	h := sha256.New()
+	_, err = io.Copy(h, f)
+	return string(h.Sum(nil)), err
+}

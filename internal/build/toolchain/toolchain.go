@@ -1,0 +1,176 @@
+// Package toolchain runs the go command on a program whose kernels are compiled.
+//
+// It lists the program's packages, has the front end rewrite them or finds the
+// result in the cache, and hands the rewritten files to the go command as an
+// overlay, so that the source tree is never written.
+package toolchain
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/internal/build/frontend"
+	"github.com/throng/throng/internal/build/lower"
+)
+
+const (
+	modulePath = lower.Module
+	buildTag   = "throng"
+)
+
+// architectures are those for which package link has a trampoline.
+var architectures = []string{"amd64", "arm64"}
+
+// A Tool carries out command lines in the current directory and environment.
+// When the go command fails it has said why, and the error is an
+// [os/exec.ExitError].
+type Tool struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Version is the module version that the command was built from, or empty
+	// if it was built from a directory.
+	Version string
+	Compile func(frontend.Config) (*frontend.Build, error)
+}
+
+// Refusals is the error for a program with kernels that cannot be compiled.
+type Refusals []string
+
+func (r Refusals) Error() string { return strings.Join(r, "\n") }
+
+// Go carries out run, build, test or install.
+func (t *Tool) Go(line *CommandLine) error {
+	p, err := t.load(line)
+	if err != nil {
+		return err
+	}
+	switch {
+	case p.library == nil:
+		return p.execute(nil)
+	case !p.compilable():
+		p.warnf("%v, so this program has only the host device", p.errArchitecture())
+		return p.execute(nil)
+	}
+	files, err := p.rewrite()
+	if err != nil {
+		return p.explain(err)
+	}
+	return p.execute(files)
+}
+
+// Vet returns the error that a build of the packages and their tests would meet in compiling the kernels.
+func (t *Tool) Vet(line *CommandLine) error {
+	p, err := t.load(line)
+	if err != nil {
+		return err
+	}
+	if !p.compilable() {
+		p.warnf("%v, so there is nothing to check", p.errArchitecture())
+		return nil
+	}
+	_, err = p.rewrite()
+	return p.explain(err)
+}
+
+// Kernels returns the kernels that a build can pin down, and says so if there are none.
+func (t *Tool) Kernels(line *CommandLine) ([]frontend.Kernel, error) {
+	p, err := t.load(line)
+	if err != nil {
+		return nil, err
+	}
+	if !p.compilable() {
+		return nil, p.errArchitecture()
+	}
+	build, err := p.compile()
+	switch {
+	case err != nil:
+		return nil, p.explain(err)
+	case len(build.Refusals) > 0:
+		return nil, Refusals(build.Refusals)
+	case len(build.Kernels) == 0:
+		p.warnf("found no kernels")
+	}
+	return build.Kernels, nil
+}
+
+func (t *Tool) warnf(format string, args ...any) {
+	_, _ = fmt.Fprintf(t.Stderr, "throng: "+format+"\n", args...)
+}
+
+func (p *program) compilable() bool { return slices.Contains(architectures, p.env.GOARCH) }
+
+func (p *program) errArchitecture() error {
+	return fmt.Errorf("kernels are compiled for %s, not for GOARCH=%s", strings.Join(architectures, " and "), p.env.GOARCH)
+}
+
+// compile runs the front end.
+func (p *program) compile() (*frontend.Build, error) {
+	for _, pkg := range p.packages {
+		if pkg.Error != nil {
+			return nil, fmt.Errorf("%w: %s", frontend.ErrInvalidGo, pkg.Error.Err)
+		}
+	}
+	overlay, err := p.userOverlay.contents()
+	if err != nil {
+		return nil, err
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // little of what the front end makes is garbage
+	return p.Compile(frontend.Config{
+		Dir:        p.line.dir,
+		GOROOT:     p.env.GOROOT,
+		Env:        p.environ(),
+		BuildFlags: p.loadFlags(),
+		Patterns:   p.line.patterns,
+		Tests:      p.line.tests(),
+		Trimpath:   p.line.enabled("trimpath"),
+		Overlay:    overlay,
+	})
+}
+
+// explain lets the go command word an error in the Go source. It only builds,
+// and keeps nothing: should it succeed, the result would lack its kernels.
+func (p *program) explain(err error) error {
+	if !errors.Is(err, frontend.ErrInvalidGo) {
+		return err
+	}
+	args := []string{"build"}
+	if p.line.tests() {
+		args = []string{"test", "-c"}
+	}
+	args = slices.Concat(args, []string{"-o", os.DevNull}, p.loadFlags(), p.line.flags("json", "gcflags"), p.line.patterns)
+	cmd := p.goCommand(args...)
+	cmd.Stdout = p.Stdout
+	if goErr := cmd.Run(); goErr != nil {
+		return goErr
+	}
+	return err
+}
+
+// execute runs the user's go command with files in place of those on disk.
+func (p *program) execute(files map[string][]byte) error {
+	signals, stop := holdSignals()
+	defer stop()
+
+	if len(files) > 0 {
+		temp, err := os.MkdirTemp(p.env.GOTMPDIR, "throng-build")
+		if err != nil {
+			return err
+		}
+		if p.line.enabled("work") {
+			p.warnf("the rewritten files are in %s", temp)
+		} else {
+			defer func() { _ = os.RemoveAll(temp) }()
+		}
+		if err := p.overlay(files, temp); err != nil {
+			return err
+		}
+	}
+	cmd := p.goCommand(p.line.goArgs()...)
+	cmd.Stdin, cmd.Stdout = p.Stdin, p.Stdout
+	return runWithSignals(cmd, signals)
+}

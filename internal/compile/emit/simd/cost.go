@@ -1,0 +1,144 @@
+package simd
+
+// Vectors do not always pay. They gather and scatter lane by lane, and wait for the
+// slowest thread of a loop. These are rough costs of a thread, in cycles, with and without them.
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/ir"
+)
+
+// afterSpan returns the part of a wide version that runs for each gang.
+func afterSpan(f *ir.Func) []*ir.Instr {
+	return f.Body[slices.IndexFunc(f.Body, func(in *ir.Instr) bool { return in.Op == ir.Span })+1:]
+}
+
+func vectorCost(f *ir.Func, lanes int) (cycles float64) {
+	const laneByLane, idling = 1.5, 1.6
+	shapes := opt.FindUniformity(f)
+	structs, uneven := findStructs(f, shapes), map[*ir.Instr]bool{}
+	for in, runs := range weighted(afterSpan(f)) {
+		if in.Op == ir.Loop && shapes.Partial[in] {
+			for inner := range ir.All(in.Body) {
+				uneven[inner] = true
+			}
+		}
+		if uneven[in] {
+			runs *= idling
+		}
+		each := float64(registers(shapes, in.Results)) / float64(lanes)
+		switch op := in.Op; {
+		case op.IsAccess() && !isWhole(in, shapes) && structs[in] == nil:
+			each = laneByLane
+		case op == ir.Store, op == ir.Guard, op == ir.Check, op == ir.If:
+			each = 2 / float64(lanes)
+		case op.HasBody():
+			each = 0
+		case op >= ir.Clz && op <= ir.Popcount:
+			each *= 14
+		case op == ir.Mul && in.Result().Type == ir.I64:
+			each *= 4
+		case isDivision(op):
+			each *= 8
+		}
+		cycles += runs * each
+	}
+	return cycles
+}
+
+func isDivision(op ir.Op) bool {
+	return op == ir.FDiv || op == ir.Sqrt || op >= ir.DivS && op <= ir.RemU
+}
+
+// isWhole reports whether an access takes about one instruction for a vector.
+func isWhole(in *ir.Instr, shapes *opt.Uniformity) bool {
+	s, size := shapes.Of(in.Args[0]), opt.AccessSize(in)
+	switch {
+	case s.Varying || in.Op.IsAtomic():
+		return false
+	case in.Op == ir.Load:
+		return max(s.Stride, -s.Stride) <= max(3*size, 4)
+	}
+	return s.Stride == 0 || s.Stride == size
+}
+
+func scalarCost(f *ir.Func) (cycles float64) {
+	const mispredicted, locked = 8, 20
+	shapes, sources := opt.FindUniformity(f), opt.Sources(f)
+	scaling := map[*ir.Value]bool{}
+	for in := range ir.All(f.Body) {
+		if in.Op.IsAccess() {
+			scaling[in.Args[0]] = true
+		}
+	}
+	for in, runs := range weighted(afterSpan(f)) {
+		each := 0.45
+		switch op := in.Op; {
+		case op == ir.Load && isChased(in.Args[0], sources):
+			each = 4 * mispredicted
+		case op.IsAtomic() && in.Root.Space == ir.Global && shapes.Of(in.Args[0]).Uniform():
+			each = locked
+		case op.IsAccess(), op >= ir.FEq && op <= ir.RoundEven && !isDivision(op):
+			each = 0.75
+		case op == ir.If && shapes.Splits(in) && !endsLoop(in, sources), op == ir.Select && shapes.Of(in.Args[0]).Varying:
+			each = mispredicted
+		case isDivision(op):
+			each = 4
+		case op.HasBody(), op.IsTerminator(), op == ir.Check, op == ir.Assume, op == ir.ThreadID, op == ir.SExt, op == ir.ZExt, op == ir.Wrap, len(in.Results) == 1 && scaling[in.Result()]:
+			each = 0
+		}
+		cycles += runs * each
+	}
+	return cycles
+}
+
+// endsLoop reports whether a branch compares a counter.
+func endsLoop(branch *ir.Instr, sources map[*ir.Value][]*ir.Value) bool {
+	c := branch.Args[0]
+	return c.Op().IsCompare() && slices.ContainsFunc(c.Def.Args, func(v *ir.Value) bool {
+		if v.Op() == ir.Add {
+			v = v.Arg(0)
+		}
+		return v.Op() == ir.Loop && v.Type.IsInt() && !isChased(v, sources)
+	})
+}
+
+// isChased reports whether a value depends on a loop's parameter that is more than a counter.
+// Each load from such an address waits for the last, and only vectors have others to overlap it with.
+func isChased(v *ir.Value, sources map[*ir.Value][]*ir.Value) bool {
+	seen := map[*ir.Value]bool{}
+	var visit func(v *ir.Value) bool
+	visit = func(v *ir.Value) bool {
+		if v.Def == nil || seen[v] {
+			return false
+		}
+		if seen[v] = true; v.Op() == ir.Loop {
+			next := sources[v][len(sources[v])-1]
+			return next.Op() != ir.Add || !slices.Contains(next.Def.Args, v)
+		}
+		return slices.ContainsFunc(v.Def.Args, visit) || slices.ContainsFunc(sources[v], visit)
+	}
+	return visit(v)
+}
+
+// weighted iterates over the instructions of a region, with a guess at how often each runs.
+func weighted(region []*ir.Instr) iter.Seq2[*ir.Instr, float64] {
+	return func(yield func(*ir.Instr, float64) bool) { weigh(region, 1, yield) }
+}
+
+func weigh(region []*ir.Instr, runs float64, yield func(*ir.Instr, float64) bool) bool {
+	const trips = 16
+	for _, in := range region {
+		inside := runs
+		if in.Op == ir.Loop {
+			inside *= trips
+		}
+		if !yield(in, runs) || !weigh(in.Body, inside, yield) {
+			return false
+		}
+	}
+	return true
+}

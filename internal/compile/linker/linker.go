@@ -1,0 +1,256 @@
+// Package linker makes one self-contained kernel from a program's functions
+// and the value that a launch was given.
+//
+// It inlines every call, follows the func and interface values that the kernel
+// really holds, and turns each pointer into a root and an offset. The build
+// runs it on what it can foresee of a launch and the runtime on the launch
+// itself, so both refuse the same things in the same words.
+package linker
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/ir/layout"
+)
+
+// Limits. The manual states them.
+const (
+	MaxPrivateBytes = 512 << 10
+	MaxOperations   = 50_000
+	maxInlined      = 20 * MaxOperations // before simplification
+)
+
+// A Request describes a launch.
+type Request struct {
+	Program *ir.Program
+	Host    Host
+	// Indices is the number of parameters of a For body, or 0 for a Kernel.
+	Indices  int
+	Aliasing Aliasing
+	// Strict keeps bounds checks under //throng:unsafe, and checks that floats fit the integers they become.
+	Strict bool
+	// Abandon, if set, tells when the kernel is no longer wanted. Link may then give none.
+	Abandon func() bool
+}
+
+// Aliasing is how much the memory that a kernel writes shares with the rest.
+type Aliasing uint8
+
+// The degrees of aliasing.
+const (
+	Disjoint       Aliasing = iota
+	BuffersOverlap          // a written root overlaps another
+	ScalarsOverlap          // and holds a value that would be a parameter
+)
+
+// A Kernel is a linked kernel, with what a launch must bind to it.
+type Kernel struct {
+	Func    *ir.Func
+	Origin  *ir.Origin // the user's function
+	Nodes   []*Node    // parents first; Nodes[0] holds the launch's body
+	Params  []Param    // one for each of Func.Params
+	Buffers []*Node    // one for each of Func.Roots; nil unless that is global
+	Tags    []Tag      // what the high bits of a pointer mean
+
+	UsesGroups  bool  // it can tell one shape of group from another
+	NeedsGroups bool  // it has barriers or shared memory
+	SharedBytes int64 // from calls of Shared
+
+	// Shared describes the roots that direct calls of Shared make.
+	Shared map[*ir.Root]Variable
+}
+
+// A Variable is memory as the source knows it.
+type Variable struct {
+	Name string
+	Type *layout.Type
+}
+
+// A Param says where one of a kernel's parameters comes from.
+type Param struct {
+	Kind   ParamKind
+	Node   *Node
+	Offset int64
+	Type   ir.Type
+	Narrow ir.Narrow
+	Header bool // it is the length or capacity of a slice or string
+}
+
+// ParamKind is what a Param tells of its node.
+type ParamKind uint8
+
+// The kinds of parameter.
+const (
+	Scalar  ParamKind = iota // the value at Offset
+	Address                  // where it is on the host
+	Extent                   // its size in bytes
+)
+
+// TagShift is the position of the tag in a pointer that is stored or recorded.
+// The bits below are the offset. Tag 0 is nil.
+const TagShift = 48
+
+// A Tag is memory of the host's, a type, or neither.
+type Tag struct {
+	Node *Node
+	Type *layout.Type
+	Info *ir.TypeInfo // if the build knew the type
+}
+
+// A referent is what a pointer can point into.
+type referent struct {
+	root    *ir.Root
+	alloc   *ir.Instr // or else
+	node    *Node     // or else, with fn,
+	class   *class
+	fn      string   // the function, if it is a func value
+	problem *Problem // why it cannot be used
+	tag     int64
+}
+
+type linker struct {
+	Request
+	kernel    *Kernel
+	referents map[*ir.Root]*referent
+	symbols   map[symbol]*referent
+	classes   map[*layout.Type]*class
+	strings   *Node
+	interned  map[string]int64
+	frames    map[*ir.Pos]frame
+	tried     [][]*referent // what each remaining Invoke has been tested for, by Imm-1
+	problems  []*Problem    // of Refuse instructions, by Imm-1
+	refusals  Refusals
+	tooLarge  bool
+	tooDeep   bool // the host's data has a cycle, so different nodes may be one func value
+}
+
+type symbol struct {
+	op   ir.Op
+	name string
+}
+
+// Link links a kernel. Its error is a Refusals.
+func Link(req Request) (*Kernel, error) {
+	l := &linker{
+		Request: req, kernel: &Kernel{Tags: []Tag{{}}, Shared: map[*ir.Root]Variable{}},
+		referents: map[*ir.Root]*referent{}, symbols: map[symbol]*referent{}, classes: map[*layout.Type]*class{},
+		interned: map[string]int64{}, frames: map[*ir.Pos]frame{},
+	}
+	f := l.entry()
+	var pointers *pointsTo
+	for more := true; more; {
+		for more {
+			f = opt.Run(f, l.expand)
+			if l.tooLarge || l.Abandon != nil && l.Abandon() {
+				return nil, l.refusals
+			}
+			f = opt.Clean(f)
+			more = l.expandable(f)
+		}
+		if ir.Contains(f.Body, ir.Barrier, ir.Share) {
+			f = opt.Run(f, opt.SideFailures)
+		}
+		pointers = l.analyse(f)
+		f, more = l.dispatch(f, pointers)
+	}
+	l.checkShared(f)
+	f = l.lower(f, pointers)
+	l.checkBarriers(f)
+	l.kernel.UsesGroups = l.kernel.NeedsGroups || ir.Contains(f.Body, ir.LocalID, ir.GroupID, ir.GroupSize)
+	if n := ir.Count(f.Body, MaxOperations+1); n > MaxOperations {
+		l.refuseSize(nil)
+	}
+	if len(l.refusals) > 0 {
+		return nil, l.refusals.Tidy()
+	}
+	if err := ir.Verify(f); err != nil {
+		panic(err)
+	}
+	f.Name, f.Origin = l.kernel.Origin.Name, l.kernel.Origin
+	l.kernel.Func = f
+	return l.kernel, nil
+}
+
+// entry builds a kernel that calls the launch's body.
+func (l *linker) entry() *ir.Func {
+	l.kernel.Origin = &ir.Origin{Name: "kernel", Flags: ir.Library | ir.Wrapper, Pos: &ir.Pos{}}
+	b := ir.NewBuilder("kernel", l.kernel.Origin, nil)
+	b.Pos = &ir.Pos{Func: l.kernel.Origin}
+	t := &layout.Type{Kind: reflect.Func, Size: layout.Word}
+	if l.Indices == 0 {
+		t = &layout.Type{Kind: reflect.Interface, Size: 2 * layout.Word}
+	}
+	body := address(b, l.addNode(&Node{Kind: Body, Name: "kernel", Type: t}).referent)
+	method, args := ir.MethodCall, []*ir.Value{b.Load(ir.Ptr, ir.Whole, body)}
+	if l.Indices == 0 {
+		method, args = "Run", append(args, b.Load(ir.Ptr, ir.Whole, b.Offset(body, layout.Word)))
+	}
+	for axis := range l.Indices {
+		args = append(args, b.Value(ir.ThreadID, ir.I64, ir.Attrs{Imm: int64(axis)}))
+	}
+	b.Emit(ir.Invoke, nil, ir.Attrs{Sym: method}, args...)
+	b.Return()
+	return b.Finish()
+}
+
+func (l *linker) register(ref *referent, name string) *referent {
+	ref.root = &ir.Root{Name: name}
+	l.referents[ref.root] = ref
+	return ref
+}
+
+func address(b *ir.Builder, ref *referent) *ir.Value {
+	if ref == nil {
+		return b.Const(ir.Ptr, 0)
+	}
+	return b.Value(ir.Addr, ir.Ptr, ir.Attrs{Root: ref.root})
+}
+
+// referentOf returns what p is the very address of, if that is plain to see.
+func (l *linker) referentOf(p *ir.Value) *referent {
+	if p.Op() == ir.Addr {
+		return l.referents[p.Def.Root]
+	}
+	return nil
+}
+
+// symbol returns the referent of a Var, FuncRef or TypeRef.
+func (l *linker) symbol(op ir.Op, name string) *referent {
+	ref := l.symbols[symbol{op, name}]
+	switch {
+	case ref != nil:
+	case op == ir.FuncRef:
+		ref = l.register(&referent{fn: name}, name)
+	case op == ir.TypeRef:
+		ref = l.classNamed(name).referent
+	case l.Program.Constants[name] != nil:
+		c := l.Program.Constants[name]
+		ref = l.addNode(&Node{Kind: Constant, Name: name, Data: c.Data, pointers: c.Pointers}).referent
+	default:
+		n := &Node{Kind: Var, Name: name, Type: l.Host.Var(name)}
+		ref = l.addNode(n).referent
+		if n.Type == nil {
+			n.Kind, n.Type = Constant, &layout.Type{}
+			ref.problem = &Problem{Cause: fmt.Sprintf("read %s before its package has initialised it", unqualified(name)), Remedy: "launch later, or capture its value"}
+		}
+	}
+	l.symbols[symbol{op, name}] = ref
+	return ref
+}
+
+// intern returns a pointer to a string's bytes. All strings share a root, so
+// that choosing between them is choosing an offset.
+func (l *linker) intern(b *ir.Builder, s string) *ir.Value {
+	if l.strings == nil {
+		l.strings = l.addNode(&Node{Kind: Constant, Name: "strings"})
+	}
+	offset, ok := l.interned[s]
+	if !ok {
+		offset = int64(len(l.strings.Data))
+		l.interned[s], l.strings.Data = offset, append(l.strings.Data, s...)
+	}
+	return b.Offset(address(b, l.strings.referent), offset)
+}

@@ -1,0 +1,11 @@
+package backend
+
+import (
+	"github.com/throng/throng/internal/device/trace"
+	"github.com/throng/throng/internal/ir"
+)
+
+// Traced returns what a trace calls a linked kernel.
+func Traced(f *ir.Func) trace.Kernel {
+	return trace.Kernel{Function: f.Name, File: f.Origin.Pos.File, Line: f.Origin.Pos.Line}
+}

@@ -1,0 +1,108 @@
+// Package cpu runs kernels on the processor's vector units. Package simd writes
+// the C, the system's compiler builds it, and goroutines call it.
+package cpu
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/throng/throng/internal/compile/emit/simd"
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/device/backend"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/device/trace"
+	"github.com/throng/throng/internal/ir"
+)
+
+// Info describes the device. It is usable if a known kernel gives its known answer.
+func Info() driver.Info {
+	info := driver.Info{
+		ID: "cpu", Backend: "cpu", Name: fmt.Sprintf("%s with %s", runtime.GOARCH, simd.Native().Name),
+		Float64: true, Atomic64: true, MaxGroupSize: driver.MaxGroupSize, SharedMemory: driver.SharedMemory,
+	}
+	cc, err := findCompiler()
+	if err == nil {
+		info.Version = cc.version
+		test, _ := selfTests.LoadOrStore(cc.identity, sync.OnceValue(func() error { return selfTest(cc) }))
+		err = test.(func() error)()
+	}
+	info.Unusable = err
+	return info
+}
+
+var selfTests sync.Map // by the compiler's identity
+
+const selfTestKernel = `func "self-test" (%0:f32) {
+	root $0 "out" global #0 written
+	%1:i64 = threadid
+	%2:f32 = stof %1
+	%3:f32 = fmul %2 %0
+	%4:i64 = mul %1 4:i64
+	store %4 %3 $0
+	return
+}`
+
+func selfTest(cc *compiler) error {
+	kernel, err := ir.Parse(selfTestKernel)
+	if err != nil {
+		return err
+	}
+	d := &device{cc: cc, log: slog.New(slog.DiscardHandler)}
+	p, err := d.Compile(kernel, opt.NoFacts(kernel))
+	if err != nil {
+		return fmt.Errorf("%w; %s", err, compilerRemedy)
+	}
+	const n, two = 37, 0x40000000
+	out := make([]float32, n+1)
+	_, err = p.Run(&backend.Launch{Shape: driver.Shape{Size: [3]int{n, 1, 1}}, Params: []int64{two}, Buffers: []backend.Buffer{{Data: unsafe.Pointer(&out[0]), Size: 4 * n}}})
+	if err == nil && (out[1] != 2 || out[n-1] != 2*(n-1) || out[n] != 0) {
+		err = errors.New("a test kernel gave a wrong answer; " + compilerRemedy)
+	}
+	return err
+}
+
+// maxScratch bounds the memory that each worker needs.
+const maxScratch = 64 << 20
+
+type device struct {
+	cc       *compiler
+	log      *slog.Logger
+	trace    *trace.Recorder
+	compiles atomic.Int64
+}
+
+// Open opens the device.
+func Open(log *slog.Logger, r *trace.Recorder) (backend.Device, error) {
+	cc, err := findCompiler()
+	return &device{cc: cc, log: log, trace: r}, err
+}
+
+func (d *device) Compiles() int64 { return d.compiles.Load() }
+
+func (d *device) Close() error { return nil }
+
+func (d *device) Compile(kernel *ir.Func, facts opt.Facts) (backend.Program, error) {
+	start, target := d.trace.Now(), simd.Native()
+	code := simd.Emit(kernel, facts, target)
+	if code.Scratch > maxScratch {
+		return nil, fmt.Errorf("%w: a group keeps %d bytes of local variables across barriers, and the limit on cpu is %d", driver.ErrUnsupported, code.Scratch, maxScratch)
+	}
+	backend.Dump(kernel, ".c", code.Source, d.log)
+	entry, built, err := d.cc.load(code.Source, target, d.log)
+	if err != nil {
+		return nil, err
+	}
+	if built {
+		d.compiles.Add(1)
+	}
+	if d.trace != nil {
+		d.trace.Compiled(backend.Traced(kernel), start, !built, slog.Int("threads in a gang", code.Gang))
+	}
+	code.Source = ""
+	return &program{Code: code, entry: entry, cached: lastCache() * 3 / 4}, nil
+}

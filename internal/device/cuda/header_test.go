@@ -1,0 +1,127 @@
+// This file tests the parts of the dialect's header that the conformance suite does not reach.
+
+package cuda
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/ir"
+)
+
+// emitted returns the source of a kernel for one group. Its root $0 is global, and $1 shared.
+func emitted(t *testing.T, threads int64, body string) string {
+	t.Helper()
+	f := must(ir.Parse("func \"test\" () {\nroot $0 \"data\" global #0 written\nroot $1 \"scratch\" shared #8 written\n" + body + "\nreturn\n}"))(t)
+	check(t, ir.Verify(f))
+	facts := opt.NoFacts(f)
+	facts.Group = [3]int64{threads, 1, 1}
+	k := must(cfamily.Prepare(f, facts, cfamily.Target{Dialect: cfamily.CUDA, Float64: true, Atomic64: true}))(t)
+	return k.Emit(cfamily.Options{Axes: 1}).Source
+}
+
+func TestRareOperationsCompile(t *testing.T) {
+	var body strings.Builder
+	values := 0
+	// keep adds an operation on a value of its type, which is V in its text.
+	keep := func(t ir.Type, text string) {
+		values += 2
+		loaded := fmt.Sprint("%", values-2)
+		fmt.Fprintf(&body, "%s:%v = load %d:i64 $0\n%%%d:%[2]v = %[5]s\nstore %[3]d:i64 %%%[4]d $0\n", loaded, t, 8*values, values-1, strings.ReplaceAll(text, "V", loaded))
+	}
+	for _, t := range []ir.Type{ir.I32, ir.I64} {
+		for _, root := range []string{" $0", " $1"} {
+			for _, text := range []string{"load 0:i64", "swap 0:i64 V", "add 0:i64 V", "and 0:i64 V", "or 0:i64 V", "cas 0:i64 V V"} {
+				keep(t, "atomic"+text+root)
+			}
+			for _, op := range []ir.Op{ir.MinS, ir.MaxS, ir.MinU, ir.MaxU, ir.FAdd, ir.FMin, ir.FMax} {
+				keep(t, fmt.Sprintf("atomicupdate 0:i64 V #%d%s", op, root))
+			}
+		}
+	}
+	for _, t := range []ir.Type{ir.Bool, ir.I32, ir.I64, ir.F32, ir.F64} {
+		keep(t, "shuffle V 1:i32")
+	}
+	keep(ir.F32, "fma V V V")
+	source := emitted(t, 40, body.String())
+
+	must(newMachine(t).open(0).Build(source))(t).Release()
+	buildForAll(t, map[string]string{"rare.cu": source})
+}
+
+// The stand-in's atomicAdd flushes denormals, as a card's does.
+func TestAtomicAddKeepsDenormals(t *testing.T) {
+	var terms []float32
+	for _, x := range []float32{0, 0x1p-149, 0x1.fffffcp-127, 0x1p-126, 0x1.000002p-126, 0x1p-103, 0x1.000002p-104, 0x1p-102, 0x1p-100, 0x1.000002p-100, 1} {
+		terms = append(terms, x, -x)
+	}
+	var pairs []float32
+	for _, x := range terms {
+		for _, y := range terms {
+			pairs = append(pairs, x, y)
+		}
+	}
+	data, threads := must(binary.Append(nil, binary.LittleEndian, pairs))(t), len(pairs)/2
+
+	d := newMachine(t).open(0)
+	k := must(d.Build(emitted(t, int64(threads), fmt.Sprintf(`
+		%%0:i64 = threadid
+		%%1:i64 = mul %%0 8:i64
+		%%2:i64 = add %%1 4:i64
+		%%3:i32 = load %%2 $0
+		%%4:i32 = atomicupdate %%1 %%3 #%d $0`, ir.FAdd))))(t)
+	defer k.Release()
+	b := must(d.Alloc(4096))(t)
+	defer func() { check(t, d.Free(b)) }()
+	check(t, d.Write(at(b, 0), data))
+	check(t, k.Start(one, [3]int{threads, 1, 1}, []driver.Address{at(b, 0)}, make([]byte, 8)))
+	check(t, d.Read(data, at(b, 0)))
+	for i := range threads {
+		x, y := pairs[2*i], pairs[2*i+1]
+		if got := binary.LittleEndian.Uint32(data[8*i:]); got != math.Float32bits(x+y) {
+			t.Errorf("%x + %x = %x", x, y, math.Float32frombits(got))
+		}
+	}
+}
+
+// Left to itself, NVRTC compiles only the first trip of this loop, whose second exit is never taken.
+func TestCounterLeavesBound(t *testing.T) {
+	source := emitted(t, 1, `
+		%n:i32 = load 0:i64 $0
+		%bound:i32 = add %n 1:i32
+		block ^0 {
+			%i:i32 = loop %n {
+				%done:bool = les %i 0:i32
+				if %done {
+					br ^0
+				}
+				%inside:bool = leu %i %bound
+				check %inside
+				%old:i32 = atomicadd 4:i64 %i $0
+				%next:i32 = add %i -1:i32
+				continue %next
+			}
+		}`)
+	if n := strings.Count(source, "= veil_test("); n != 1 {
+		t.Errorf("%d of the two comparisons are hidden:\n%s", n, source)
+	}
+	for _, version := range []string{"12.0", "13.0"} {
+		p := realPlan(t, version, 90)
+		loops := func(source string) bool {
+			code := disassemble(t, p, source)
+			return len(code.hottest()) < len(code)
+		}
+		if !loops(source) {
+			t.Errorf("NVRTC %s has lost the loop:\n%s", version, source)
+		}
+		if loops(strings.ReplaceAll(source, "= veil_test(", "= (")) {
+			t.Errorf("NVRTC %s does not need veil_test, so this tests nothing", version)
+		}
+	}
+}

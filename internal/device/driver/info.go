@@ -1,0 +1,58 @@
+// Package driver is the interface between the runtime and the back ends.
+package driver
+
+import (
+	"errors"
+	"strings"
+)
+
+// Info describes a device. It is throng.DeviceInfo with the driver's flaws.
+type Info struct {
+	ID, Backend, Name, Version string
+	GPU, Float64, Atomic64     bool
+	Memory                     int64
+	MaxGroupSize, SharedMemory int
+	Flaws                      []string
+	Unusable                   error
+	// Strict says that launches are to fail for mistakes that other devices let pass.
+	Strict bool `json:"-"`
+}
+
+// The errors that package throng exports.
+var (
+	ErrNoDevice    = errors.New("throng: no device")
+	ErrNotCompiled = errors.New("kernels are not compiled")
+	ErrUnsupported = errors.New("throng: not supported on this device")
+	ErrOutOfMemory = errors.New("throng: out of device memory")
+	ErrDeviceLost  = errors.New("throng: device lost")
+	ErrClosed      = errors.New("throng: device is closed")
+)
+
+// A Shape is the size of a grid in threads, and of each of its groups.
+type Shape struct {
+	Size  [3]int
+	Group [3]int // zero if it has no groups
+}
+
+// A Panic is the failure of one thread.
+type Panic struct {
+	Message string
+	Thread  [3]int
+	Stack   []Frame // innermost first
+}
+
+// A Frame is a line of Go.
+type Frame struct {
+	Function, File string
+	Line           int
+}
+
+func (p *Panic) Error() string { return p.Message }
+
+// IsPlumbing reports whether a function is part of throng's own way of running
+// kernels. Stacks leave those out, so that they start at the user's line.
+func IsPlumbing(function string) bool {
+	const module = "github.com/throng/throng"
+	return strings.HasPrefix(function, module+".") || strings.HasPrefix(function, module+"/internal/devlib") ||
+		strings.HasPrefix(function, module+"/internal/device/host.")
+}

@@ -1,0 +1,239 @@
+package gpu
+
+// Starting launches, and reading how they ended.
+//
+// Each launch that can fail or print has a status in device memory. The next
+// one looks at that first, and passes a failure on. So the host waits only at
+// the end of a batch, and if all is well reads only the last status.
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/device/backend"
+	"github.com/throng/throng/internal/device/driver"
+)
+
+type batch struct {
+	*device
+	started   int
+	reporting []report // by status
+
+	// These are allocated when first needed, and kept.
+	statuses driver.Block
+	dirty    bool // they may not be zero
+	records  [2]driver.Block
+	fields   struct {
+		driver.Block
+		size int64
+	}
+
+	buffers []driver.Address
+	params  []byte
+	last    [1]cfamily.Status
+}
+
+// A report is a launch that has a status.
+type report struct {
+	*backend.Launch
+	code     *cfamily.Code
+	position int
+}
+
+const (
+	statusSize = int64(unsafe.Sizeof(cfamily.Status{}))
+	blockGrain = 256
+)
+
+func (d *device) NewBatch() backend.Batch {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if last := len(d.batches) - 1; last >= 0 {
+		b := d.batches[last]
+		d.batches = d.batches[:last]
+		return b
+	}
+	return &batch{device: d, dirty: true}
+}
+
+func (b *batch) Start(compiled backend.Program, l *backend.Launch) error {
+	p := compiled.(*program)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	k, err := p.fit(l, len(b.reporting) > 0)
+	if err != nil {
+		return err
+	}
+
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if err := b.bind(k.Code, l); err != nil {
+		return b.named(err)
+	}
+	own := len(b.reporting)
+	if k.Reports {
+		b.reporting = append(b.reporting, report{l, k.Code, b.started})
+	}
+	b.started++
+	for first, groups := range p.grid.pieces() {
+		b.encode(k.Code, l, own, first)
+		if more := b.params[k.ByValue:]; len(more) > 0 {
+			err = b.driver.Write(driver.Address{Block: b.fields.Block}, more)
+		}
+		if b.clock != nil {
+			b.clock.starting(l, first == [3]int{})
+		}
+		if err == nil {
+			err = k.Start(groups, p.grid.group, b.buffers, b.params[:k.ByValue])
+		}
+		if err != nil {
+			return b.named(err)
+		}
+	}
+	return nil
+}
+
+// need allocates a block, unless that has been done.
+func (b *batch) need(block *driver.Block, size int64) (err error) {
+	if *block == 0 {
+		*block, err = b.driver.Alloc((size + blockGrain - 1) &^ (blockGrain - 1))
+	}
+	return err
+}
+
+// bind finds the kernel's buffers.
+func (b *batch) bind(code *cfamily.Code, l *backend.Launch) (err error) {
+	b.buffers = b.buffers[:0]
+	for _, buffer := range code.Buffers {
+		var at driver.Address
+		switch buffer.Kind {
+		case cfamily.RootData:
+			if at = l.Buffers[buffer.Index].Address; at.Block == 0 {
+				err = b.need(&b.nothing, 1)
+				at.Block = b.nothing
+			} else if code.Offsets {
+				at.Offset = 0
+			}
+		case cfamily.Statuses:
+			err = b.need(&b.statuses, backend.MaxBatch*statusSize)
+			if at.Block = b.statuses; err == nil && b.dirty {
+				err = b.driver.Zero(at, backend.MaxBatch*statusSize)
+				b.dirty = err != nil
+			}
+		case cfamily.Records:
+			// Every launch asks for the same size. A small device keeps most of its memory for data.
+			c := &l.Channels[buffer.Index]
+			c.Words = c.Words[:min(int64(len(c.Words)), b.Traits.MaxBlock/16/8)]
+			err = b.need(&b.records[buffer.Index], 8*int64(len(c.Words)))
+			at.Block = b.records[buffer.Index]
+		case cfamily.MoreFields:
+			if size := 8 * int64(len(code.Fields)); size > b.fields.size {
+				if b.fields.Block != 0 {
+					err = b.driver.Free(b.fields.Block)
+				}
+				b.fields.Block, b.fields.size = 0, size
+			}
+			if err == nil {
+				err = b.need(&b.fields.Block, b.fields.size)
+			}
+			at.Block = b.fields.Block
+		}
+		if err != nil {
+			return err
+		}
+		b.buffers = append(b.buffers, at)
+	}
+	return nil
+}
+
+// encode fills in the fields for the piece that starts at a thread.
+func (b *batch) encode(code *cfamily.Code, l *backend.Launch, own int, first [3]int) {
+	b.params = b.params[:0]
+	for _, f := range code.Fields {
+		var value int64
+		switch f.Kind {
+		case cfamily.Param:
+			value = l.Params[f.Index]
+		case cfamily.GridSize:
+			value = int64(l.Size[f.Index])
+		case cfamily.PieceStart:
+			value = int64(first[f.Index])
+		case cfamily.RootOffset:
+			value = l.Buffers[f.Index].Address.Offset
+		case cfamily.OwnStatus:
+			value = int64(own)
+		case cfamily.LastStatus:
+			value = int64(own - 1)
+		case cfamily.Capacity:
+			value = int64(len(l.Channels[f.Index].Words))
+		}
+		b.params = binary.LittleEndian.AppendUint64(b.params, uint64(value))[:len(b.params)+f.Size]
+	}
+}
+
+func (b *batch) Wait() (position int, failure *backend.Failure, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.reporting) == 0 {
+		err = b.driver.Finish()
+	} else if position, failure, err = b.collect(); err != nil {
+		b.dirty = true
+	}
+	if b.clock != nil {
+		b.clock.waited()
+	}
+	clear(b.reporting)
+	b.started, b.reporting = 0, b.reporting[:0]
+	b.batches = append(b.batches, b)
+	return position, failure, b.named(err)
+}
+
+var errCutShort = fmt.Errorf("%w: the driver has cut a thread's loops short, as `throng devices` warns; do less in each thread, or choose another device", driver.ErrUnsupported)
+
+func bytesOf[T cfamily.Status | int64](s []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), len(s)*int(unsafe.Sizeof(s[0])))
+}
+
+// collect reads the status and records of the launch that failed, or else of the last.
+func (b *batch) collect() (int, *backend.Failure, error) {
+	own, statuses := len(b.reporting)-1, b.last[:]
+	if err := b.driver.Read(bytesOf(statuses), driver.Address{Block: b.statuses, Offset: int64(own) * statusSize}); err != nil {
+		return 0, nil, err
+	}
+	status := statuses[0]
+	if status == (cfamily.Status{}) {
+		return 0, nil, nil
+	}
+	if b.dirty = true; status.Failed == cfamily.Skipped {
+		statuses = make([]cfamily.Status, own)
+		if err := b.driver.Read(bytesOf(statuses), driver.Address{Block: b.statuses}); err != nil {
+			return 0, nil, err
+		}
+		own = slices.IndexFunc(statuses, func(s cfamily.Status) bool { return s.Failed != 0 })
+		status = statuses[own]
+	}
+	if status.Failed == cfamily.CutShort {
+		return 0, nil, errCutShort
+	}
+	r := b.reporting[own]
+	for i := range r.Channels {
+		c := &r.Channels[i]
+		c.Used, c.Messages = int64(status.Used[i]), int64(status.Messages[1])<<32|int64(status.Messages[0])
+		if n := min(c.Used, int64(len(c.Words))); n > 0 {
+			if err := b.driver.Read(bytesOf(c.Words[:n]), driver.Address{Block: b.records[i]}); err != nil {
+				return 0, nil, err
+			}
+		}
+	}
+	if status.Failed == 0 {
+		return 0, nil, nil
+	}
+	failure := &backend.Failure{Check: r.code.Checks[status.Failed-1], Mentioned: status.Mentioned}
+	for axis, at := range status.Thread {
+		failure.Thread[axis] = int(at)
+	}
+	return r.position, failure, nil
+}

@@ -1,0 +1,69 @@
+// Package gpu is what CUDA, Metal and OpenCL have in common: it emits and caches
+// kernels, splits grids, and reads how launches ended. A back end is a Driver,
+// which only wraps its vendor's calls, and a dialect of package cfamily.
+package gpu
+
+import (
+	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/device/driver"
+)
+
+// A Candidate is a device that a back end has found. Finding it builds nothing.
+// A back end that finds none gives one Candidate, whose ID is the back end's
+// name and whose Unusable says why.
+type Candidate struct {
+	driver.Info
+	Traits
+	// Open is nil if the device is Unusable.
+	Open func() (Driver, error)
+}
+
+// Traits are what the runtime must know of a device besides its Info.
+type Traits struct {
+	Target cfamily.Target
+	// Identity covers all, apart from the source, that a built kernel depends on.
+	Identity string
+
+	MaxBlock     int64  // bytes in one allocation
+	MaxGroup     [3]int // threads in a group, along each axis
+	MaxGroups    [3]int // groups in one start, along each axis
+	MaxThreads   int64  // in one start
+	GroupPrivate int64  // bytes of local variables in all of a group's threads
+	// Group is the best shape of group for a kernel that leaves the choice open:
+	// how many threads, and how many of them along x if the grid has rows.
+	Group struct{ Threads, Row int }
+}
+
+// A Driver is an open device with one queue, which works in order.
+//
+// Build and Load may be called at any time. All other calls, those of its
+// kernels included, come one at a time, though from any goroutine.
+//
+// An error gives the cause and the remedy in words; the caller adds the device's
+// name. It matches driver.ErrOutOfMemory, ErrUnsupported or ErrDeviceLost where
+// one of those fits. A call that fails leaks nothing.
+type Driver interface {
+	driver.Memory
+	// Build compiles the function cfamily.Entry.
+	Build(source string) (Kernel, error)
+	// Load loads what Kernel.Binary gave, in this or another process.
+	Load(binary []byte) (Kernel, error)
+	// Finish waits for the queue, and returns the error of anything that was in it.
+	Finish() error
+	// Close is called when the queue is empty and all else has been released.
+	Close() error
+}
+
+// A Kernel is built source.
+type Kernel interface {
+	// Binary returns what can be cached, or nil.
+	Binary() []byte
+	// MaxGroupSize is the most threads that a group of this kernel can have.
+	MaxGroupSize() int
+	// Start queues the kernel, whose arguments are the buffers and then a struct,
+	// by value, with the bytes of params. It keeps neither slice. Offsets are 0
+	// unless the dialect has Pointers.
+	Start(groups, size [3]int, buffers []driver.Address, params []byte) error
+	// Release is called when no start of the kernel is in the queue.
+	Release()
+}

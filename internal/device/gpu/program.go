@@ -1,0 +1,201 @@
+package gpu
+
+// A kernel is built when it is first launched, without the checks that the
+// launch cannot fail. Later launches share a build if they prove as much.
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/compile/linker"
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/device/backend"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/ir"
+)
+
+type program struct {
+	*cfamily.Kernel
+	device  *device
+	f       *ir.Func
+	group   [3]int // zero if the kernel leaves it open
+	byBlock bool   // roots in one block must be one argument: they are too many, or overlap
+
+	unproved []bool // the proof of nothing
+
+	mu      sync.Mutex // is held while a launch starts, and is taken before the device's
+	proofs  proofs
+	builds  []*build // oldest first
+	threads int      // in a group that it leaves open: no more than any build allows
+	grid    layout   // of the last launch
+}
+
+type build struct {
+	cfamily.Options
+	*cfamily.Code
+	*loaded
+	threads int // the most that a group can have
+}
+
+const (
+	// exactBuilds is how many builds fit just what a launch asks. Each later one also serves all before it.
+	exactBuilds = 2
+	// maxBuilds is reached only by launches whose slices share blocks in many patterns.
+	maxBuilds = 32
+)
+
+func (d *device) Compile(f *ir.Func, facts opt.Facts) (backend.Program, error) {
+	k, err := cfamily.Prepare(f, facts, d.Target)
+	if err != nil {
+		return nil, d.named(err)
+	}
+	p := &program{Kernel: k, device: d, f: f, unproved: make([]bool, len(k.Checks)), proofs: proofs{Prover: k.Prover}, threads: d.Group.Threads}
+	for axis, n := range facts.Group {
+		if p.group[axis] = int(n); p.group[axis] > d.MaxGroup[axis] {
+			return nil, fmt.Errorf("%w: a group has %d threads along %c, and the limit on %s is %d", driver.ErrUnsupported, n, "xyz"[axis], d.ID, d.MaxGroup[axis])
+		}
+	}
+	globals := slices.DeleteFunc(slices.Clone(f.Roots), func(r *ir.Root) bool { return r.Space != ir.Global })
+	overlap := slices.ContainsFunc(globals, func(r *ir.Root) bool { return r.Written && !r.Alone })
+	p.byBlock = len(globals) > d.MaxBlocks() || overlap && d.Target.Dialect.Exclusive
+	if k.Emulated != nil {
+		line := linker.Position(k.Emulated)
+		if _, warned := d.warned.LoadOrStore(line, true); !warned {
+			d.log.Warn("throng: the device has no float64, so it is emulated: exactly, but slowly; float32 is much faster", "at", line, "device", d.ID)
+		}
+	}
+	return p, nil
+}
+
+func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
+	b := p.device.NewBatch()
+	started := b.Start(p, l)
+	_, failure, err := b.Wait()
+	if started != nil {
+		return nil, started
+	}
+	return failure, err
+}
+
+// fit lays a launch out in p.grid, and returns a build for that.
+func (p *program) fit(l *backend.Launch, follows bool) (*build, error) {
+	for {
+		if p.grid.size != l.Size {
+			p.grid = p.device.layOut(l.Size, p.group, p.threads)
+		}
+		b, err := p.buildFor(l, follows)
+		if err != nil || b.threads >= p.threads {
+			return b, err
+		}
+		p.threads, p.grid = b.threads, layout{}
+	}
+}
+
+// needs returns what a launch asks of its build.
+func (p *program) needs(l *backend.Launch, follows bool) cfamily.Options {
+	o := cfamily.Options{Axes: p.Axes, Split: p.grid.isSplit(), Follows: follows}
+	var ok bool
+	if o.Proved, ok = p.proofs.of(l); !ok {
+		o.Proved, o.Follows = p.unproved, true // such launches come in runs, and one build should do
+	}
+	for axis := range l.Size {
+		if l.Size[axis] > 1 {
+			o.Axes = max(o.Axes, axis+1)
+		}
+	}
+	if p.byBlock {
+		o.Slots = slots(l, p.f)
+	}
+	return o
+}
+
+func (p *program) buildFor(l *backend.Launch, follows bool) (*build, error) {
+	o := p.needs(l, follows)
+	var best, newest *build
+	siblings := 0 // builds with the same slots; no other is of any use
+	for _, b := range p.builds {
+		if !slices.Equal(b.Slots, o.Slots) {
+			continue
+		}
+		if newest, siblings = b, siblings+1; serves(&b.Options, &o) && (best == nil || serves(&best.Options, &b.Options)) {
+			best = b
+		}
+	}
+	// A launch that was about to fail must not slow down all that follow it.
+	if best != nil && (siblings >= exactBuilds || slices.Equal(best.Proved, o.Proved)) {
+		return best, nil
+	}
+	if siblings >= exactBuilds {
+		o = widened(o, newest.Options, siblings > 2*exactBuilds)
+	}
+	if len(p.builds) == maxBuilds {
+		oldest := p.builds[0]
+		p.builds = slices.Delete(p.builds, 0, 1)
+		if err := p.device.release(oldest.loaded); err != nil {
+			return nil, err
+		}
+	}
+	b, err := p.build(o)
+	if err == nil {
+		p.builds = append(p.builds, b)
+	}
+	return b, err
+}
+
+// slots returns cfamily.Options.Slots.
+func slots(l *backend.Launch, f *ir.Func) []int {
+	list := make([]int, len(f.Roots))
+	for i, root := range f.Roots {
+		for first := i; first >= 0 && root.Space == ir.Global; first-- {
+			if f.Roots[first].Space == ir.Global && l.Buffers[first].Address.Block == l.Buffers[i].Address.Block {
+				list[i] = first
+			}
+		}
+	}
+	return list
+}
+
+// serves reports whether what is built with one set of options can run a launch that asks for another, with the same slots.
+func serves(built, asked *cfamily.Options) bool {
+	for i, omitted := range built.Proved {
+		if omitted && !asked.Proved[i] {
+			return false
+		}
+	}
+	return built.Axes >= asked.Axes && (built.Split || !asked.Split) && (built.Follows || !asked.Follows)
+}
+
+// widened returns options that serve another's launches too.
+func widened(o, other cfamily.Options, keepAllChecks bool) cfamily.Options {
+	o.Proved = slices.Clone(o.Proved)
+	for i := range o.Proved {
+		o.Proved[i] = o.Proved[i] && other.Proved[i] && !keepAllChecks
+	}
+	o.Axes, o.Split, o.Follows = max(o.Axes, other.Axes), o.Split || other.Split, o.Follows || other.Follows
+	return o
+}
+
+func (p *program) build(o cfamily.Options) (*build, error) {
+	d, b := p.device, &build{Options: o, Code: p.Emit(o)}
+	threads := p.group[0] * p.group[1] * p.group[2]
+	if err := driver.CheckShared(b.SharedBytes, d.Info); err != nil {
+		return nil, err
+	}
+	if private := b.PrivateBytes * int64(max(threads, 1)); private > d.GroupPrivate {
+		return nil, fmt.Errorf("%w: a group's threads have %d bytes of local variables, and the limit on %s is %d", driver.ErrUnsupported, private, d.ID, d.GroupPrivate)
+	}
+	var err error
+	if b.loaded, err = d.kernel(p.f, b.Source); err != nil {
+		return nil, fmt.Errorf("throng: compiling %s: %w", linker.PlainName(p.f.Name), err)
+	}
+	b.Source = ""
+	d.mu.Lock()
+	b.threads = int(min(int64(b.MaxGroupSize()), d.GroupPrivate/max(b.PrivateBytes, 1)))
+	d.mu.Unlock()
+	if threads > b.threads {
+		return nil, fmt.Errorf("%w: a group has %d threads, and the limit for this kernel on %s is %d", driver.ErrUnsupported, threads, d.ID, b.threads)
+	}
+	return b, nil
+}

@@ -1,0 +1,73 @@
+package metal
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/throng/throng/internal/testing/throngtest"
+)
+
+var (
+	cases = flag.String("metal.cases", "", "run only the conformance cases that match this `pattern`")
+	flush = flag.Bool("metal.flush", false, "have the stand-in flush float32 denormals, as Apple's GPUs do")
+)
+
+// The suite runs on the stand-in, through the whole runtime. Then the source of
+// every kernel that it built is checked.
+func TestConformance(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds every kernel of the suite")
+	}
+	library, dump := buildStandIn(t), t.TempDir()
+	cmd := exec.CommandContext(t.Context(), "go", "tool", "throng", "test", "-tags=metalstandin", "-count=1", "-v", "-timeout=30m",
+		// The command keeps its own cache.
+		"-exec=env 'THRONG_CACHE="+filepath.Join(t.TempDir(), "cache")+"'",
+		"-run=^TestConformance$/^metal:0$/("+*cases+")", "./internal/testing/conformance")
+	cmd.Dir = throngtest.Root(t)
+	cmd.Env = append(os.Environ(), "THRONG_METAL_STANDIN="+library, "THRONG_DUMP="+dump)
+	if *flush {
+		cmd.Env = append(cmd.Env, "THRONG_METAL_STANDIN_FLUSH=1")
+	}
+	out, err := cmd.CombinedOutput()
+	var rest strings.Builder
+	passed := 0
+	for line := range strings.Lines(string(out)) {
+		if strings.Contains(line, "--- PASS: TestConformance/metal:0/") {
+			passed++
+		} else if !strings.HasPrefix(line, "=== ") && !strings.Contains(line, " WARN ") {
+			rest.WriteString(line)
+		}
+	}
+	files, _ := filepath.Glob(filepath.Join(dump, "*.metal"))
+	t.Logf("%d cases passed, with %d kernels\n%s", passed, len(files), &rest)
+	if err != nil || passed == 0 || len(files) == 0 {
+		t.Errorf("the suite did not pass: %v", err)
+	}
+
+	t.Run("lint", func(t *testing.T) {
+		t.Parallel()
+		for _, file := range files {
+			source, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if faults := lint(string(source)); faults != nil {
+				t.Errorf("%s:\n%s", filepath.Base(file), strings.Join(faults, "\n"))
+			}
+		}
+	})
+	for some := range slices.Chunk(files, 50) {
+		t.Run("clang", func(t *testing.T) {
+			t.Parallel()
+			needClang(t)
+			if objections := clang(t, some...); objections != "" {
+				t.Error(objections)
+			}
+		})
+	}
+}

@@ -1,0 +1,86 @@
+// This file is all that is known of particular drivers: their flaws, and the ways round them.
+
+package opencl
+
+import (
+	"strings"
+
+	"github.com/throng/throng/internal/compile/emit/cfamily"
+)
+
+// The quirks of a device are how it must be treated unlike others.
+type quirks struct {
+	// imitation is for software that plays a GPU, whatever type it claims.
+	imitation bool
+	// serial is for a driver that only one thread may be in at a time.
+	serial bool
+	// anyGroup is for a driver that understates how large a kernel's groups can be.
+	anyGroup bool
+	// exact has the bits of deviceFloat32 that hold although the driver leaves them out.
+	exact   int64
+	options []string // for its compiler
+	defines []string // for cfamily's header
+	flaws   []string // what a program can still notice
+}
+
+// known has the quirks of the devices whose platform and name contain two
+// texts. The first entry that fits counts.
+var known = []struct {
+	platform, device string
+	quirks
+}{
+	{"rusticl", "llvmpipe", quirks{
+		imitation: true,
+		anyGroup:  true,
+		exact:     floatDenormals | floatExactDivide,
+		defines: []string{
+			cfamily.FoldsFloats, cfamily.MiscomparesLongs, cfamily.CrashesOnBytes,
+			cfamily.CutsLoops, cfamily.RunsIdleLanes, cfamily.InlinesCalls,
+		},
+		flaws: []string{"a launch fails if the loops of a thread and its neighbours take over 65,535 iterations in all"},
+	}},
+	{"Oclgrind", "", quirks{
+		imitation: true,
+		serial:    true,
+		exact:     floatExactDivide,
+		// It cannot run what its optimiser makes of rotations and sums, and gets some switches wrong.
+		options: []string{"-cl-opt-disable"},
+		defines: []string{cfamily.MisroundsLongs},
+	}},
+	{"Portable Computing Language", "", quirks{defines: []string{cfamily.MisplacesBarriers}}},
+	// NVRTC has this fault, and the two compilers are built on the same optimiser.
+	{"NVIDIA CUDA", "", quirks{defines: []string{cfamily.MiscountsTrips}}},
+	{"", "llvmpipe", quirks{imitation: true}},
+	{"", "softpipe", quirks{imitation: true}},
+	{"", "SwiftShader", quirks{imitation: true}},
+	{"", "Microsoft Basic Render Driver", quirks{imitation: true}},
+}
+
+func quirksOf(platform, device string) quirks {
+	for _, k := range known {
+		if strings.Contains(platform, k.platform) && strings.Contains(device, k.device) {
+			return k.quirks
+		}
+	}
+	return quirks{}
+}
+
+// floatFlaws has the flaw of a device that lacks each bit of deviceFloat32.
+var floatFlaws = []struct {
+	bit  int64
+	flaw string
+}{
+	{floatDenormals, "float32 denormals may be flushed to zero"},
+	{floatInfNaN, "float32 may have no infinities or NaNs"},
+	{floatNearest, "float32 results may be rounded towards zero"},
+	{floatExactDivide, "float32 division and square root may be 3 ulps off"},
+}
+
+func (d *device) allFlaws() (flaws []string) {
+	for _, f := range floatFlaws {
+		if (d.float32|d.exact)&f.bit == 0 {
+			flaws = append(flaws, f.flaw)
+		}
+	}
+	return append(flaws, d.flaws...)
+}

@@ -1,0 +1,77 @@
+package launch
+
+// Claiming a launch's data, so that it takes its turn with others.
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/throng/throng/internal/compile/linker"
+	"github.com/throng/throng/internal/runtime/memory"
+)
+
+// neverChanges reports whether no one can write a node.
+func neverChanges(n *linker.Node) bool {
+	return n.Kind == linker.Constant || n.Kind == linker.Captures || n.Kind == linker.Boxed || n.Kind == linker.Body ||
+		n.Kind == linker.Elements && n.From.Type.Kind == reflect.String
+}
+
+// spansOf lists a node's objects. The next call overwrites the list.
+func (b *binding) spansOf(n *linker.Node) []memory.Span {
+	if objects := b.objects(n); len(objects) == 1 {
+		return unsafe.Slice(&objects[0].Span, 1)
+	}
+	b.list = b.list[:0]
+	for _, o := range b.objects(n) {
+		b.list = append(b.list, o.Span)
+	}
+	return b.list
+}
+
+// writesOf is spansOf for what the kernel may write of a node.
+func (b *binding) writesOf(n *linker.Node) []memory.Span {
+	if n.Kind == linker.Elements {
+		return b.spansOf(n)
+	}
+	b.list = b.list[:0]
+	for _, o := range b.objects(n) {
+		for _, e := range n.Writes {
+			b.list = append(b.list, o.Part(e.Offset, e.Size))
+		}
+	}
+	return b.list
+}
+
+// claimData fills in the claim. Launches share what is mapped, unless one of
+// them has to work on a copy of it.
+func (b *binding) claimData() error {
+	copies := false
+	b.presences = resized(b.presences, len(b.plan.data))
+	for i, n := range b.plan.data {
+		if b.presences[i] = memory.Absent; b.table.IsEmpty() {
+			continue
+		}
+		presence, err := b.table.Presence(b.spansOf(n)...)
+		if err != nil {
+			return fmt.Errorf("throng: %w", b.kernelError("uses %s, which %w", n.Name, err))
+		}
+		b.presences[i], copies = presence, copies || presence == memory.Scattered
+	}
+	for i, n := range b.plan.data {
+		owned := b.plan.writes[i] && (copies || b.presences[i] == memory.Absent)
+		whole := owned && n.Kind == linker.Elements
+		if n.Many {
+			b.claim.AddAll(whole, b.spansOf(n))
+		} else {
+			b.claim.Add(whole, b.span(n))
+		}
+		if owned && !whole {
+			b.claim.AddAll(true, b.writesOf(n))
+		}
+	}
+	for _, p := range b.plan.scalars {
+		b.claim.Add(false, b.scalar(p))
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+// Package launch is the runtime that all compiled devices share. It links a
+// launch's body, keeps the variants of each kernel, binds their data, and reads
+// what they print and how they fail.
+package launch
+
+import (
+	"fmt"
+	"io"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/throng/throng/internal/compile/linker"
+	"github.com/throng/throng/internal/device/backend"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/device/trace"
+	"github.com/throng/throng/internal/runtime/memory"
+)
+
+// A Body is the func or interface that a launch runs.
+type Body struct {
+	first, second unsafe.Pointer // its words
+	indices       int
+}
+
+// Func returns the body of a For whose func takes that many indices.
+func Func[F any](f F, indices int) Body {
+	return Body{first: word(unsafe.Pointer(&f), 0), indices: indices}
+}
+
+// Kernel returns the body of a Launch.
+func Kernel(k any) Body { return Body{first: word(unsafe.Pointer(&k), 0), second: dataWord(&k)} }
+
+// An Engine runs launches on one device.
+type Engine struct {
+	backend.Device
+	space       *memory.Space
+	accelerator backend.Accelerator // the device again, if it has memory of its own
+	maxBlocks   int                 // the accelerator's
+	info        driver.Info
+	log         *slog.Logger
+	trace       *trace.Recorder // the space's
+
+	output   io.Writer
+	printing sync.Mutex
+
+	families atomic.Pointer[map[bodyKey]*family] // never changed in place
+}
+
+// NewEngine returns an Engine that prints to output, or to os.Stdout if that is nil.
+func NewEngine(d backend.Device, space *memory.Space, info driver.Info, output io.Writer, log *slog.Logger) *Engine {
+	e := &Engine{Device: d, space: space, info: info, output: output, log: log, trace: space.Trace}
+	e.families.Store(&map[bodyKey]*family{})
+	if a, ok := d.(backend.Accelerator); ok {
+		e.accelerator, e.maxBlocks = a, a.MaxBlocks()
+	}
+	return e
+}
+
+// Launch runs a non-empty grid. A thread's failure is a *driver.Panic.
+func (e *Engine) Launch(shape *driver.Shape, body Body) error {
+	b, err := e.enqueue(shape, body, 0)
+	if err != nil {
+		return err
+	}
+	b.claim.Wait()
+	return b.Run()
+}
+
+// enqueue binds a launch to a kernel, and claims its data.
+func (e *Engine) enqueue(shape *driver.Shape, body Body, queue uint64) (*binding, error) {
+	b := bindings.Get().(*binding)
+	b.Shape = *shape
+	b.engine, b.body[0], b.body[1], b.claim.Queue = e, body.first, body.second, queue
+	fam := e.familyOf(body)
+	for {
+		b.table = e.space.Table()
+		err := b.choosePlan(fam, body.indices)
+		if err == nil {
+			err = b.claimData()
+		}
+		queued := false
+		if err == nil {
+			queued, err = e.space.Enqueue(&b.claim, b.table)
+		}
+		if err != nil {
+			b.Drop()
+			return nil, err
+		} else if queued {
+			return b, nil
+		}
+	}
+}
+
+func (b *binding) kernelError(format string, args ...any) error {
+	return fmt.Errorf("the kernel at %s %w", linker.Position(b.plan.Origin.Pos), fmt.Errorf(format, args...))
+}

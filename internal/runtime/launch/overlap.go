@@ -1,0 +1,52 @@
+package launch
+
+// What the memory that a launch writes has in common with the rest of its data.
+
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/compile/linker"
+	"github.com/throng/throng/internal/runtime/memory"
+)
+
+// touches reports whether a span overlaps any object of a node.
+func (b *binding) touches(n *linker.Node, s memory.Span) bool {
+	return b.span(n).Overlaps(s) && slices.ContainsFunc(b.objects(n), func(o object) bool { return o.Overlaps(s) })
+}
+
+// aliasing finds what else lies in the memory that the kernel writes. A scalar
+// in mapped memory counts too, since the host's copy of it may be out of date.
+func (b *binding) aliasing() linker.Aliasing {
+	if b.plan.aliasing == linker.ScalarsOverlap {
+		return linker.ScalarsOverlap // it has no such parameters left to look at, and serves any launch
+	}
+	for i := 0; i < len(b.plan.scalars) && !b.table.IsEmpty(); i++ {
+		if presence, _ := b.table.Presence(b.scalar(b.plan.scalars[i])); presence != memory.Absent {
+			return linker.ScalarsOverlap
+		}
+	}
+	found := linker.Disjoint
+	for _, written := range b.plan.written {
+		for _, other := range b.plan.data {
+			if other != written && b.span(written).Overlaps(b.span(other)) {
+				found = linker.BuffersOverlap
+			}
+		}
+		for _, p := range b.plan.scalars {
+			if p.node != written.Index && b.touches(written, b.scalar(p)) {
+				return linker.ScalarsOverlap
+			}
+		}
+	}
+	return found
+}
+
+// goesStale reports whether a packed variable is also written, by way of another node.
+func (b *binding) goesStale(packed *linker.Node) bool {
+	if packed.Kind != linker.Pointee && packed.Kind != linker.Var || !slices.Contains(b.plan.data, packed) {
+		return false
+	}
+	return slices.ContainsFunc(b.plan.written, func(written *linker.Node) bool {
+		return slices.ContainsFunc(b.objects(packed), func(o object) bool { return b.touches(written, o.Span) })
+	})
+}

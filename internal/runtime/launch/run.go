@@ -1,0 +1,167 @@
+package launch
+
+// Running launches, alone or one after the other without waiting for each.
+
+import (
+	"cmp"
+	"sync"
+	"time"
+
+	"github.com/throng/throng/internal/device/backend"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/runtime/memory"
+	"github.com/throng/throng/internal/runtime/stream"
+)
+
+// A Queue holds the launches of a stream that are running on an accelerator.
+type Queue struct {
+	engine  *Engine
+	batch   backend.Batch
+	started []*binding
+	since   time.Time
+	room    channelRoom
+	// limit is how many are started before they are waited for. It grows while
+	// they are quick, since what has been started cannot be cancelled.
+	limit int
+}
+
+// batchTime is long beside the cost of waiting, and short to a user who has cancelled.
+const batchTime = 20 * time.Millisecond
+
+// soloQueues serve the launches that are waited for at once.
+var soloQueues = sync.Pool{New: func() any { return new(Queue) }}
+
+// NewQueue returns the queue of a new stream.
+func (e *Engine) NewQueue() *Queue { return &Queue{engine: e, limit: 1} }
+
+// Prepare makes a job of a launch, for the stream with an ID. It also reports
+// whether the caller must wait for it, because it has yet to read its data.
+func (q *Queue) Prepare(shape *driver.Shape, body Body, id uint64) (stream.Job, bool, error) {
+	b, err := q.engine.enqueue(shape, body, id)
+	if err != nil {
+		return nil, false, err
+	}
+	if b.queue = q; !b.detach() {
+		return b, true, nil
+	}
+	if err := b.load(); err != nil {
+		b.Drop()
+		return nil, false, err
+	}
+	return b, false, nil
+}
+
+func (b *binding) Turn() *memory.Claim { return &b.claim }
+
+// Run runs the launch, in its claim's turn, and releases b when it has ended.
+func (b *binding) Run() error {
+	if !b.loaded {
+		if err := b.load(); err != nil {
+			b.Drop()
+			return err
+		}
+	}
+	e := b.engine
+	switch {
+	case e.accelerator != nil && b.queue != nil:
+		return b.queue.start(b)
+	case e.accelerator != nil:
+		q := soloQueues.Get().(*Queue)
+		defer soloQueues.Put(q)
+		q.engine, q.limit = e, 1
+		return q.start(b)
+	}
+	defer b.Drop()
+	if b.plan.channels != [2]bool{} {
+		var room channelRoom
+		room.lend(b)
+		defer room.vacate()
+	}
+	failure, err := b.run()
+	if err != nil {
+		return err
+	}
+	return b.conclude(failure)
+}
+
+func (b *binding) run() (*backend.Failure, error) {
+	if b.engine.trace != nil {
+		return b.runTraced()
+	}
+	return b.program.Run(&b.Launch)
+}
+
+// conclude deals with what a launch that has ended has left.
+func (b *binding) conclude(failure *backend.Failure) (err error) {
+	if b.plan.channels[ir.Prints] {
+		err = b.engine.print(b)
+	}
+	switch {
+	case failure != nil:
+		return b.describe(failure)
+	case b.staged:
+		return cmp.Or(b.stage.Download(), err)
+	}
+	return err
+}
+
+func (q *Queue) start(b *binding) error {
+	upload := b.upload
+	if q.engine.trace != nil {
+		upload = b.uploadTraced
+	}
+	err := upload()
+	if err == nil && q.batch == nil {
+		q.batch, q.since = q.engine.accelerator.NewBatch(), time.Now()
+	}
+	if err == nil {
+		q.room.lend(b)
+		err = q.batch.Start(b.program, &b.Launch)
+	}
+	if err != nil {
+		defer b.Drop()
+		return cmp.Or(q.Settle(), err)
+	}
+	q.started = append(q.started, b)
+	if b.staged && b.stage.Returns() || b.plan.channels[ir.Prints] || len(q.started) >= q.limit {
+		return q.Settle()
+	}
+	return b.unstage()
+}
+
+// Settle waits for what has been started, and returns the first error.
+func (q *Queue) Settle() error {
+	if q.batch == nil {
+		return nil
+	}
+	failed, failure, err := q.batch.Wait()
+	took := time.Since(q.since)
+	untimed := false // a traced launch has only the host's clock, and so must run alone
+	for i, b := range q.started {
+		if q.engine.trace != nil && err == nil {
+			b.record(i == failed && failure != nil)
+			untimed = untimed || !b.Ran.ByDevice
+		}
+		switch {
+		case err != nil:
+		case i == failed:
+			err = b.conclude(failure)
+		default:
+			err = b.conclude(nil)
+		}
+		err = cmp.Or(err, b.unstage())
+		b.Drop()
+	}
+	if untimed {
+		q.limit = 1
+	} else if took > batchTime {
+		q.limit = max(len(q.started)/2, 1)
+	} else if len(q.started) == q.limit {
+		q.limit = min(2*q.limit, backend.MaxBatch)
+	}
+	q.room.vacate()
+	clear(q.started)
+	q.batch, q.started = nil, q.started[:0]
+	return err
+}

@@ -1,0 +1,204 @@
+package launch
+
+// The variants of a kernel. A body has a plan for each choice of funcs, types and
+// aliasing that it has been linked for, and a plan has a build for each size of group.
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/throng/throng/internal/compile/linker"
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/device/backend"
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/sys/bound"
+)
+
+var program = sync.OnceValues(func() (*ir.Program, error) {
+	p := new(ir.Program)
+	return p, json.Unmarshal([]byte(bound.Program), p)
+})
+
+// A variants is a list, newest first, that is read without a lock.
+type variants[T comparable] struct {
+	making sync.Mutex
+	list   atomic.Pointer[[]T]
+}
+
+const (
+	// maxVariants bounds a list. A dropped variant is found again in the kernel cache.
+	maxVariants = 256
+	// maxWidenings is how often facts grow before a kernel is compiled without any.
+	maxWidenings = 4
+)
+
+func (v *variants[T]) find(fits func(T) bool) (found T) {
+	if list := v.list.Load(); list != nil {
+		if i := slices.IndexFunc(*list, fits); i >= 0 {
+			return (*list)[i]
+		}
+	}
+	return found
+}
+
+// add is called with making held.
+func (v *variants[T]) add(fresh, replaced T) {
+	list := []T{fresh}
+	v.find(func(old T) bool {
+		if old != replaced {
+			list = append(list, old)
+		}
+		return len(list) == maxVariants
+	})
+	v.list.Store(&list)
+}
+
+// A family is the plans of one body.
+type family = variants[*plan]
+
+// A bodyKey is the address of a Kernel's type, which is a multiple of 4, or else
+// 4 times the site of a func plus the number of its indices.
+type bodyKey uint64
+
+// A build is a plan compiled for certain facts.
+type build struct {
+	facts   opt.Facts
+	widened int
+	program backend.Program
+}
+
+func (e *Engine) familyOf(body Body) *family {
+	key := bodyKey(uintptr(body.first))
+	if body.indices > 0 {
+		key = bodyKey(body.indices)
+		if f := bound.At(body.first); f != nil {
+			key += 4 * bodyKey(f.Site)
+		}
+	}
+	for {
+		known := e.families.Load()
+		if f := (*known)[key]; f != nil {
+			return f
+		}
+		more := maps.Clone(*known)
+		more[key] = new(family)
+		e.families.CompareAndSwap(known, &more)
+	}
+}
+
+// choosePlan leaves b bound to a plan that fits it.
+func (b *binding) choosePlan(fam *family, indices int) error {
+	fits := func(p *plan) bool { return b.bind(p) && b.aliasing() == p.aliasing }
+	if fam.find(fits) == nil {
+		fam.making.Lock()
+		defer fam.making.Unlock()
+		if fam.find(fits) == nil {
+			if err := b.link(indices); err != nil {
+				return err
+			}
+			b.plan.tooLarge = driver.CheckShared(b.plan.SharedBytes, b.engine.info)
+			fam.add(b.plan, nil)
+		}
+	}
+	for _, n := range b.plan.packed {
+		if b.goesStale(n) {
+			return fmt.Errorf("%w: %w", driver.ErrUnsupported,
+				b.kernelError("writes into %s through a slice, and also picks among its pointers; keep what it writes in a slice of its own", n.Name))
+		}
+	}
+	if b.plan.NeedsGroups && b.Group[0] == 0 {
+		return driver.ErrNeedsGroups
+	}
+	return b.plan.tooLarge
+}
+
+// link binds b to a new plan, for as much aliasing as it turns out to have.
+func (b *binding) link(indices int) error {
+	p, err := program()
+	if err != nil {
+		return fmt.Errorf("throng: the program's kernels are damaged: %w", err)
+	}
+	for aliasing := linker.Disjoint; ; {
+		h := &host{program: p, body: &b.body, vars: map[string]unsafe.Pointer{}}
+		kernel, err := linker.Link(linker.Request{Program: p, Host: h, Indices: indices, Aliasing: aliasing, Strict: b.engine.info.Strict})
+		if err != nil {
+			return err
+		}
+		if !b.bind(newPlan(kernel, h, aliasing)) {
+			return fmt.Errorf("throng: %w", b.kernelError("captures something that changed during its launch"))
+		}
+		if aliasing = b.aliasing(); aliasing <= b.plan.aliasing {
+			return nil
+		}
+	}
+}
+
+// chooseBuild finds or makes a program whose facts hold for the launch.
+func (b *binding) chooseBuild() error {
+	p := b.plan
+	fits := func(c *build) bool {
+		g := &c.facts.Group
+		return !p.UsesGroups || g[0] == int64(b.Group[0]) && g[1] == int64(b.Group[1]) && g[2] == int64(b.Group[2])
+	}
+	old := p.builds.find(fits)
+	if old == nil || !b.keepsTo(&old.facts) {
+		p.builds.making.Lock()
+		defer p.builds.making.Unlock()
+		if old = p.builds.find(fits); old == nil || !b.keepsTo(&old.facts) {
+			return b.compile(old)
+		}
+	}
+	b.program = old.program
+	return nil
+}
+
+// compile makes a build for the launch, in place of an old one if that is not nil.
+func (b *binding) compile(old *build) error {
+	p := b.plan
+	fresh := &build{facts: p.TypicalFacts()}
+	if old != nil {
+		fresh.facts, fresh.widened = old.facts, old.widened+1
+	}
+	if fresh.facts = b.widen(fresh.facts); fresh.widened > maxWidenings {
+		fresh.facts = opt.NoFacts(p.Func)
+	}
+	if fresh.facts.Group = [3]int64{}; p.UsesGroups {
+		fresh.facts.Group = [3]int64{int64(b.Group[0]), int64(b.Group[1]), int64(b.Group[2])}
+	}
+	var err error
+	if fresh.program, err = b.engine.Compile(p.Func, fresh.facts); err != nil {
+		return fmt.Errorf("throng: compiling the kernel at %s: %w", linker.Position(p.Origin.Pos), err)
+	}
+	p.builds.add(fresh, old)
+	b.program = fresh.program
+	return nil
+}
+
+func (b *binding) keepsTo(facts *opt.Facts) bool {
+	for i, bounds := range facts.Params {
+		if !bounds.Has(b.Params[i]) && b.plan.Params[i].Type.IsInt() {
+			return false
+		}
+	}
+	return int64(b.Size[0]) <= facts.Size[0] && int64(b.Size[1]) <= facts.Size[1] && int64(b.Size[2]) <= facts.Size[2]
+}
+
+// widen returns facts that hold for this launch too.
+func (b *binding) widen(facts opt.Facts) opt.Facts {
+	facts.Params = slices.Clone(facts.Params)
+	for i, x := range b.Params {
+		if !facts.Params[i].Has(x) && b.plan.Params[i].Type.IsInt() {
+			facts.Params[i] = facts.Params[i].Union(opt.Interval{Lo: x, Hi: x}.Widen())
+		}
+	}
+	for i, n := range b.Size {
+		facts.Size[i] = max(facts.Size[i], opt.Interval{Hi: int64(n)}.Widen().Hi)
+	}
+	return facts
+}

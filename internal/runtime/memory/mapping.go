@@ -1,0 +1,264 @@
+package memory
+
+// Opening and closing mappings.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/device/trace"
+)
+
+// An Item is data to map, and the ways in which it travels.
+type Item struct {
+	Spans    []Span
+	To, From bool
+}
+
+// A Mapping is a share in some entries.
+type Mapping struct {
+	space *Space
+	uses  []use  // nil once it is closed; belongs to Space.mapping
+	ended func() // tells the trace, if there is one
+}
+
+type use struct {
+	Span
+	entry    *entry
+	to, from bool
+	opens    bool // it made the entry
+}
+
+// Map puts items on the device.
+func (s *Space) Map(items []Item) (*Mapping, error) {
+	var open, turn Claim // the first only keeps the space from closing
+	defer open.Release()
+	if _, err := s.Enqueue(&open, nil); err != nil {
+		return nil, err
+	}
+	m := &Mapping{space: s, uses: usesOf(items)}
+	if err := m.enter(&turn); err != nil {
+		return nil, err
+	}
+	if s.Trace != nil {
+		m.ended = s.Trace.Mapped(m.size())
+	}
+	turn.Wait()
+	err := m.fill()
+	turn.Release()
+	if err != nil {
+		return nil, errors.Join(err, m.close(false))
+	}
+	return m, nil
+}
+
+func (m *Mapping) size() (bytes int64) {
+	for _, u := range m.uses {
+		bytes += u.Size
+	}
+	return bytes
+}
+
+// usesOf lists outer spans before those inside them. Of equal ones, one that travels to the device is the outer.
+func usesOf(items []Item) []use {
+	uses := []use{}
+	for _, item := range items {
+		for _, span := range merge(slices.Clone(item.Spans)) {
+			uses = append(uses, use{Span: span, to: item.To, from: item.From})
+		}
+	}
+	slices.SortFunc(uses, func(a, b use) int {
+		if order := byAddress(a.Span, b.Span); order != 0 || a.to == b.to {
+			return order
+		} else if a.to {
+			return -1
+		}
+		return 1
+	})
+	return uses
+}
+
+// enter gives each use its entry, and queues a claim on them.
+func (m *Mapping) enter(turn *Claim) error {
+	s := m.space
+	s.mapping.Lock()
+	defer s.mapping.Unlock()
+	table := s.Table()
+	var fresh []*entry
+	var made, joined []Span
+	for i := range m.uses {
+		u := &m.uses[i]
+		var err error
+		if u.entry, err = table.find(u.Span); u.entry == nil && err == nil {
+			u.entry, err = (&Table{fresh}).find(u.Span)
+		}
+		switch {
+		case err != nil:
+			return fmt.Errorf("throng: cannot map data that %w", err)
+		case u.entry == nil:
+			u.entry, u.opens = &entry{Span: u.Span}, true
+			fresh, made = append(fresh, u.entry), append(made, u.Span)
+		default:
+			joined = append(joined, u.Span)
+		}
+	}
+	turn.AddAll(true, made)
+	turn.AddAll(false, joined)
+	next := &Table{slices.Concat(table.entries, fresh)}
+	slices.SortFunc(next.entries, func(a, b *entry) int { return byAddress(a.Span, b.Span) })
+	err := s.house(fresh)
+	if err == nil {
+		_, err = s.replace(turn, table, next)
+	}
+	if err != nil {
+		for _, e := range fresh {
+			err = errors.Join(err, s.vacate(e))
+		}
+		return err
+	}
+	for _, u := range m.uses {
+		u.entry.users++
+	}
+	return nil
+}
+
+// house puts entries in as few blocks as it can, so that a kernel can pick among them where they are.
+func (s *Space) house(entries []*entry) error {
+	for s.pool != nil && len(entries) > 0 {
+		var size int64
+		n := 0
+		for ; n < len(entries); n++ {
+			at := place(size, entries[n].Span)
+			if n > 0 && roundUp(at+entries[n].Size, grain) > s.pool.MaxBlock() {
+				break
+			}
+			entries[n].at.Offset, size = at, at+entries[n].Size
+		}
+		b, err := s.pool.get(size)
+		if err != nil {
+			return err
+		}
+		h := &home{b, n}
+		for _, e := range entries[:n] {
+			e.home, e.at.Block = h, b.Block
+		}
+		entries = entries[n:]
+	}
+	return nil
+}
+
+// vacate frees an entry's block if it was the last there.
+func (s *Space) vacate(e *entry) error {
+	if e.home == nil {
+		return nil
+	}
+	if e.home.entries--; e.home.entries > 0 {
+		return nil
+	}
+	return s.pool.put(e.home.block)
+}
+
+// fill gives the mapping's new entries their contents.
+func (m *Mapping) fill() (err error) {
+	s := m.space
+	var uploads, zeros []move
+	for _, u := range m.uses {
+		switch last := len(zeros) - 1; {
+		case !u.opens:
+			err = cmp.Or(err, u.entry.err)
+		case s.pool == nil && !u.to:
+			clear(u.Bytes())
+		case u.to:
+			uploads = append(uploads, move{Span: u.Span, at: u.entry.at})
+		case last >= 0 && zeros[last].at.Block == u.entry.at.Block && u.entry.at.Offset-zeros[last].after() <= maxPadding:
+			zeros[last].Size = u.entry.at.Offset + u.Size - zeros[last].at.Offset
+		default:
+			zeros = append(zeros, move{Span: u.Span, at: u.entry.at})
+		}
+	}
+	if s.pool == nil {
+		return nil
+	}
+	// A run of zeros may cover small uploads, and a parcel of uploads leaves zeros in its gaps.
+	var failure error
+	for _, z := range zeros {
+		at := driver.Address{Block: z.at.Block, Offset: z.at.Offset &^ 7}
+		if failure == nil {
+			failure = s.pool.firstUse(func() error { return s.pool.Zero(at, roundUp(z.after(), 8)-at.Offset) })
+		}
+	}
+	if failure == nil {
+		failure = s.upload(uploads, maxPadding, trace.Call("Map", 0))
+	}
+	for _, u := range m.uses {
+		if u.opens {
+			u.entry.err = failure
+		}
+		if u.opens && s.pool.info.Strict {
+			u.entry.travelled = slices.Clone(u.Bytes())
+		}
+	}
+	return cmp.Or(failure, err)
+}
+
+// Close waits for what uses the mapping's data. Of the data that no other
+// mapping holds, it copies back what any of them has asked for, and frees it.
+func (m *Mapping) Close() error { return m.close(true) }
+
+func (m *Mapping) close(filled bool) error {
+	s := m.space
+	if m.ended != nil {
+		defer m.ended()
+	}
+	var turn Claim
+	defer turn.Release()
+	ended, err := m.leave(&turn, filled)
+	if err != nil {
+		return err
+	}
+	if turn.Wait(); s.pool == nil {
+		return nil
+	}
+	var moves []move
+	for _, e := range ended {
+		for _, span := range merge(e.back) {
+			moves = append(moves, move{Span: span, at: e.addressOf(span)})
+		}
+	}
+	err = s.download(moves, trace.Call("Mapping.Close", 0))
+	s.mapping.Lock()
+	defer s.mapping.Unlock()
+	for _, e := range ended {
+		err = errors.Join(err, s.vacate(e))
+	}
+	return err
+}
+
+// leave queues a claim on the mapping's data, and returns the entries that it was the last to use.
+func (m *Mapping) leave(turn *Claim, filled bool) ([]*entry, error) {
+	s := m.space
+	s.mapping.Lock()
+	defer s.mapping.Unlock()
+	if m.uses == nil {
+		return nil, nil
+	}
+	var ended []*entry
+	var spans []Span
+	for _, u := range m.uses {
+		if u.from && filled && !slices.Contains(u.entry.back, u.Span) {
+			u.entry.back = append(u.entry.back, u.Span)
+		}
+		if u.entry.users--; u.entry.users == 0 {
+			ended, u.Span = append(ended, u.entry), u.entry.Span
+		}
+		spans = append(spans, u.Span)
+	}
+	m.uses = nil
+	turn.AddAll(true, spans)
+	next := &Table{slices.DeleteFunc(slices.Clone(s.Table().entries), func(e *entry) bool { return e.users == 0 })}
+	_, err := s.replace(turn, nil, next)
+	return ended, err
+}

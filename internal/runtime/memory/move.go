@@ -1,0 +1,115 @@
+package memory
+
+// Moving bytes. A transfer has a fixed cost, so small neighbours travel together.
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/device/trace"
+)
+
+// A move is a span of the host's, and its place on the device.
+type move struct {
+	Span
+	at       driver.Address
+	internal bool // it is not the program's data
+}
+
+func (m move) after() int64 { return m.at.Offset + m.Size }
+
+const (
+	// smallMove takes about as long to copy as a transfer takes to start.
+	smallMove = 32 << 10
+	maxParcel = 4 << 20
+)
+
+// parcel returns how many of the moves travel with the first, across gaps of at most some bytes.
+func parcel(moves []move, gap int64) int {
+	first, n := moves[0], 1
+	for ; n < len(moves) && first.Size <= smallMove; n++ {
+		m, between := moves[n], moves[n].at.Offset-moves[n-1].after()
+		if m.at.Block != first.at.Block || m.Size > smallMove || between < 0 || between > gap || m.after()-first.at.Offset > maxParcel {
+			break
+		}
+	}
+	return n
+}
+
+// upload copies to the device, and may overwrite gaps of at most some bytes.
+func (s *Space) upload(moves []move, gap int64, cause trace.Cause) error {
+	defer s.account(moves, true, cause, s.Trace.Now())
+	for len(moves) > 0 {
+		n := parcel(moves, gap)
+		at, bytes := moves[0].at, moves[0].Bytes()
+		if n > 1 {
+			bytes = make([]byte, moves[n-1].after()-at.Offset)
+			for _, m := range moves[:n] {
+				copy(bytes[m.at.Offset-at.Offset:], m.Bytes())
+			}
+		}
+		if err := s.pool.firstUse(func() error { return s.pool.Write(at, bytes) }); err != nil {
+			return err
+		}
+		moves = moves[n:]
+	}
+	return nil
+}
+
+func (s *Space) download(moves []move, cause trace.Cause) error {
+	defer s.account(moves, false, cause, s.Trace.Now())
+	for len(moves) > 0 {
+		n := parcel(moves, smallMove)
+		at, bytes := moves[0].at, moves[0].Bytes()
+		if n > 1 {
+			bytes = make([]byte, moves[n-1].after()-at.Offset)
+		}
+		if err := s.pool.Read(bytes, at); err != nil {
+			return err
+		}
+		for i := 0; i < n && n > 1; i++ {
+			copy(moves[i].Bytes(), bytes[moves[i].at.Offset-at.Offset:])
+		}
+		moves = moves[n:]
+	}
+	return nil
+}
+
+// account counts a transfer that has ended.
+func (s *Space) account(moves []move, toDevice bool, cause trace.Cause, start trace.Time) {
+	var bytes int64
+	for _, m := range moves {
+		if !m.internal {
+			bytes += m.Size
+		}
+	}
+	counter := &s.fromDevice
+	if toDevice {
+		counter = &s.toDevice
+	}
+	if counter.Add(bytes); s.Trace != nil && bytes > 0 {
+		s.Trace.Copied(cause, start, toDevice, bytes)
+	}
+}
+
+// place returns where a span goes in a block that has used bytes. A large one
+// starts where it is read fastest, and all keep their alignment.
+func place(used int64, s Span) int64 {
+	step := int64(8)
+	if s.Size >= 4*grain {
+		step = grain
+	}
+	return roundUp(used, step) + int64(s.start()%8)
+}
+
+// maxPadding is the most that place leaves between spans.
+const maxPadding = grain + 8
+
+// byPlace sorts moves, so that neighbours on the device follow each other.
+func byPlace(moves []move) []move {
+	slices.SortFunc(moves, func(a, b move) int {
+		return cmp.Or(cmp.Compare(a.at.Block, b.at.Block), cmp.Compare(a.at.Offset, b.at.Offset))
+	})
+	return moves
+}

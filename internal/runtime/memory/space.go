@@ -1,0 +1,78 @@
+package memory
+
+// What one open device has mapped, pooled and counted.
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/device/trace"
+)
+
+// A Device has memory of its own.
+type Device interface {
+	driver.Memory
+	MaxBlock() int64
+}
+
+// A Space is the memory of one open device. It is safe for concurrent use.
+// The zero Space is that of a device that uses the host's memory.
+type Space struct {
+	// Trace records what the device does, or is nil. It is set before any other use.
+	Trace *trace.Recorder
+
+	pool *pool // nil if the device uses the host's memory
+
+	mapping sync.Mutex // held to make the next table
+	table   atomic.Pointer[Table]
+
+	toDevice, fromDevice atomic.Int64
+
+	// These belong to the queue's lock.
+	claims int
+	closed bool
+}
+
+// Attach makes a new space that of a device with memory of its own. At most
+// limit bytes are taken from it, unless that is 0.
+func (s *Space) Attach(device Device, info driver.Info, limit int64) {
+	s.pool = &pool{Device: device, info: info, limit: limit}
+}
+
+var emptyTable Table
+
+// Table returns what is mapped now.
+func (s *Space) Table() *Table {
+	if t := s.table.Load(); t != nil {
+		return t
+	}
+	return &emptyTable
+}
+
+// Stats returns how many of the program's bytes have travelled, and how many are on the device.
+func (s *Space) Stats() (toDevice, fromDevice, inUse int64) {
+	if s.pool != nil {
+		inUse = s.pool.bytesInUse()
+	}
+	return s.toDevice.Load(), s.fromDevice.Load(), inUse
+}
+
+// Close refuses new claims, waits for the others, and frees all memory. What is
+// still mapped is not copied back.
+func (s *Space) Close() error {
+	queue.Lock()
+	for s.closed = true; s.claims > 0; {
+		queue.moved.Wait()
+	}
+	queue.Unlock()
+	if s.pool == nil {
+		return nil
+	}
+	var err error
+	for _, e := range s.Table().entries {
+		err = errors.Join(err, s.vacate(e))
+	}
+	return errors.Join(err, s.pool.drain())
+}

@@ -1,0 +1,188 @@
+// Package stream runs jobs in order, on a goroutine that lives only while there are any.
+package stream
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/throng/throng/internal/runtime/memory"
+)
+
+// A Job is a launch or a transfer. Either Run or Drop is called, once.
+type Job interface {
+	// Turn returns the job's queued claim, or nil.
+	Turn() *memory.Claim
+	// Run may leave the job running on the device, until the stream next settles.
+	Run() error
+	Drop()
+}
+
+// A Func is a job that claims nothing.
+type Func func() error
+
+// Turn returns nil.
+func (Func) Turn() *memory.Claim { return nil }
+
+// Run calls f.
+func (f Func) Run() error { return f() }
+
+// Drop does nothing.
+func (Func) Drop() {}
+
+// A Stream is safe for concurrent use.
+type Stream struct {
+	// ID is the Queue of its jobs' claims.
+	ID uint64
+
+	ctx    context.Context
+	settle func() error
+	word   func(error) error
+
+	submitting sync.Mutex // keeps jobs in the order of their claims
+
+	mu       sync.Mutex
+	moved    sync.Cond
+	jobs     []Job
+	working  bool
+	accepted uint64 // jobs so far
+	ended    uint64
+	wanted   []uint64 // the counts of ended jobs that goroutines are waiting for
+	err      error
+}
+
+// maxQueued bounds how far a program runs ahead of its device.
+const maxQueued = 512
+
+var lastID atomic.Uint64
+
+// New returns a stream. settle waits for the jobs that have been left running,
+// and word turns an error into the one that users see.
+func New(ctx context.Context, settle func() error, word func(error) error) *Stream {
+	s := &Stream{ID: lastID.Add(1), ctx: ctx, settle: settle, word: word}
+	s.moved.L = &s.mu
+	return s
+}
+
+// Submit queues the job that prepare makes, and waits for it if prepare says
+// that it must. It returns the stream's error, so far as that is known. An error
+// from prepare takes its place in the order like any other.
+func (s *Stream) Submit(prepare func() (job Job, wait bool, err error)) error {
+	wait, err := s.add(prepare)
+	if !wait {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.await()
+	return cmp.Or(s.err, s.ctx.Err())
+}
+
+func (s *Stream) add(prepare func() (Job, bool, error)) (bool, error) {
+	s.submitting.Lock()
+	defer s.submitting.Unlock()
+	if err := s.awaitRoom(); err != nil {
+		return false, err
+	}
+	job, wait, err := prepare()
+	if err != nil {
+		job, wait = Func(func() error { return err }), true
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.jobs, s.accepted = append(s.jobs, job), s.accepted+1
+	if !s.working {
+		s.working = true
+		go s.work()
+	}
+	return wait, nil
+}
+
+func (s *Stream) awaitRoom() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for len(s.jobs) >= maxQueued {
+		s.moved.Wait()
+	}
+	return cmp.Or(s.err, s.ctx.Err())
+}
+
+// await waits, with mu held, for the jobs so far.
+func (s *Stream) await() {
+	count := s.accepted
+	if s.ended < count {
+		s.wanted = append(s.wanted, count)
+	}
+	for s.ended < count {
+		s.moved.Wait()
+	}
+}
+
+// Wait waits for the jobs so far. It returns the first error, and forgets it.
+func (s *Stream) Wait() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.await()
+	// After an error nothing more is accepted, and what has been must not outlive it.
+	for s.err != nil && s.working {
+		s.moved.Wait()
+	}
+	err, cancelled := s.err, s.ctx.Err()
+	if s.err = nil; err != nil && cancelled != nil {
+		return errors.Join(err, cancelled)
+	}
+	return cmp.Or(err, cancelled)
+}
+
+func (s *Stream) work() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for taken := s.ended; len(s.jobs) > 0; {
+		job := s.jobs[0]
+		if s.jobs[0], s.jobs, taken = nil, s.jobs[1:], taken+1; len(s.jobs) == maxQueued/2 {
+			s.moved.Broadcast()
+		}
+		if s.err != nil {
+			job.Drop()
+		} else {
+			s.unlocked(func() error { return s.run(job) })
+		}
+		if len(s.jobs) == 0 || s.err != nil || len(s.wanted) > 0 && s.wanted[0] <= taken {
+			s.unlocked(s.settle)
+			for s.ended = taken; len(s.wanted) > 0 && s.wanted[0] <= taken; {
+				s.wanted = s.wanted[1:]
+			}
+			s.moved.Broadcast()
+		}
+	}
+	s.working = false
+}
+
+// unlocked calls f without mu, and keeps its error if that is the first.
+func (s *Stream) unlocked(f func() error) {
+	s.mu.Unlock()
+	err := f()
+	if s.mu.Lock(); err != nil && s.err == nil {
+		s.err = s.word(err)
+	}
+}
+
+func (s *Stream) run(job Job) error {
+	var err error
+	if turn := job.Turn(); turn == nil || !turn.Ready() {
+		// What has been left running holds claims, and its error comes first.
+		if err = s.settle(); err == nil && turn != nil {
+			turn.Wait()
+		}
+	}
+	if err != nil || s.ctx.Err() != nil {
+		job.Drop()
+		return err
+	}
+	if err = job.Run(); err != nil {
+		return cmp.Or(s.settle(), err)
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+//go:build linux || darwin
+
+package conformance
+
+// Slices that touch unmapped pages, where one stray access ends the process.
+
+import (
+	"errors"
+	"os"
+	"syscall"
+	"unsafe"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/internal/testing/conformance/oracle"
+)
+
+func edgeOfMemoryCases() []Case {
+	return []Case{
+		fenced("TailAtPageEnd", tails),
+		fenced("GuardsAtPageEdges", guards),
+		fenced("NearbyAtPageEdges", nearby),
+		fenced("FailureAtPageEnd", failingTail),
+	}
+}
+
+// A fence hands out memory that ends, or starts, at a page that may not be touched.
+type fence struct {
+	atStart bool
+	regions [][]byte
+	err     error
+}
+
+func fenced(name string, program func(r *oracle.Run, f *fence, n int)) Case {
+	return Case{name, func(dev *throng.Device) error {
+		f := &fence{}
+		err := oracle.Compare(dev, func(r *oracle.Run) {
+			for _, n := range sizes[1:] {
+				for _, f.atStart = range []bool{false, true} {
+					program(r, f, n)
+				}
+			}
+		})
+		for _, region := range f.regions {
+			f.err = errors.Join(f.err, syscall.Munmap(region))
+		}
+		return errors.Join(err, f.err)
+	}}
+}
+
+// fencedValues is [oracle.Values] next to an unmapped page.
+func fencedValues[T any](f *fence, seed uint64, n int) []T {
+	values, page := oracle.Values[T](seed, n), os.Getpagesize()
+	size := n * int(unsafe.Sizeof(values[0]))
+	inner := (size + page - 1) / page * page
+	region, err := syscall.Mmap(-1, 0, inner+2*page, syscall.PROT_NONE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	if err == nil {
+		f.regions = append(f.regions, region)
+		err = syscall.Mprotect(region[page:page+inner], syscall.PROT_READ|syscall.PROT_WRITE)
+	}
+	if err != nil {
+		f.err = err
+		return values
+	}
+	start := page + inner - size
+	if f.atStart {
+		start = page
+	}
+	s := unsafe.Slice((*T)(unsafe.Pointer(&region[start])), n)
+	copy(s, values)
+	return s
+}
+
+func tails(r *oracle.Run, f *fence, n int) {
+	bytes, words, pairs := fencedValues[uint8](f, 1, n), fencedValues[int32](f, 2, n), fencedValues[int32](f, 3, 2*n-1)
+	rgb, wide, narrow := fencedValues[[3]uint8](f, 4, n), fencedValues[int64](f, 5, n), fencedValues[uint16](f, 6, n)
+	r.For(n, func(i int) {
+		wide[i] += int64(words[i]-words[n-1-i]) + int64(pairs[2*i])
+		narrow[i] = uint16(bytes[i]) + uint16(bytes[i*7%n]) + uint16(rgb[i][2])
+	})
+	r.Check(wide, narrow)
+}
+
+func guards(r *oracle.Run, f *fence, n int) {
+	in, out := fencedValues[int32](f, 1, n), fencedValues[int32](f, 2, n)
+	r.For(n+40, func(i int) {
+		k := i - 5
+		if k < 0 || k >= n {
+			return
+		}
+		sum := in[max(k-2, 0)] + in[min(k+2, n-1)]
+		if k > 0 {
+			sum ^= in[k-1]
+		}
+		if k+1 < n && in[k]&1 == 0 {
+			sum -= in[k+1]
+		}
+		out[k] = sum
+	})
+	r.Check(out)
+}
+
+// Vector code loads more than these threads need, but only from pages that they do.
+func nearby(r *oracle.Run, f *fence, n int) {
+	triples, rgb, half := fencedValues[int32](f, 1, 3*n-2), fencedValues[uint8](f, 2, 3*n-2), fencedValues[int32](f, 3, (n+1)/2)
+	bytes, out := fencedValues[uint8](f, 4, n), make([]int32, n)
+	r.For(n, func(i int) {
+		sum := triples[3*i] + int32(rgb[3*i]) + half[i/2]
+		if sum&1 == 0 {
+			sum += int32(bytes[i])
+		}
+		out[i] = sum*3 ^ sum>>2 + sum*sum
+	})
+	r.Check(out)
+}
+
+// A thread that fails its check makes no access.
+func failingTail(r *oracle.Run, f *fence, n int) {
+	in, out := fencedValues[int32](f, 1, n), fencedValues[int32](f, 2, n)
+	for _, shift := range [][2]int{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
+		from, to := shift[0], shift[1]
+		r.For(n, func(i int) {
+			v := in[i+from]
+			out[i+to] = v
+		})
+		r.WantPanic()
+	}
+}
