@@ -12,6 +12,8 @@ type Facts struct {
 	Size   [3]int64   // upper bounds of the grid
 	Group  [3]int64   // the size of each group, or zero
 	Warp   int64      // the device's ir.WarpSize, or zero
+	// Interruptible says that a launch may have to stop in the middle of a thread.
+	Interruptible bool
 }
 
 // Grouped reports whether the grid has groups.

@@ -2,6 +2,7 @@
 package backend
 
 import (
+	"context"
 	"unsafe"
 
 	"github.com/throng/throng/internal/compile/opt"
@@ -31,6 +32,9 @@ type Launch struct {
 	Params   []int64  // the bits of each of the kernel's parameters
 	Buffers  []Buffer // for each of its roots; empty unless that is global
 	Channels [2]Channel
+	// Context is nil unless the launch may be interrupted. Once it is cancelled,
+	// the device ends the launch as soon as it can, and returns its error.
+	Context context.Context
 	// Ran is kept only for a trace. A device that knows better than its caller sets it.
 	Ran trace.Span
 	// Room is the device's, for its own form of the launch. Later launches reuse it.

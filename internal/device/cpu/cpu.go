@@ -66,9 +66,6 @@ func selfTest(cc *compiler) error {
 	return err
 }
 
-// maxScratch bounds the memory that each worker needs.
-const maxScratch = 64 << 20
-
 type device struct {
 	cc       *compiler
 	log      *slog.Logger
@@ -85,24 +82,3 @@ func Open(log *slog.Logger, r *trace.Recorder) (backend.Device, error) {
 func (d *device) Compiles() int64 { return d.compiles.Load() }
 
 func (d *device) Close() error { return nil }
-
-func (d *device) Compile(kernel *ir.Func, facts opt.Facts) (backend.Program, error) {
-	start, target := d.trace.Now(), simd.Native()
-	code := simd.Emit(kernel, facts, target)
-	if code.Scratch > maxScratch {
-		return nil, fmt.Errorf("%w: a group keeps %d bytes of local variables across barriers, and the limit on cpu is %d", driver.ErrUnsupported, code.Scratch, maxScratch)
-	}
-	backend.Dump(kernel, ".c", code.Source, d.log)
-	entry, built, err := d.cc.load(code.Source, target, d.log)
-	if err != nil {
-		return nil, err
-	}
-	if built {
-		d.compiles.Add(1)
-	}
-	if d.trace != nil {
-		d.trace.Compiled(backend.Traced(kernel), start, !built, slog.Int("threads in a gang", code.Gang))
-	}
-	code.Source = ""
-	return &program{Code: code, entry: entry, cached: lastCache() * 3 / 4}, nil
-}
