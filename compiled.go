@@ -5,6 +5,7 @@ package throng
 // The throng command sets this tag, which brings in the compiler and drivers.
 
 import (
+	"context"
 	"iter"
 	"slices"
 
@@ -58,14 +59,18 @@ func engineOn(device backend.Device, info driver.Info, space *memory.Space, o op
 	if own, ok := device.(memory.Device); ok {
 		space.Attach(own, info, o.memoryLimit)
 	}
-	return compiledEngine{launch.NewEngine(device, space, info, o.output, o.log)}
+	e := launch.NewEngine(device, space, info, o.output, o.log)
+	e.Interruptible = o.interrupts
+	return compiledEngine{e}
 }
 
 func (e compiledEngine) launch(shape driver.Shape, b body) error {
 	return e.Launch(&shape, b.compiled())
 }
 
-func (e compiledEngine) newQueue() engineQueue { return compiledQueue{e.NewQueue()} }
+func (e compiledEngine) newQueue(interrupt context.Context) engineQueue {
+	return compiledQueue{e.NewQueue(interrupt)}
+}
 
 type compiledQueue struct{ *launch.Queue }
 

@@ -1,6 +1,7 @@
 package throng
 
 import (
+	"context"
 	"errors"
 	"os"
 	"slices"
@@ -14,15 +15,16 @@ import (
 
 // A Device runs kernels. It is safe for concurrent use.
 type Device struct {
-	info     DeviceInfo
-	compiled engine // nil on host
-	space    memory.Space
-	launches atomic.Int64
-	closed   atomic.Bool
+	info       DeviceInfo
+	interrupts bool
+	compiled   engine // nil on host
+	space      memory.Space
+	launches   atomic.Int64
+	closed     atomic.Bool
 }
 
 func newDevice(info driver.Info, o options) *Device {
-	d := &Device{info: infoOf(info)}
+	d := &Device{info: infoOf(info), interrupts: o.interrupts}
 	d.space.Trace = trace.Open(info, o.log, os.Getenv("THRONG_TRACE"), o.table)
 	return d
 }
@@ -30,7 +32,7 @@ func newDevice(info driver.Info, o options) *Device {
 // An engine runs compiled kernels. Plain builds have none.
 type engine interface {
 	launch(shape driver.Shape, b body) error
-	newQueue() engineQueue
+	newQueue(interrupt context.Context) engineQueue
 	Compiles() int64
 	Close() error
 }

@@ -17,6 +17,7 @@ type options struct {
 	table  io.Writer // for the times of kernels, or nil
 
 	memoryLimit int64
+	interrupts  bool
 }
 
 // WithOutput sets where compiled kernels print. The default is os.Stdout.
@@ -32,6 +33,12 @@ func WithLogger(l *slog.Logger) Option { return func(o *options) { o.log = l } }
 // that needs more returns [ErrOutOfMemory]. The default, 0, is no bound.
 // The cpu and host devices need none.
 func WithMemoryLimit(bytes int64) Option { return func(o *options) { o.memoryLimit = bytes } }
+
+// WithInterrupts makes cancelling a [Stream]'s context end its running launch
+// too. What that launch wrote is unspecified, and the device stays usable.
+// The cpu and check devices stop even a thread that loops for ever. A GPU stops
+// between the pieces of a grid, and host between threads.
+func WithInterrupts() Option { return func(o *options) { o.interrupts = true } }
 
 func newOptions(opts []Option) options {
 	var o options

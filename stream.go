@@ -23,14 +23,20 @@ type Stream struct {
 	device   *Device
 	jobs     *stream.Stream
 	compiled engineQueue // nil on host
+	// interrupt is the stream's context if that may end a running launch, or else nil.
+	interrupt context.Context
 }
 
 // NewStream returns an empty Stream. Once ctx is cancelled, queued work is
-// dropped, running work finishes, and Wait returns the context's error.
+// dropped and Wait returns the context's error. Running work finishes, unless
+// the device was opened [WithInterrupts].
 func (d *Device) NewStream(ctx context.Context) *Stream {
 	s, settle := &Stream{device: d}, func() error { return nil }
+	if d != nil && d.interrupts && ctx.Done() != nil {
+		s.interrupt = ctx
+	}
 	if d != nil && d.compiled != nil {
-		s.compiled = d.compiled.newQueue()
+		s.compiled = d.compiled.newQueue(s.interrupt)
 		settle = s.compiled.Settle
 	}
 	s.jobs = stream.New(ctx, settle, publicError)

@@ -65,7 +65,7 @@ func (b *batch) Start(p backend.Program, l *backend.Launch) (err error) {
 	if b.failure != nil {
 		return nil
 	}
-	if b.failure, err = p.Run(l); b.failure == nil {
+	if b.failure, err = p.Run(l); b.failure == nil && err == nil {
 		b.succeeded++
 	}
 	return err

@@ -174,11 +174,11 @@ func (c *compiler) branch(in *ir.Instr) step {
 }
 
 func (c *compiler) loop(in *ir.Instr) step {
-	enter := c.assign(in.Results, in.Args)
+	p, enter := c.program, c.assign(in.Results, in.Args)
 	body, own := c.region(in.Body), make([]lane, c.width)
 	return func(active []lane) []lane {
 		// The body's lists are its own to overwrite in the next iteration.
-		for active = enter(active); len(active) > 0; {
+		for active = enter(active); len(active) > 0 && !p.interrupted(); {
 			active = body(own[:copy(own, active)])
 		}
 		return nil

@@ -40,7 +40,7 @@ func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
 
 	p.clock.startLaunch()
 	left := l.Size[0] * l.Size[1] * l.Size[2]
-	for p.gang = 0; left > 0 && p.failure == nil; p.gang++ {
+	for p.gang = 0; left > 0 && p.failure == nil && !p.interrupted(); p.gang++ {
 		active := p.lanes[:min(left, len(p.lanes))]
 		p.findThreads(len(active))
 		clear(p.locals[:p.sharedBytes])
@@ -48,7 +48,22 @@ func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
 		p.body(active)
 		left -= len(active)
 	}
+	if p.failure == interruption {
+		return nil, l.Context.Err()
+	}
 	return p.failure, nil
+}
+
+// interruption stops a launch in the way that a failure does.
+var interruption = new(backend.Failure)
+
+// interrupted polls the launch's context, and stops the launch if that is cancelled.
+func (p *program) interrupted() bool {
+	if ctx := p.launch.Context; ctx == nil || ctx.Err() == nil {
+		return false
+	}
+	p.failure = interruption
+	return true
 }
 
 // unflatten returns the nth index of a box.

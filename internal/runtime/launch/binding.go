@@ -85,6 +85,7 @@ func (b *binding) Drop() {
 		b.Buffers[i].Data = nil
 	}
 	b.queue, b.table, b.body, b.loaded, b.exposed = nil, nil, [2]unsafe.Pointer{}, false, b.exposed[:0]
+	b.Context = nil
 	bindings.Put(b)
 }
 

@@ -35,6 +35,9 @@ func Kernel(k any) Body { return Body{first: word(unsafe.Pointer(&k), 0), second
 // An Engine runs launches on one device.
 type Engine struct {
 	backend.Device
+	// Interruptible says that its queues may have contexts. It is set before the first launch.
+	Interruptible bool
+
 	space       *memory.Space
 	accelerator backend.Accelerator // the device again, if it has memory of its own
 	maxBlocks   int                 // the accelerator's

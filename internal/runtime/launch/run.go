@@ -4,6 +4,7 @@ package launch
 
 import (
 	"cmp"
+	"context"
 	"sync"
 	"time"
 
@@ -16,11 +17,12 @@ import (
 
 // A Queue holds the launches of a stream that are running on an accelerator.
 type Queue struct {
-	engine  *Engine
-	batch   backend.Batch
-	started []*binding
-	since   time.Time
-	room    channelRoom
+	engine    *Engine
+	interrupt context.Context // for its launches
+	batch     backend.Batch
+	started   []*binding
+	since     time.Time
+	room      channelRoom
 	// limit is how many are started before they are waited for. It grows while
 	// they are quick, since what has been started cannot be cancelled.
 	limit int
@@ -32,8 +34,10 @@ const batchTime = 20 * time.Millisecond
 // soloQueues serve the launches that are waited for at once.
 var soloQueues = sync.Pool{New: func() any { return new(Queue) }}
 
-// NewQueue returns the queue of a new stream.
-func (e *Engine) NewQueue() *Queue { return &Queue{engine: e, limit: 1} }
+// NewQueue returns the queue of a new stream. Unless interrupt is nil, cancelling it ends the running launch.
+func (e *Engine) NewQueue(interrupt context.Context) *Queue {
+	return &Queue{engine: e, interrupt: interrupt, limit: 1}
+}
 
 // Prepare makes a job of a launch, for the stream with an ID. It also reports
 // whether the caller must wait for it, because it has yet to read its data.
@@ -42,7 +46,7 @@ func (q *Queue) Prepare(shape *driver.Shape, body Body, id uint64) (stream.Job, 
 	if err != nil {
 		return nil, false, err
 	}
-	if b.queue = q; !b.detach() {
+	if b.queue, b.Context = q, q.interrupt; !b.detach() {
 		return b, true, nil
 	}
 	if err := b.load(); err != nil {

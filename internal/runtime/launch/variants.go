@@ -171,6 +171,7 @@ func (b *binding) compile(old *build) error {
 	if fresh.facts.Group = [3]int64{}; p.UsesGroups {
 		fresh.facts.Group = [3]int64{int64(b.Group[0]), int64(b.Group[1]), int64(b.Group[2])}
 	}
+	fresh.facts.Interruptible = b.engine.Interruptible
 	var err error
 	if fresh.program, err = b.engine.Compile(p.Func, fresh.facts); err != nil {
 		return fmt.Errorf("throng: compiling the kernel at %s: %w", linker.Position(p.Origin.Pos), err)

@@ -130,7 +130,7 @@ func (s *Stream) Wait() error {
 		s.moved.Wait()
 	}
 	err, cancelled := s.err, s.ctx.Err()
-	if s.err = nil; err != nil && cancelled != nil {
+	if s.err = nil; err != nil && cancelled != nil && !errors.Is(err, cancelled) {
 		return errors.Join(err, cancelled)
 	}
 	return cmp.Or(err, cancelled)
