@@ -53,11 +53,13 @@ func load(cfg Config) (*program, error) {
 	var problems []error
 	for pkg := range packages.Postorder(roots) {
 		p.packages[pkg.Types] = pkg
-		if cfg.isOpaque(pkg.Dir) {
+		if path := cfg.standardPath(pkg.Dir); lower.Opaque(path) {
 			pkg.Errors = nil // without its bodies it has imports to spare
+		} else if path != "" {
+			dropFaultyBodies(pkg)
 		}
 		pkg.IllTyped = false // which its importers inherit
-		for _, e := range pkg.Errors {
+		for _, e := range slices.DeleteFunc(pkg.Errors, isNotice) {
 			problems = append(problems, e)
 		}
 		if pkg.PkgPath == lower.Module+"/link" {

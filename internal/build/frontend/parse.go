@@ -13,16 +13,22 @@ import (
 	"github.com/throng/throng/internal/build/lower"
 )
 
-// isOpaque reports whether a directory holds a standard package that is lower.Opaque.
-func (cfg Config) isOpaque(dir string) bool {
-	path, ok := strings.CutPrefix(filepath.ToSlash(dir), filepath.ToSlash(filepath.Join(cfg.GOROOT, "src"))+"/")
-	return ok && lower.Opaque(path)
+// standardPath returns the import path of the standard package in a directory, or "".
+func (cfg Config) standardPath(dir string) string {
+	if path, ok := strings.CutPrefix(filepath.ToSlash(dir), filepath.ToSlash(filepath.Join(cfg.GOROOT, "src"))+"/"); ok {
+		return path
+	}
+	return ""
 }
 
 // parse leaves out the bodies in an opaque package, but for those that the type checker insists on.
 func (cfg Config) parse(fset *token.FileSet, name string, src []byte) (*ast.File, error) {
 	file, err := parser.ParseFile(fset, name, src, parser.AllErrors|parser.ParseComments|parser.SkipObjectResolution)
-	if err != nil || !cfg.isOpaque(filepath.Dir(name)) {
+	path := cfg.standardPath(filepath.Dir(name))
+	if path != "" {
+		err = dropGenericMethods(fset, file, err)
+	}
+	if err != nil || !lower.Opaque(path) {
 		return file, err
 	}
 	for _, decl := range file.Decls {
@@ -34,7 +40,7 @@ func (cfg Config) parse(fset *token.FileSet, name string, src []byte) (*ast.File
 }
 
 func isGeneric(fn *ast.FuncDecl) bool {
-	if fn.Recv == nil {
+	if fn.Recv == nil || fn.Type.TypeParams != nil {
 		return fn.Type.TypeParams != nil
 	}
 	for n := range ast.Preorder(fn.Recv) {

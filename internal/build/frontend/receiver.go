@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -19,9 +20,15 @@ type receiver struct {
 	outer         bool   // it embeds the true receiver, in a field that the site cannot name
 }
 
+// selector returns a method value without its type arguments.
+func (s *site) selector() *ast.SelectorExpr {
+	name, _ := cutTypeArgs(s.expr)
+	return name.(*ast.SelectorExpr)
+}
+
 // receiver fails if nothing that the site can name fixes the true receiver.
 func (s *site) receiver() (r receiver, ok bool) {
-	selection := s.pkg.TypesInfo.Selections[s.expr.(*ast.SelectorExpr)]
+	selection := s.pkg.TypesInfo.Selections[s.selector()]
 	_, wantsPointer := pointee(selection.Obj().(*types.Func).Signature().Recv().Type())
 	t, path := selection.Recv(), selection.Index()
 	r.kept = t
@@ -65,11 +72,13 @@ func (s *site) methodValue(c *lower.Compiler, in, made *ssa.Function) string {
 	}
 	if param, isParam := types.Unalias(r.kept).(*types.TypeParam); isParam {
 		// Generic source cannot spell the way to an embedded or pointed-to receiver.
-		r.kept = in.TypeArgs()[param.Index()]
+		// Its Index would not do: a method may have two lists of them.
+		same := func(other *types.TypeParam) bool { return other.Obj().Pos() == param.Obj().Pos() }
+		r.kept = in.TypeArgs()[slices.IndexFunc(slices.Collect(in.TypeParams().TypeParams()), same)]
 		r.outer = !types.IsInterface(r.kept) && !types.Identical(r.kept, made.FreeVars[0].Type())
 	}
 	if r.outer {
-		return c.MethodValue(r.kept, made.Object().(*types.Func))
+		return c.MethodValue(r.kept, made)
 	}
 	return c.Func(made)
 }
@@ -85,7 +94,7 @@ func (s *site) keepReceiver(id int) string {
 		s.declare(declaration)
 	}
 	r, _ := s.receiver()
-	s.wrap(s.expr.(*ast.SelectorExpr).X, fmt.Sprintf("%s.Keep(&%s, %s(", linkName, slot, r.before), ")"+r.after+")")
+	s.wrap(s.selector().X, fmt.Sprintf("%s.Keep(&%s, %s(", linkName, slot, r.before), ")"+r.after+")")
 	return fmt.Sprintf("%s.Kept(&%s)", linkName, slot)
 }
 

@@ -133,22 +133,26 @@ func (rw *rewriter) siteOf(pkg *packages.Package, x ast.Expr) *site {
 	return &site{rw.file(pkg, pkg.Syntax[i]), x, path}
 }
 
+// cutTypeArgs returns what x instantiates, or else x, and the number of type arguments.
+func cutTypeArgs(x ast.Expr) (generic ast.Expr, typeArgs int) {
+	switch x := ast.Unparen(x).(type) {
+	case *ast.IndexExpr:
+		return ast.Unparen(x.X), 1
+	case *ast.IndexListExpr:
+		return ast.Unparen(x.X), len(x.Indices)
+	}
+	return ast.Unparen(x), 0
+}
+
 // nameIn returns the last identifier of a possibly qualified and instantiated
 // name, and the number of type arguments that follow it.
 func nameIn(x ast.Expr) (name *ast.Ident, typeArgs int) {
-	switch x := ast.Unparen(x).(type) {
-	case *ast.Ident:
-		return x, 0
-	case *ast.SelectorExpr:
-		return x.Sel, 0
-	case *ast.IndexExpr:
-		name, _ = nameIn(x.X)
-		return name, 1
-	case *ast.IndexListExpr:
-		name, _ = nameIn(x.X)
-		return name, len(x.Indices)
+	x, typeArgs = cutTypeArgs(x)
+	if qualified, ok := x.(*ast.SelectorExpr); ok {
+		return qualified.Sel, typeArgs
 	}
-	return nil, 0
+	name, _ = x.(*ast.Ident)
+	return name, typeArgs
 }
 
 func namesFunc(info *types.Info, x ast.Expr) bool {

@@ -56,21 +56,38 @@ func (f *function) closure(v *ssa.MakeClosure) *ir.Value {
 	return captures
 }
 
-// MethodValue adds the closure of a method of type recv, which captures the
-// receiver as it is, and returns its name.
-func (c *Compiler) MethodValue(recv types.Type, m *types.Func) string {
-	method := c.ssa.LookupMethod(recv, m.Pkg(), m.Name())
-	name := c.Func(method) + " as a value"
-	origin := &ir.Origin{Name: TraceName(method), Flags: ir.Library | ir.Wrapper | ir.Closure}
-	f := c.newFunction(name, origin, method.Pos(), method.Signature.Results())
-	f.forwardTo(method, f.view(c.Layout(recv), f.Load(ir.Ptr, ir.Whole, f.Param(ir.Ptr, "captures"))))
+// MethodValue adds a closure that does what the method value bound does, but
+// captures a value of type outer, which holds the receiver. It returns the name.
+func (c *Compiler) MethodValue(outer types.Type, bound *ssa.Function) string {
+	name := c.Func(bound) + " in " + c.TypeName(outer)
+	origin := &ir.Origin{Name: TraceName(bound), Flags: ir.Library | ir.Wrapper | ir.Closure}
+	f := c.newFunction(name, origin, bound.Pos(), bound.Signature.Results())
+
+	t, p := c.Layout(outer), f.Load(ir.Ptr, ir.Whole, f.Param(ir.Ptr, "captures"))
+	dereference := func() {
+		if t.Kind == reflect.Pointer {
+			t, p = t.Elem, f.Load(ir.Ptr, ir.Whole, p)
+			f.checkNil(p)
+		}
+	}
+	_, path, _ := types.LookupFieldOrMethod(outer, true, bound.Object().Pkg(), bound.Object().Name())
+	for _, i := range path[:len(path)-1] {
+		dereference()
+		t, p = t.Fields[i].Type, f.Offset(p, t.Fields[i].Offset)
+	}
+	if receiver := c.Layout(bound.FreeVars[0].Type()); receiver.Kind != reflect.Pointer {
+		dereference()
+	} else if t.Kind != reflect.Pointer {
+		p = f.box(receiver, value{p})
+	}
+	f.forwardTo(bound, value{f.box(c.Layout(types.Typ[types.UnsafePointer]), value{p})})
 	return name
 }
 
-// forwardTo finishes a wrapper, which passes its remaining parameters to a method.
-func (f *function) forwardTo(method *ssa.Function, receiver value) {
-	sig := types.NewSignatureType(nil, nil, nil, method.Signature.Params(), nil, false)
-	f.Return(f.callFunc(method, slices.Concat(receiver, slices.Concat(f.params(sig)...))...)...)
+// forwardTo finishes a wrapper, which passes its remaining parameters on after first.
+func (f *function) forwardTo(callee *ssa.Function, first value) {
+	sig := types.NewSignatureType(nil, nil, nil, callee.Signature.Params(), nil, false)
+	f.Return(f.callFunc(callee, slices.Concat(first, slices.Concat(f.params(sig)...))...)...)
 	f.add(f.Builder.Finish())
 }
 

@@ -147,6 +147,9 @@ func (e *evaluator) literal(to *ir.Constant, at int64, t *layout.Type, lit *ast.
 			values[i] = pair.Value
 			if t.Kind == reflect.Struct {
 				next = int64(slices.IndexFunc(t.Fields, func(f layout.Field) bool { return f.Name == pair.Key.(*ast.Ident).Name }))
+				if next < 0 {
+					return false // the key is a promoted field
+				}
 			} else {
 				next, _ = constant.Int64Val(constant.ToInt(info.Types[pair.Key].Value))
 			}

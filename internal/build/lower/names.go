@@ -80,16 +80,16 @@ func TraceName(fn *ssa.Function) string {
 		}
 		return fmt.Sprintf(format, TraceName(parent), n)
 	}
-	name, generic := strings.TrimSuffix(strings.TrimRight(plainName(fn), "#"), "$bound"), ""
-	if len(fn.TypeArgs()) > 0 {
-		generic = "[...]"
+	name := strings.TrimSuffix(strings.TrimRight(plainName(fn), "#"), "$bound")
+	if strings.Contains(fn.Name(), "[") {
+		name += "[...]"
 	}
-	if recv := fn.Signature.Recv(); recv == nil {
-		name += generic
-	} else if p, ok := types.Unalias(recv.Type()).(*types.Pointer); ok {
-		name = fmt.Sprintf("(*%s%s).%s", baseName(p.Elem()), generic, name)
-	} else {
-		name = fmt.Sprintf("%s%s.%s", baseName(recv.Type()), generic, name)
+	if recv := fn.Signature.Recv(); recv != nil {
+		if p, ok := types.Unalias(recv.Type()).(*types.Pointer); ok {
+			name = fmt.Sprintf("(*%s).%s", baseName(p.Elem()), name)
+		} else {
+			name = baseName(recv.Type()) + "." + name
+		}
 	}
 	if pkg := Package(fn); pkg != nil && pkg.Name() == "main" {
 		return "main." + name
@@ -98,8 +98,12 @@ func TraceName(fn *ssa.Function) string {
 }
 
 func baseName(t types.Type) string {
-	if named, ok := types.Unalias(t).(*types.Named); ok {
-		return named.Obj().Name()
+	named, ok := types.Unalias(t).(*types.Named)
+	switch {
+	case !ok:
+		return "struct"
+	case named.TypeArgs().Len() > 0:
+		return named.Obj().Name() + "[...]"
 	}
-	return "struct"
+	return named.Obj().Name()
 }

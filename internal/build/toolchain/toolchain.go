@@ -119,6 +119,7 @@ func (p *program) compile() (*frontend.Build, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer p.useToolchain()()
 	defer debug.SetGCPercent(debug.SetGCPercent(400)) // little of what the front end makes is garbage
 	return p.Compile(frontend.Config{
 		Dir:        p.line.dir,
@@ -144,9 +145,14 @@ func (p *program) explain(err error) error {
 	}
 	args = slices.Concat(args, []string{"-o", os.DevNull}, p.loadFlags(), p.line.flags("json", "gcflags"), p.line.patterns)
 	cmd := p.goCommand(args...)
-	cmd.Stdout = p.Stdout
+	if p.line.enabled("json") {
+		cmd.Stdout = p.Stdout
+	}
 	if goErr := cmd.Run(); goErr != nil {
 		return goErr
+	}
+	if p.outdated() {
+		return p.errOutdated(err)
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/throng/throng/internal/testing/conformance/hidden"
 	"github.com/throng/throng/internal/testing/conformance/oracle"
 )
 
@@ -74,6 +75,7 @@ func receiverForms(r *oracle.Run) {
 		*byPointer
 	}{0, &pointer}
 	promoted := struct{ byPointer }{byPointer{3}}
+	far := hidden.New(7)
 	calls := 0
 	next := func() byValue { calls++; return byValue{calls} }
 	funcs := []func(int) int{
@@ -81,8 +83,9 @@ func receiverForms(r *oracle.Run) {
 		nested.shift, promoted.shift, struct{ shifter }{value}.shift, (&struct{ byValue }{value}).shift,
 		next().shift, next().shift, byFunc(value.shift).shift, bySlice{4, 5}.shift, map[int]byValue{0: {6}}[0].shift,
 		declaredShift, shiftOf(value), shiftOf(&value), shiftOf(&pointer), shiftOf(boxed), shiftOf(nested), shiftOf(&promoted),
-		shiftThrough(pointer), shiftThrough(value),
+		shiftThrough(pointer), shiftThrough(value), far.Times, far.Plus, (&far).Times,
 	}
+	far.Set(300)
 	value.by, pointer.by = 100, 200 // only pointer receivers see this
 	tabulate(r, funcs...)
 }

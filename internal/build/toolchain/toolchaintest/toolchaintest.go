@@ -25,6 +25,7 @@ import (
 //	windows FILE                 give a file a byte order mark and CRLF line ends
 //
 // The conditions cc, cgo and race say whether there is a C compiler, cgo and -race.
+// The condition nextgo says whether THRONG_TEST_NEXT_GO names the GOROOT of Go 1.27, which is then $NEXT_GO.
 func Params(t *testing.T, library string) testscript.Params {
 	out, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "CC", "CGO_ENABLED", "GOOS", "GOARCH").Output()
 	if err != nil {
@@ -40,6 +41,8 @@ func Params(t *testing.T, library string) testscript.Params {
 	compiler, _, _ := strings.Cut(goEnv["CC"], " ")
 	_, err = exec.LookPath(compiler)
 	conditions := map[string]bool{"cc": err == nil, "cgo": err == nil && goEnv["CGO_ENABLED"] == "1"}
+	nextGo := os.Getenv("THRONG_TEST_NEXT_GO")
+	conditions["nextgo"] = nextGo != ""
 	conditions["race"] = conditions["cgo"] && (goEnv["GOARCH"] == "amd64" || goEnv["GOOS"] != "windows")
 	if !conditions["cc"] && os.Getenv("CI") != "" {
 		t.Fatalf("CI is set, but the C compiler %q is missing", compiler)
@@ -50,7 +53,7 @@ func Params(t *testing.T, library string) testscript.Params {
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars,
-				"THRONG="+filepath.ToSlash(library), "THRONG_CACHE="+kernelCache,
+				"THRONG="+filepath.ToSlash(library), "THRONG_CACHE="+kernelCache, "NEXT_GO="+nextGo,
 				"GOCACHE="+goEnv["GOCACHE"], "GOMODCACHE="+goEnv["GOMODCACHE"], "CC="+goEnv["CC"], "CGO_ENABLED="+goEnv["CGO_ENABLED"],
 				"GOPATH="+filepath.Join(env.WorkDir, ".gopath"),
 				"GOENV=off", "GOPROXY=off", "GOSUMDB=off", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false", "GOTRACEBACK=",

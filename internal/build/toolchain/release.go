@@ -1,0 +1,50 @@
+// This file deals with a Go toolchain that is not the one which built this command.
+
+package toolchain
+
+import (
+	"fmt"
+	"go/version"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/throng/throng/internal/build/frontend"
+)
+
+// useToolchain puts the program's own go command first in this process's PATH, as
+// "go tool" does. Package packages asks that for the language version in a way that
+// stops it from switching toolchains.
+func (p *program) useToolchain() (restore func()) {
+	path := os.Getenv("PATH")
+	_ = os.Setenv("PATH", filepath.Join(p.env.GOROOT, "bin")+string(filepath.ListSeparator)+path)
+	return func() { _ = os.Setenv("PATH", path) }
+}
+
+// release returns the go1.27.5 of a version such as "go1.27.5-X:simd".
+func release(goVersion string) string {
+	if i := strings.IndexAny(goVersion, " -"); i >= 0 {
+		return goVersion[:i]
+	}
+	return goVersion
+}
+
+// isOlder reports whether a command built with one version of Go may not know all the language of another.
+func isOlder(command, toolchain string) bool {
+	return version.Compare(version.Lang(release(command)), version.Lang(release(toolchain))) < 0
+}
+
+func (p *program) outdated() bool { return isOlder(runtime.Version(), p.env.GOVERSION) }
+
+// errOutdated is the error for a program that the go command takes and an outdated front end does not.
+func (p *program) errOutdated(invalid error) error {
+	first, _, _ := strings.Cut(strings.TrimPrefix(invalid.Error(), frontend.ErrInvalidGo.Error()+": "), "\n")
+	install := "go install " + modulePath + "/cmd/throng@" + p.library.Version
+	if p.library.Replace != nil || p.library.Version == "" {
+		install = "go install -C " + quote(p.library.Dir) + " ./cmd/throng"
+	}
+	return fmt.Errorf("this command was built with %s, which is too old to read this %s program\n\t%s\n"+
+		"\tuse \"go tool throng\", or build the command again: GOTOOLCHAIN=%[2]s %[4]s",
+		release(runtime.Version()), release(p.env.GOVERSION), first, install)
+}

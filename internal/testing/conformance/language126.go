@@ -1,0 +1,5 @@
+//go:build !go1.27
+
+package conformance
+
+func go127Cases() []Case { return nil }
