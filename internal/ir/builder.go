@@ -1,9 +1,6 @@
 package ir
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // A Builder appends instructions to a function. It folds what it can, reuses
 // values that are in scope, and drops whatever follows a terminator.
@@ -32,7 +29,7 @@ type expression struct {
 	op Op
 	t  Type
 	Attrs
-	args [3]*Value
+	args [4]*Value
 }
 
 type entry struct {
@@ -71,9 +68,7 @@ func (b *Builder) Param(t Type, name string) *Value {
 
 // Const returns the constant with these bits. Equal constants are one Value.
 func (b *Builder) Const(t Type, bits int64) *Value {
-	if t.Size() == 4 {
-		bits = int64(int32(bits))
-	}
+	bits = t.Normalise(bits)
 	v := b.consts[constant{t, bits}]
 	if v == nil {
 		v = &Value{Type: t, IsConst: true, Bits: bits}
@@ -94,12 +89,7 @@ func (b *Builder) Bool(c bool) *Value {
 }
 
 // Float returns the constant nearest to x.
-func (b *Builder) Float(t Type, x float64) *Value {
-	if t == F32 {
-		return b.Const(t, int64(math.Float32bits(float32(x))))
-	}
-	return b.Const(t, int64(math.Float64bits(x)))
-}
+func (b *Builder) Float(t Type, x float64) *Value { return b.Const(t, t.floatBits(x)) }
 
 // Zeros returns the zero of each type.
 func (b *Builder) Zeros(types []Type) []*Value {
@@ -114,9 +104,9 @@ func (b *Builder) Zeros(types []Type) []*Value {
 func (b *Builder) Op(op Op, args ...*Value) *Value {
 	t := args[len(args)-1].Type
 	if op.IsCompare() {
-		t = Bool
+		t = t.With(Bool)
 	}
-	return b.Value(op, t, Attrs{Fast: b.Fast && op >= FAdd && op <= FDiv}, args...)
+	return b.Value(op, t, Attrs{Fast: b.Fast && op.Is(Contractible)}, args...)
 }
 
 // OpConst applies an operation to x and an integer constant.
@@ -148,10 +138,10 @@ func (b *Builder) Value(op Op, t Type, attrs Attrs, args ...*Value) *Value {
 	if b.dead {
 		return b.Const(t, 0)
 	}
-	if ops[op].effect > guarded && (op != Load || attrs.Root == nil || !attrs.Root.Stable) {
+	if ops[op].effect != pure && (op != Load || attrs.Root == nil || !attrs.Root.Stable) || len(args) > len(expression{}.args) {
 		return b.add(&Instr{Op: op, Attrs: attrs, Args: args}, t).Result()
 	}
-	if ops[op].commutative && !inOrder(args[0], args[1]) {
+	if op.Is(Commutative) && !inOrder(args[0], args[1]) {
 		args = []*Value{args[1], args[0]}
 	}
 	if v := b.fold(op, t, attrs, args); v != nil {
@@ -229,7 +219,7 @@ func (b *Builder) Known(v *Value) *Value {
 		if truth, ok := b.facts[v]; ok {
 			return b.Bool(truth)
 		}
-		if v.Op() >= Eq && v.Op() <= LeU {
+		if v.Op().Is(IntCompare) {
 			if truth, ok := b.facts[b.values[inverse(v.Def)]]; ok {
 				return b.Bool(!truth)
 			}
@@ -244,7 +234,7 @@ func inverse(in *Instr) expression {
 	if in.Op != Eq && in.Op != Ne {
 		x, y = y, x
 	}
-	return expression{op: in.Op.Negated(), t: Bool, args: [3]*Value{x, y}}
+	return expression{op: in.Op.Negated(), t: Bool, args: [4]*Value{x, y}}
 }
 
 func (b *Builder) assume(c *Value, truth bool) {

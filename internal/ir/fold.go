@@ -14,11 +14,13 @@ func (b *Builder) fold(op Op, t Type, attrs Attrs, args []*Value) *Value {
 		return b.Const(t, bits)
 	}
 	switch {
-	case op >= Add && op <= MaxU:
+	case !op.In(SourceForm) || op.Is(Lanewise) && (!isPlain(t) || !isPlain(args[0].Type)):
+		return b.foldVector(op, t, attrs, args)
+	case op.Is(IntBinary):
 		return b.foldArithmetic(op, args[0], args[1])
-	case op >= Eq && op <= LeU:
+	case op.Is(IntCompare):
 		return b.foldCompare(op, args[0], args[1])
-	case op >= FEq && op <= RoundEven, op >= SToF && op <= FRound:
+	case op.Is(FloatCompare | FloatArith), op.Is(Conversion) && (t.IsFloat() || args[0].Type.IsFloat()):
 		return b.foldFloat(op, t, attrs, args)
 	}
 	switch op {
@@ -27,11 +29,11 @@ func (b *Builder) fold(op Op, t Type, attrs Attrs, args []*Value) *Value {
 	case Select:
 		return b.foldSelect(b.Known(args[0]), args[1], args[2])
 	case Wrap:
-		if x := args[0]; x.Op() == SExt || x.Op() == ZExt {
+		if x := args[0]; (x.Op() == SExt || x.Op() == ZExt) && x.Arg(0).Type == t {
 			return x.Arg(0)
 		}
 	case Bitcast:
-		if x := args[0]; x.Op() == Bitcast {
+		if x := args[0]; x.Op() == Bitcast && x.Arg(0).Type == t {
 			return x.Arg(0)
 		}
 	case Offset:
@@ -116,7 +118,7 @@ func (b *Builder) foldArithmetic(op Op, x, y *Value) *Value {
 				return b.Op(Mul, next.Arg(1), n)
 			}
 		}
-	case x.Is(0) && op >= Shl && op <= ShrU:
+	case x.Is(0) && op.Is(Shift):
 		return x
 	}
 	return nil
@@ -132,7 +134,7 @@ func (b *Builder) foldWithConst(op Op, x, y *Value) *Value {
 	}
 	u := y.Unsigned()
 	switch {
-	case c == 0 && (op == Add || op == Sub || op == Or || op == Xor || op >= Shl && op <= ShrU),
+	case c == 0 && (op == Add || op == Sub || op == Or || op == Xor || op.Is(Shift)),
 		c == 1 && (op == Mul || op == DivS || op == DivU),
 		c == ones && op == And:
 		return x
@@ -150,7 +152,7 @@ func (b *Builder) foldWithConst(op Op, x, y *Value) *Value {
 		return b.OpConst(ShrU, x, int64(bits.TrailingZeros64(u)))
 	case op == RemU && isPowerOfTwo(y):
 		return b.OpConst(And, x, c-1)
-	case op >= Shl && op <= ShrU && u >= uint64(t.Bits()):
+	case op.Is(Shift) && u >= uint64(t.Bits()):
 		return b.OpConst(op, x, c&(t.Bits()-1))
 	case op == And && t != Bool && c&(c+1) == 0 && (x.Op() == Add || x.Op() == Sub || x.Op() == Mul):
 		// Narrow arithmetic need only wrap once, at its end.
@@ -163,7 +165,7 @@ func (b *Builder) foldWithConst(op Op, x, y *Value) *Value {
 		if !slices.Equal(args, x.Def.Args) {
 			return b.Op(And, b.Op(x.Op(), args...), y)
 		}
-	case x.Op() == op && ops[op].commutative && x.Arg(1).IsConst:
+	case x.Op() == op && op.Is(Commutative) && x.Arg(1).IsConst:
 		return b.Op(op, x.Arg(0), b.Op(op, x.Arg(1), y))
 	}
 	return nil
@@ -200,7 +202,7 @@ func (b *Builder) foldNot(x *Value) *Value {
 	switch op := x.Op(); {
 	case op == Not:
 		return x.Arg(0)
-	case op >= Eq && op <= LeU:
+	case op.Is(IntCompare):
 		e := inverse(x.Def)
 		return b.Op(e.op, e.args[0], e.args[1])
 	case op == FEq:
@@ -233,9 +235,9 @@ func (b *Builder) foldSelect(c, x, y *Value) *Value {
 		return b.Op(And, c, x)
 	case x.Type == F64:
 		return b.inFloat32(Select, []*Value{c}, x, y)
-	case x.Type.IsInt() && c.Op() >= LtS && c.Op() <= LeU:
+	case x.Type.IsInt() && c.Op().Is(Ordering):
 		smaller, larger := MinS, MaxS
-		if c.Op() >= LtU {
+		if c.Op().Is(Unsigned) {
 			smaller, larger = MinU, MaxU
 		}
 		if c.Arg(0) == x && c.Arg(1) == y {

@@ -19,33 +19,15 @@ type form struct {
 // forms returns all the arithmetic that the verifier accepts.
 func forms() []form {
 	var all []form
-	try := func(operands ...Type) {
-		for op := Add; op <= Select; op++ {
-			// The signatures of these are loose enough to take any type.
-			if op >= Eq && op <= LeU && (operands[0].IsFloat() || op > Ne && operands[0] == Bool) {
-				continue
-			}
-			for _, result := range scalars {
-				in := &Instr{Op: op}
-				in.Results = []*Value{{Type: result, Def: in}}
-				for _, t := range operands {
-					in.Args = append(in.Args, constOf(t, 0))
-				}
-				if Verify(&Func{Body: []*Instr{in, {Op: Return}}}) == nil {
-					all = append(all, form{op, result, operands})
-				}
-			}
+	for op := range Ops(KernelForm) {
+		for in := range op.Instances() {
+			all = append(all, form{op, in.Result().Type, Types(in.Args)})
 		}
-	}
-	for _, t := range scalars {
-		try(t)
-		try(t, t)
-		try(Bool, t, t)
 	}
 	return all
 }
 
-func pick[T any](rng *rand.Rand, from []T) T { return from[rng.IntN(len(from))] }
+func choose[T any](rng *rand.Rand, from []T) T { return from[rng.IntN(len(from))] }
 
 // randomExpressions returns a function that is not folded, and returns all that it computes.
 func randomExpressions(rng *rand.Rand, forms []form, edges map[Type][]int64) *Func {
@@ -57,13 +39,13 @@ func randomExpressions(rng *rand.Rand, forms []form, edges map[Type][]int64) *Fu
 	}
 	ret := &Instr{Op: Return}
 	for range 24 {
-		form := pick(rng, forms)
+		form := choose(rng, forms)
 		in := &Instr{Op: form.op}
 		for _, t := range form.operands {
 			// Identities need chains and repeated operands, so prefer recent values.
-			v := pick(rng, pool[t][max(len(pool[t])-3, 0):])
+			v := choose(rng, pool[t][max(len(pool[t])-3, 0):])
 			if rng.IntN(4) == 0 {
-				v = constOf(t, pick(rng, edges[t]))
+				v = constOf(t, choose(rng, edges[t]))
 			}
 			in.Args = append(in.Args, v)
 		}
@@ -117,7 +99,7 @@ func TestFoldingKeepsValues(t *testing.T) {
 	companions := [][]Op{{FExt, FRound}, {FExt, Select, FLt}, {Add, Sub}, {Select, Not, LtS, LeU}, {SExt, ZExt, Wrap, SToF, UToF, FRound}}
 	for seed := range uint64(4000) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		ops := append([]Op{pick(rng, all).op, pick(rng, all).op}, pick(rng, companions)...)
+		ops := append([]Op{choose(rng, all).op, choose(rng, all).op}, choose(rng, companions)...)
 		f := randomExpressions(rng, slices.DeleteFunc(slices.Clone(all), func(f form) bool { return !slices.Contains(ops, f.op) }), values)
 		folded := refold(f)
 		if err := Verify(folded); err != nil {
@@ -126,7 +108,7 @@ func TestFoldingKeepsValues(t *testing.T) {
 		for range 10 {
 			var params []*Value
 			for _, p := range f.Params {
-				params = append(params, constOf(p.Type, pick(rng, values[p.Type])))
+				params = append(params, constOf(p.Type, choose(rng, values[p.Type])))
 			}
 			got := interpret(folded, params)
 			for i, want := range interpret(f, params) {

@@ -30,7 +30,9 @@ func (b *Builder) foldFloat(op Op, t Type, attrs Attrs, args []*Value) *Value {
 			return b.Convert(op, t, x.Arg(0))
 		}
 	case SToF, UToF:
-		if x.Op() == ZExt {
+		if x.Type != I64 {
+			break
+		} else if x.Op() == ZExt {
 			return b.Convert(UToF, t, x.Arg(0))
 		} else if x.Op() == SExt && op == SToF {
 			return b.Convert(SToF, t, x.Arg(0))
@@ -50,7 +52,7 @@ func (b *Builder) foldRound(x *Value) *Value {
 			return b.Convert(op, F32, x.Arg(0))
 		}
 	case FAdd, FSub, FMul, FDiv, Sqrt:
-		// Rounding twice is harmless here: see evalFloat.
+		// Rounding twice is harmless here: see operands.round.
 		if args := b.float32s(x.Def.Args); args != nil {
 			return b.Value(op, F32, x.Def.Attrs, args...)
 		}

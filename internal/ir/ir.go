@@ -1,5 +1,8 @@
-// Package ir is throng's intermediate representation: scalar SSA with
-// structured control flow, which both lane masks and Metal need.
+// Package ir is throng's intermediate representation: SSA with structured
+// control flow, which both lane masks and Metal need. Every stage has the same
+// structure, text and table of operations, and a Form says which it may use. Up to
+// the vectoriser the code is that of one thread, in scalars. After it, it is that
+// of a gang, in vectors and masks.
 //
 // A region is a list of instructions whose last, and only that, is a
 // terminator. Three instructions hold regions:
@@ -20,75 +23,14 @@ package ir
 import (
 	"fmt"
 	"iter"
-	"math"
 	"slices"
 )
-
-// A Type is the type of a Value.
-type Type uint8
-
-// The types. Ptr is gone once a kernel is linked.
-const (
-	Void Type = iota
-	Bool
-	I32
-	I64
-	F32
-	F64
-	Ptr
-)
-
-var typeNames = [...]string{"void", "bool", "i32", "i64", "f32", "f64", "ptr"}
-
-func (t Type) String() string { return typeNames[t] }
-
-// IsInt reports whether t is I32 or I64.
-func (t Type) IsInt() bool { return t == I32 || t == I64 }
-
-// IsFloat reports whether t is F32 or F64.
-func (t Type) IsFloat() bool { return t == F32 || t == F64 }
-
-// Size is the number of bytes that t takes in memory.
-func (t Type) Size() int64 { return [...]int64{0, 1, 4, 8, 4, 8, 8}[t] }
-
-// Bits is Size in bits.
-func (t Type) Bits() int64 { return 8 * t.Size() }
-
-// Int is the integer type as wide as t.
-func (t Type) Int() Type {
-	if t.Size() == 8 {
-		return I64
-	}
-	return I32
-}
-
-// A Narrow says that an i32 takes less than four bytes in memory.
-type Narrow uint8
-
-// The ways of storing an i32.
-const (
-	Whole Narrow = iota
-	U8
-	S8
-	U16
-	S16
-)
-
-var narrowNames = [...]string{"", "u8", "s8", "u16", "s16"}
-
-// Size is the number of bytes that a value of type t takes, stored this way.
-func (n Narrow) Size(t Type) int64 { return [...]int64{t.Size(), 1, 1, 2, 2}[n] }
-
-// Extend returns the value that has these low bits.
-func (n Narrow) Extend(bits int64) int64 {
-	return [...]int64{bits, int64(uint8(bits)), int64(int8(bits)), int64(uint16(bits)), int64(int16(bits))}[n]
-}
 
 // A Value is a constant, a parameter or the result of an instruction.
 type Value struct {
 	Type    Type
 	IsConst bool
-	Bits    int64  // of a constant; 32-bit types are sign-extended
+	Bits    int64  // of a constant, in every lane; sign-extended
 	Def     *Instr // nil for constants and a function's parameters
 	Name    string // a hint for readers of emitted code
 	serial  int    // order of creation
@@ -101,12 +43,10 @@ func (v *Value) Is(bits int64) bool { return v.IsConst && v.Bits == bits }
 func CompareAge(a, b *Value) int { return a.serial - b.serial }
 
 // Float returns the value of a float constant.
-func (v *Value) Float() float64 {
-	if v.Type == F32 {
-		return float64(math.Float32frombits(uint32(v.Bits)))
-	}
-	return math.Float64frombits(uint64(v.Bits))
-}
+func (v *Value) Float() float64 { return v.Type.float(v.Bits) }
+
+// Unsigned returns an integer constant without sign.
+func (v *Value) Unsigned() uint64 { return v.Type.unsigned(v.Bits) }
 
 // Op returns the operation that defines v, or Invalid.
 func (v *Value) Op() Op {
@@ -193,7 +133,7 @@ type Root struct {
 	PerThread bool  // it is shared, and Size is for each thread of the group
 	Agreed    bool  // it is shared, and as SharedAgreed says
 	Written   bool
-	Stable    bool // nothing changes it during the launch
+	Stable    bool // nothing changes it while the function runs
 	Alone     bool // it is written, and no other root overlaps it
 	MaybeNil  bool // its address may be nil, or that of another root
 }
@@ -206,7 +146,9 @@ type Func struct {
 	Params  []*Value
 	Results []Type
 	Roots   []*Root
-	Body    []*Instr
+	// Vector says that it is in VectorForm. An access then has a pointer, and a root only says what that may alias.
+	Vector bool
+	Body   []*Instr
 }
 
 // All iterates over the instructions of a region, each before its own body.

@@ -1,6 +1,11 @@
 package ir
 
-// What is known about each operation: its name, types and effects.
+// The operations, and the one table of what is known about each. property.go explains its columns.
+
+import (
+	"math"
+	"math/bits"
+)
 
 // An Op is an operation.
 type Op uint8
@@ -9,8 +14,8 @@ type Op uint8
 const (
 	Invalid Op = iota
 
-	// Integers wrap. Shift counts are taken modulo the width. A divisor must
-	// not be zero. And, Or and Xor also take bools.
+	// Integers wrap. Shift counts are taken modulo the width. Dividing by zero
+	// gives 0, and so does its remainder. And, Or and Xor also take bools.
 	Add
 	Sub
 	Mul
@@ -63,15 +68,15 @@ const (
 
 	SExt
 	ZExt
-	Wrap // i64 to i32
+	Wrap // to fewer bits
 	SToF
 	UToF
-	FToS // any value, if it does not fit
-	FToU
+	FToS // the least integer, if it does not fit
+	FToU // likewise
 	FExt
-	FRound // f64 to f32
-	Bitcast
-	Select
+	FRound  // f64 to f32
+	Bitcast // of vectors, also to other lanes
+	Select  // of vectors, also by one bool for all lanes
 
 	ThreadID // along axis Imm
 	GridSize
@@ -118,11 +123,41 @@ const (
 	Record // appends the other operands to the Channel that the first one names; Imm 1 starts a message
 
 	// For back ends that run neighbouring threads in lockstep, as a gang.
-	SpanStart // x of the first thread of a row that is to run
-	Span      // what follows runs for at most that many threads from there
-	Lane      // the operand in the first (Imm 0) or last (1) of the threads that are here
-	Guard     // gives the gang up, before it has had any effect, unless the operand holds for all
-	Halves    // the operation Imm on each 16-bit half; a shift's count or a divisor is a plain constant
+	SpanStart   // x of the first thread of a row that is to run
+	Span        // what follows runs for at most that many threads from there
+	Lane        // the operand in the first (Imm 0) or last (1) of the threads that are here
+	Guard       // gives the gang up, before it has had any effect, unless the operand holds for all
+	Poll        // ends the gang if the launch has failed or been interrupted
+	Halves      // the operation Imm on each 16-bit half; a shift's count or a divisor is a plain constant
+	StoreFields // stores its further operands side by side; of vectors, a lane of each in turn
+
+	// Arithmetic that vector units are quick at.
+	Lesser    // the first operand if it is the lesser, or else the second
+	Greater   // likewise
+	MulLowS   // the product of the low halves
+	MulLowU   // likewise, without sign
+	DotHalves // the product of the low halves plus that of the high ones, with signs
+
+	// Only in vector code, where addresses are pointers again.
+	Splat       // the operand in each lane
+	Ramp        // the operand, plus Imm for each lane before
+	Extract     // the lane that the second operand numbers
+	Spill       // its operands end to end, held in memory, where a lane is quick to reach
+	Any         // whether a lane is true
+	MaskBits    // bit k is lane k
+	Permute     // the lanes of two vectors that the Pattern names
+	Lookup      // for each lane of the second operand, that lane of the first, modulo their count
+	Half        // the low (Imm 0) or high (1) lanes
+	Concat      // the lanes of two vectors
+	Pack        // in each 16 bytes, the first's lanes and the second's, clamped to half the bits without sign
+	LoadMasked  // touches only the memory of true lanes; the others get any value
+	LoadPage    // may read past the object, within its page, and gives any value there
+	LoadStrided // each lane Imm bytes past the one before
+	Gather      // each lane at its index times Imm
+	StoreMasked // touches only the memory of true lanes
+	StoreStream // at an aligned address, and round the cache; other threads see it after a Fence
+	Fence
+	Unlikely // the operand, which seldom holds
 
 	// For back ends whose threads are independent.
 	Assume // the operand holds
@@ -155,123 +190,157 @@ const (
 	SharedAgreed   = "agreed" // only read when all threads would read the same
 )
 
-type effect uint8
-
-const (
-	pure    effect = iota // may be computed anywhere
-	guarded               // depends on its operands alone, but may trap where the program would not have come
-	passive               // may be dropped if unused
-	active
-	terminator
-)
-
-type opInfo struct {
-	name string
-	// sig gives the operands' and then the results' types, a letter each:
-	// b bool, w i32, l i64, s f32, d f64, p ptr; I any integer, F any float,
-	// L integer or bool, T anything, each the same throughout; i, f and ?
-	// are I, F and T without that; a is an address; * is any more operands.
-	sig         string
-	effect      effect
-	commutative bool
-}
-
 var ops = [numOps]opInfo{
-	Add: {"add", "II>I", pure, true}, Sub: {"sub", "II>I", pure, false}, Mul: {"mul", "II>I", pure, true},
-	DivS: {"divs", "II>I", guarded, false}, DivU: {"divu", "II>I", guarded, false},
-	RemS: {"rems", "II>I", guarded, false}, RemU: {"remu", "II>I", guarded, false},
-	And: {"and", "LL>L", pure, true}, Or: {"or", "LL>L", pure, true}, Xor: {"xor", "LL>L", pure, true},
-	Shl: {"shl", "II>I", pure, false}, ShrS: {"shrs", "II>I", pure, false}, ShrU: {"shru", "II>I", pure, false},
-	MinS: {"mins", "II>I", pure, true}, MaxS: {"maxs", "II>I", pure, true},
-	MinU: {"minu", "II>I", pure, true}, MaxU: {"maxu", "II>I", pure, true},
-	Clz: {"clz", "I>I", pure, false}, Ctz: {"ctz", "I>I", pure, false}, Popcount: {"popcount", "I>I", pure, false},
-	Not: {"not", "b>b", pure, false},
+	Add:      lanewise("add", "II>I", everyForm, IntBinary|LowBits|Commutative, func(a operands) int64 { return a.x + a.y }),
+	Sub:      lanewise("sub", "II>I", everyForm, IntBinary|LowBits, func(a operands) int64 { return a.x - a.y }),
+	Mul:      lanewise("mul", "II>I", everyForm, IntBinary|LowBits|Commutative, func(a operands) int64 { return a.x * a.y }),
+	DivS:     lanewise("divs", "II>I", everyForm, IntBinary|Division, func(a operands) int64 { return quotient(a.x, a.y) }),
+	DivU:     lanewise("divu", "II>I", everyForm, IntBinary|Division|Unsigned, func(a operands) int64 { return int64(quotient(a.ux(), a.uy())) }),
+	RemS:     lanewise("rems", "II>I", everyForm, IntBinary|Division, func(a operands) int64 { return remainder(a.x, a.y) }),
+	RemU:     lanewise("remu", "II>I", everyForm, IntBinary|Division|Unsigned, func(a operands) int64 { return int64(remainder(a.ux(), a.uy())) }),
+	And:      lanewise("and", "LL>L", everyForm, IntBinary|LowBits|Commutative, func(a operands) int64 { return a.x & a.y }),
+	Or:       lanewise("or", "LL>L", everyForm, IntBinary|LowBits|Commutative, func(a operands) int64 { return a.x | a.y }),
+	Xor:      lanewise("xor", "LL>L", everyForm, IntBinary|LowBits|Commutative, func(a operands) int64 { return a.x ^ a.y }),
+	Shl:      lanewise("shl", "II>I", everyForm, IntBinary|Shift, func(a operands) int64 { return a.x << a.count() }),
+	ShrS:     lanewise("shrs", "II>I", everyForm, IntBinary|Shift, func(a operands) int64 { return a.x >> a.count() }),
+	ShrU:     lanewise("shru", "II>I", everyForm, IntBinary|Shift|Unsigned, func(a operands) int64 { return int64(a.ux() >> a.count()) }),
+	MinS:     lanewise("mins", "II>I", everyForm, IntBinary|Extreme|Commutative, func(a operands) int64 { return min(a.x, a.y) }),
+	MaxS:     lanewise("maxs", "II>I", everyForm, IntBinary|Extreme|Commutative, func(a operands) int64 { return max(a.x, a.y) }),
+	MinU:     lanewise("minu", "II>I", everyForm, IntBinary|Extreme|Unsigned|Commutative, func(a operands) int64 { return int64(min(a.ux(), a.uy())) }),
+	MaxU:     lanewise("maxu", "II>I", everyForm, IntBinary|Extreme|Unsigned|Commutative, func(a operands) int64 { return int64(max(a.ux(), a.uy())) }),
+	Clz:      lanewise("clz", "I>I", everyForm, BitCount, leadingZeros),
+	Ctz:      lanewise("ctz", "I>I", everyForm, BitCount, trailingZeros),
+	Popcount: lanewise("popcount", "I>I", everyForm, BitCount, func(a operands) int64 { return int64(bits.OnesCount64(a.ux())) }),
+	Not:      lanewise("not", "b>b", everyForm, 0, func(a operands) int64 { return a.x ^ 1 }),
 
-	Eq: {"eq", "TT>b", pure, true}, Ne: {"ne", "TT>b", pure, true},
-	LtS: {"lts", "II>b", pure, false}, LeS: {"les", "II>b", pure, false},
-	LtU: {"ltu", "TT>b", pure, false}, LeU: {"leu", "TT>b", pure, false},
-	FEq: {"feq", "FF>b", pure, true}, FNe: {"fne", "FF>b", pure, true},
-	FLt: {"flt", "FF>b", pure, false}, FLe: {"fle", "FF>b", pure, false},
+	Eq:  lanewise("eq", "TT>b", everyForm, IntCompare|Commutative, func(a operands) int64 { return truth(a.x == a.y) }),
+	Ne:  lanewise("ne", "TT>b", everyForm, IntCompare|Commutative, func(a operands) int64 { return truth(a.x != a.y) }),
+	LtS: lanewise("lts", "II>b", everyForm, IntCompare|Ordering, func(a operands) int64 { return truth(a.x < a.y) }),
+	LeS: lanewise("les", "II>b", everyForm, IntCompare|Ordering, func(a operands) int64 { return truth(a.x <= a.y) }),
+	LtU: lanewise("ltu", "TT>b", everyForm, IntCompare|Ordering|Unsigned, func(a operands) int64 { return truth(a.ux() < a.uy()) }),
+	LeU: lanewise("leu", "TT>b", everyForm, IntCompare|Ordering|Unsigned, func(a operands) int64 { return truth(a.ux() <= a.uy()) }),
+	FEq: lanewise("feq", "FF>b", everyForm, FloatCompare|Commutative, func(a operands) int64 { return truth(a.fx() == a.fy()) }),
+	FNe: lanewise("fne", "FF>b", everyForm, FloatCompare|Commutative, func(a operands) int64 { return truth(a.fx() != a.fy()) }),
+	FLt: lanewise("flt", "FF>b", everyForm, FloatCompare, func(a operands) int64 { return truth(a.fx() < a.fy()) }),
+	FLe: lanewise("fle", "FF>b", everyForm, FloatCompare, func(a operands) int64 { return truth(a.fx() <= a.fy()) }),
 
-	FAdd: {"fadd", "FF>F", pure, true}, FSub: {"fsub", "FF>F", pure, false},
-	FMul: {"fmul", "FF>F", pure, true}, FDiv: {"fdiv", "FF>F", pure, false},
-	FMin: {"fmin", "FF>F", pure, true}, FMax: {"fmax", "FF>F", pure, true},
-	Copysign: {"copysign", "FF>F", pure, false}, FMA: {"fma", "FFF>F", pure, false},
-	FNeg: {"fneg", "F>F", pure, false}, FAbs: {"fabs", "F>F", pure, false}, Sqrt: {"sqrt", "F>F", pure, false},
-	Floor: {"floor", "F>F", pure, false}, Ceil: {"ceil", "F>F", pure, false}, Trunc: {"trunc", "F>F", pure, false},
-	Round: {"round", "F>F", pure, false}, RoundEven: {"roundeven", "F>F", pure, false},
+	FAdd:      lanewise("fadd", "FF>F", everyForm, FloatArith|Contractible|Commutative, func(a operands) int64 { return a.round(a.fx() + a.fy()) }),
+	FSub:      lanewise("fsub", "FF>F", everyForm, FloatArith|Contractible, func(a operands) int64 { return a.round(a.fx() - a.fy()) }),
+	FMul:      lanewise("fmul", "FF>F", everyForm, FloatArith|Contractible|Commutative, func(a operands) int64 { return a.round(a.fx() * a.fy()) }),
+	FDiv:      lanewise("fdiv", "FF>F", everyForm, FloatArith|Contractible, func(a operands) int64 { return a.round(a.fx() / a.fy()) }),
+	FMin:      lanewise("fmin", "FF>F", everyForm, FloatArith|Commutative, func(a operands) int64 { return a.round(min(a.fx(), a.fy())) }),
+	FMax:      lanewise("fmax", "FF>F", everyForm, FloatArith|Commutative, func(a operands) int64 { return a.round(max(a.fx(), a.fy())) }),
+	Copysign:  lanewise("copysign", "FF>F", everyForm, FloatArith, func(a operands) int64 { return a.x&^a.sign() | a.y&a.sign() }),
+	FMA:       lanewise("fma", "FFF>F", everyForm, FloatArith, fused),
+	FNeg:      lanewise("fneg", "F>F", everyForm, FloatArith, func(a operands) int64 { return a.x ^ a.sign() }),
+	FAbs:      lanewise("fabs", "F>F", everyForm, FloatArith, func(a operands) int64 { return a.x &^ a.sign() }),
+	Sqrt:      lanewise("sqrt", "F>F", everyForm, FloatArith, ofFloat(math.Sqrt)),
+	Floor:     lanewise("floor", "F>F", everyForm, FloatArith|Rounding, ofFloat(math.Floor)),
+	Ceil:      lanewise("ceil", "F>F", everyForm, FloatArith|Rounding, ofFloat(math.Ceil)),
+	Trunc:     lanewise("trunc", "F>F", everyForm, FloatArith|Rounding, ofFloat(math.Trunc)),
+	Round:     lanewise("round", "F>F", everyForm, FloatArith|Rounding, ofFloat(math.Round)),
+	RoundEven: lanewise("roundeven", "F>F", everyForm, FloatArith|Rounding, ofFloat(math.RoundToEven)),
 
-	SExt: {"sext", "w>l", pure, false}, ZExt: {"zext", "w>l", pure, false}, Wrap: {"wrap", "l>w", pure, false},
-	SToF: {"stof", "i>f", pure, false}, UToF: {"utof", "i>f", pure, false},
-	FToS: {"ftos", "f>i", pure, false}, FToU: {"ftou", "f>l", pure, false},
-	FExt: {"fext", "s>d", pure, false}, FRound: {"fround", "d>s", pure, false},
-	Bitcast: {"bitcast", "?>?", pure, false}, Select: {"select", "bTT>T", pure, false},
+	SExt:    lanewise("sext", "i>i", everyForm, Conversion, func(a operands) int64 { return a.x }),
+	ZExt:    lanewise("zext", "i>i", everyForm, Conversion|Unsigned, func(a operands) int64 { return int64(a.ux()) }),
+	Wrap:    lanewise("wrap", "i>i", everyForm, Conversion, func(a operands) int64 { return a.x }),
+	SToF:    lanewise("stof", "i>f", everyForm, Conversion, func(a operands) int64 { return toFloat(a, a.x) }),
+	UToF:    lanewise("utof", "i>f", everyForm, Conversion|Unsigned, func(a operands) int64 { return toFloat(a, a.ux()) }),
+	FToS:    lanewise("ftos", "f>i", everyForm, Conversion, toSigned),
+	FToU:    lanewise("ftou", "f>l", everyForm, Conversion, toUnsigned),
+	FExt:    lanewise("fext", "s>d", everyForm, Conversion, func(a operands) int64 { return a.round(a.fx()) }),
+	FRound:  lanewise("fround", "d>s", everyForm, Conversion, func(a operands) int64 { return a.round(a.fx()) }),
+	Bitcast: lanewise("bitcast", "?>?", everyForm, 0, func(a operands) int64 { return a.x }),
+	Select:  lanewise("select", "bTT>T", everyForm, 0, func(a operands) int64 { return pick(a.x != 0, a.y, a.z) }),
 
-	ThreadID: {"threadid", ">l", pure, false}, GridSize: {"gridsize", ">l", pure, false},
+	ThreadID:  instr("threadid", ">l", pure, threadForms, Position),
+	GridSize:  instr("gridsize", ">l", pure, threadForms, Position),
+	LocalID:   instr("localid", ">l", pure, SourceForm|KernelForm|SIMTForm, Position),
+	GroupID:   instr("groupid", ">l", pure, threadForms, Position),
+	GroupSize: instr("groupsize", ">l", pure, SourceForm|KernelForm, Position),
+	Barrier:   instr("barrier", ">", active, SourceForm|KernelForm|SIMTForm, 0),
+	WarpSize:  instr("warpsize", ">l", pure, SourceForm|KernelForm, 0),
+	Shuffle:   instr("shuffle", "Tw>T", active, SourceForm|KernelForm|SIMTForm, 0),
 
-	LocalID: {"localid", ">l", pure, false}, GroupID: {"groupid", ">l", pure, false}, GroupSize: {"groupsize", ">l", pure, false},
-	Barrier: {"barrier", ">", active, false}, Share: {"share", "*>p", active, false},
-	WarpSize: {"warpsize", ">l", pure, false}, Shuffle: {"shuffle", "Tw>T", active, false},
+	Alloc:    instr("alloc", ">p", passive, SourceForm|VectorForm, 0),
+	Enclose:  instr("enclose", ">p", passive, SourceForm, 0),
+	Share:    instr("share", "*>p", active, SourceForm, 0),
+	Addr:     instr("addr", ">p", pure, SourceForm, 0),
+	Var:      instr("var", ">p", pure, SourceForm, 0),
+	String:   instr("string", ">p", pure, SourceForm, 0),
+	FuncRef:  instr("funcref", ">p", pure, SourceForm, 0),
+	TypeRef:  instr("typeref", ">p", pure, SourceForm, 0),
+	Offset:   instr("offset", "p>p", pure, SourceForm|VectorForm, 0),
+	Index:    instr("index", "pl>p", pure, SourceForm|VectorForm, 0),
+	Erase:    instr("erase", "p>p", pure, SourceForm, 0),
+	Recover:  instr("recover", "p>p", pure, SourceForm, 0),
+	Holds:    instr("holds", "p>b", pure, SourceForm, 0),
+	Capacity: instr("capacity", "pl>l", pure, SourceForm, 0),
+	Within:   instr("within", "pl>b", pure, SourceForm, 0),
 
-	Alloc: {"alloc", ">p", passive, false}, Enclose: {"enclose", ">p", passive, false},
-	Addr: {"addr", ">p", pure, false}, Var: {"var", ">p", pure, false}, String: {"string", ">p", pure, false},
-	FuncRef: {"funcref", ">p", pure, false}, TypeRef: {"typeref", ">p", pure, false},
-	Offset: {"offset", "p>p", pure, false}, Index: {"index", "pl>p", pure, false},
-	Erase: {"erase", "p>p", pure, false}, Recover: {"recover", "p>p", pure, false}, Holds: {"holds", "p>b", pure, false},
-	Capacity: {"capacity", "pl>l", pure, false}, Within: {"within", "pl>b", pure, false},
+	Load:         instr("load", "a>?", passive, everyForm, Reads),
+	Store:        instr("store", "a?>", active, everyForm, Writes),
+	AtomicLoad:   instr("atomicload", "a>I", active, everyForm, Atomic|Reads),
+	AtomicSwap:   instr("atomicswap", "aI>I", active, everyForm, Atomic|Reads|Writes),
+	AtomicAdd:    instr("atomicadd", "aI>I", active, everyForm, Atomic|Reads|Writes),
+	AtomicAnd:    instr("atomicand", "aI>I", active, everyForm, Atomic|Reads|Writes),
+	AtomicOr:     instr("atomicor", "aI>I", active, everyForm, Atomic|Reads|Writes),
+	AtomicUpdate: instr("atomicupdate", "aI>I", active, threadForms, Atomic|Reads|Writes),
+	AtomicCAS:    instr("atomiccas", "aII>I", active, everyForm, Atomic|Reads|Writes),
 
-	Load: {"load", "a>?", passive, false}, Store: {"store", "a?>", active, false},
-	AtomicLoad: {"atomicload", "a>I", active, false}, AtomicSwap: {"atomicswap", "aI>I", active, false},
-	AtomicAdd: {"atomicadd", "aI>I", active, false}, AtomicAnd: {"atomicand", "aI>I", active, false},
-	AtomicUpdate: {"atomicupdate", "aI>I", active, false},
-	AtomicOr:     {"atomicor", "aI>I", active, false}, AtomicCAS: {"atomiccas", "aII>I", active, false},
+	Call:   instr("call", "*>*", active, SourceForm|SIMTForm|VectorForm, 0),
+	Invoke: instr("invoke", "p*>*", active, SourceForm, 0),
+	Refuse: instr("refuse", ">*", active, SourceForm, 0),
+	Fits:   instr("fits", "f>", active, SourceForm, 0),
+	Check:  instr("check", "b*>", active, SourceForm|KernelForm|GangForm, 0),
+	Record: instr("record", "w*>", active, threadForms, 0),
 
-	Call: {"call", "*>*", active, false}, Invoke: {"invoke", "p*>*", active, false},
-	Refuse: {"refuse", ">*", active, false}, Check: {"check", "b*>", active, false},
-	Record: {"record", "w*>", active, false}, Fits: {"fits", "f>", active, false},
+	SpanStart:   instr("spanstart", ">l", pure, GangForm, 0),
+	Span:        instr("span", "l>", active, GangForm, 0),
+	Lane:        instr("lane", "T>T", passive, GangForm, 0),
+	Guard:       instr("guard", "b>", active, GangForm, 0),
+	Poll:        instr("poll", ">", active, GangForm, 0),
+	Halves:      instr("halves", "ww>w", pure, GangForm, 0),
+	StoreFields: instr("storefields", "a??*>", active, lockstep, Writes),
 
-	SpanStart: {"spanstart", ">l", pure, false}, Span: {"span", "l>", active, false},
-	Lane: {"lane", "T>T", passive, false}, Guard: {"guard", "b>", active, false},
-	Halves: {"halves", "ww>w", pure, false},
+	Lesser:    lanewise("lesser", "FF>F", lockstep, FloatArith, func(a operands) int64 { return pick(a.fx() < a.fy(), a.x, a.y) }),
+	Greater:   lanewise("greater", "FF>F", lockstep, FloatArith, func(a operands) int64 { return pick(a.fx() > a.fy(), a.x, a.y) }),
+	MulLowS:   lanewise("mullows", "ll>l", lockstep, Commutative, func(a operands) int64 { return int64(int32(a.x)) * int64(int32(a.y)) }),
+	MulLowU:   lanewise("mullowu", "ll>l", lockstep, Unsigned|Commutative, func(a operands) int64 { return int64(uint32(a.x)) * int64(uint32(a.y)) }),
+	DotHalves: lanewise("dothalves", "ww>w", lockstep, Commutative, dotHalves),
 
-	Assume: {"assume", "b>", active, false}, Report: {"report", "*>", active, false}, Vote: {"vote", "b>b", active, false},
+	Splat:       instr("splat", "?>v", pure, VectorForm, 0),
+	Ramp:        instr("ramp", "i>v", pure, VectorForm, 0),
+	Extract:     instr("extract", "vl>?", pure, VectorForm, 0),
+	Spill:       instr("spill", "v*>v", pure, VectorForm, 0),
+	Any:         instr("any", "m>b", pure, VectorForm, 0),
+	MaskBits:    instr("maskbits", "m>l", pure, VectorForm, 0),
+	Permute:     instr("permute", "VV>V", pure, VectorForm, 0),
+	Lookup:      instr("lookup", "VV>V", pure, VectorForm, 0),
+	Half:        instr("half", "v>v", pure, VectorForm, 0),
+	Concat:      instr("concat", "VV>v", pure, VectorForm, 0),
+	Pack:        instr("pack", "VV>v", pure, VectorForm, 0),
+	LoadMasked:  instr("loadmasked", "pm>v", passive, VectorForm, Reads),
+	LoadPage:    instr("loadpage", "p>v", passive, VectorForm, Reads),
+	LoadStrided: instr("loadstrided", "p>v", passive, VectorForm, Reads),
+	Gather:      instr("gather", "pv>v", passive, VectorForm, Reads),
+	StoreMasked: instr("storemasked", "pvm>", active, VectorForm, Writes),
+	StoreStream: instr("storestream", "pv>", active, VectorForm, Writes),
+	Fence:       instr("fence", ">", active, VectorForm, 0),
+	Unlikely:    lanewise("unlikely", "b>b", VectorForm, 0, func(a operands) int64 { return a.x }),
 
-	Block: {"block", ">*", active, false}, If: {"if", "b>", active, false}, Loop: {"loop", "*>*", terminator, false},
-	Br: {"br", "*>", terminator, false}, Continue: {"continue", "*>", terminator, false},
-	Return: {"return", "*>", terminator, false}, Unreachable: {"unreachable", ">", terminator, false},
+	Assume: instr("assume", "b>", active, KernelForm|SIMTForm|GangForm, 0),
+	Report: instr("report", "*>", active, SIMTForm, 0),
+	Vote:   instr("vote", "b>b", active, SIMTForm, 0),
+
+	Block:       instr("block", ">*", active, everyForm, 0),
+	If:          instr("if", "b>", active, everyForm, 0),
+	Loop:        instr("loop", "*>*", terminator, everyForm, 0),
+	Br:          instr("br", "*>", terminator, everyForm, 0),
+	Continue:    instr("continue", "*>", terminator, everyForm, 0),
+	Return:      instr("return", "*>", terminator, everyForm, 0),
+	Unreachable: instr("unreachable", ">", terminator, everyForm, 0),
 }
-
-func (op Op) String() string { return ops[op].name }
-
-// IsTerminator reports whether op ends a region.
-func (op Op) IsTerminator() bool { return ops[op].effect == terminator }
-
-// IsCompare reports whether op compares two values.
-func (op Op) IsCompare() bool { return op >= Eq && op <= FLe }
-
-// Negated returns the integer comparison that holds, with the operands swapped, when op does not.
-func (op Op) Negated() Op { return [...]Op{Ne, Eq, LeS, LtS, LeU, LtU}[op-Eq] }
-
-// IsAtomic reports whether op is an atomic access.
-func (op Op) IsAtomic() bool { return op >= AtomicLoad && op <= AtomicCAS }
-
-// IsAccess reports whether op reads or writes memory.
-func (op Op) IsAccess() bool { return op >= Load && op <= AtomicCAS }
-
-// IsWrite reports whether op writes memory.
-func (op Op) IsWrite() bool { return op.IsAccess() && op != Load && op != AtomicLoad }
-
-// HasBody reports whether op holds a region.
-func (op Op) HasBody() bool { return op == Block || op == If || op == Loop }
-
-// Speculable reports whether the instruction may run where the program would not have run it.
-func (in *Instr) Speculable() bool {
-	e := ops[in.Op].effect
-	return e == pure || e == guarded && in.Args[1].IsConst && in.Args[1].Bits != 0
-}
-
-// Removable reports whether the instruction does nothing but give its results.
-func (in *Instr) Removable() bool { return ops[in.Op].effect <= passive }
 
 // A Channel is a stream of records from a kernel to the host.
 type Channel int64

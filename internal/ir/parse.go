@@ -3,7 +3,6 @@ package ir
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,7 @@ import (
 
 var opsByName = sync.OnceValue(func() map[string]Op {
 	m := map[string]Op{}
-	for op := Add; op < numOps; op++ {
+	for op := range Ops(everyForm) {
 		m[op.String()] = op
 	}
 	return m
@@ -112,12 +111,25 @@ func (p *parser) lookup(names []string, word string) int {
 	return max(i, 0)
 }
 
+func (p *parser) typeOf(word string) Type {
+	elem, count, isVector := strings.Cut(word, "x")
+	t := Type(p.lookup(typeNames[:], elem))
+	if isVector {
+		if t = t.Times(int(p.integer(count))); t.String() != word {
+			p.fail("bad type %s", word)
+		}
+	}
+	return t
+}
+
 func (p *parser) header(words []string) {
 	for i, w := range words {
 		switch {
 		case i == 0:
 			p.f.Name = p.text(w)
 		case w == "{":
+		case w == "vector":
+			p.f.Vector = true
 		case w[0] == '%':
 			p.f.Params = append(p.f.Params, p.define(w, nil))
 		case w[0] == '"':
@@ -128,7 +140,7 @@ func (p *parser) header(words []string) {
 		case p.f.Origin != nil:
 			p.f.Origin.Flags |= 1 << p.lookup(flagNames[:], w)
 		default:
-			p.f.Results = append(p.f.Results, Type(p.lookup(typeNames[:], w)))
+			p.f.Results = append(p.f.Results, p.typeOf(w))
 		}
 	}
 }
@@ -148,7 +160,7 @@ func (p *parser) root(words []string) {
 func (p *parser) define(word string, def *Instr) *Value {
 	id, t, _ := strings.Cut(word, ":")
 	_, name, _ := strings.Cut(id, ".")
-	v := &Value{Type: Type(p.lookup(typeNames[:], t)), Def: def, Name: name}
+	v := &Value{Type: p.typeOf(t), Def: def, Name: name}
 	p.values[id] = v
 	return v
 }
@@ -226,7 +238,7 @@ func (p *parser) position(w string) {
 
 func (p *parser) constant(w string) *Value {
 	text, t, _ := strings.Cut(w, ":")
-	v := &Value{Type: Type(p.lookup(typeNames[:], t)), IsConst: true}
+	v := &Value{Type: p.typeOf(t), IsConst: true}
 	if bits, isNaN := strings.CutPrefix(text, "nan"); isNaN || !v.Type.IsFloat() {
 		v.Bits = p.integer(bits)
 		return v
@@ -235,9 +247,6 @@ func (p *parser) constant(w string) *Value {
 	if err != nil {
 		p.fail("bad number %s", text)
 	}
-	v.Bits = int64(math.Float64bits(x))
-	if v.Type == F32 {
-		v.Bits = int64(int32(math.Float32bits(float32(x))))
-	}
+	v.Bits = v.Type.Normalise(v.Type.floatBits(x))
 	return v
 }

@@ -41,6 +41,7 @@ type printer struct {
 func (f *Func) String() string {
 	p := &printer{values: map[*Value]int{}, labels: map[*Instr]int{}, roots: map[*Root]int{}}
 	fmt.Fprintf(p, "func %q (%s)", f.Name, p.define(f.Params))
+	p.flag(f.Vector, "vector")
 	for _, t := range f.Results {
 		fmt.Fprintf(p, " %s", t)
 	}

@@ -22,7 +22,7 @@ func NewRewriter(b *Builder) *Rewriter {
 // Rewrite copies f with a hook that is as Rewriter.Visit.
 func Rewrite(f *Func, visit func(r *Rewriter, rest []*Instr) int) *Func {
 	r := NewRewriter(NewBuilder(f.Name, f.Origin, f.Results))
-	r.Func.Roots = f.Roots
+	r.Func.Roots, r.Func.Vector = f.Roots, f.Vector
 	for _, p := range f.Params {
 		r.Set(p, r.Param(p.Type, p.Name))
 	}
@@ -143,7 +143,7 @@ func (r *Rewriter) Copy(in *Instr) {
 		r.Unreachable()
 	default:
 		attrs := in.Attrs
-		attrs.Fast = attrs.Fast || r.Fast && in.Op >= FAdd && in.Op <= FDiv
+		attrs.Fast = attrs.Fast || r.Fast && in.Op.Is(Contractible)
 		r.SetAll(in.Results, r.Emit(in.Op, Types(in.Results), attrs, args...))
 	}
 }

@@ -15,7 +15,7 @@ func mustParse(t *testing.T, text string) *Func {
 	return f
 }
 
-const everyForm = `func "p.f" (%0.n:i64 %1:ptr) i32 bool "p.F[...]" closure fast reenters @"a b.go":3:1 {
+const everySyntax = `func "p.f" (%0.n:i64 %1:ptr) i32 bool "p.F[...]" closure fast reenters @"a b.go":3:1 {
 	root $0 "x" global #0 written maybenil
 	root $1 "table" global #0 stable
 	root $2 "local" private #64
@@ -36,12 +36,12 @@ const everyForm = `func "p.f" (%0.n:i64 %1:ptr) i32 bool "p.F[...]" closure fast
 `
 
 func TestTextRoundTrip(t *testing.T) {
-	f := mustParse(t, "// a comment\n\n"+strings.ReplaceAll(everyForm, "\n", "\r\n"))
+	f := mustParse(t, "// a comment\n\n"+strings.ReplaceAll(everySyntax, "\n", "\r\n"))
 	if err := Verify(f); err != nil {
 		t.Fatal(err)
 	}
-	if got := f.String(); got != everyForm {
-		t.Errorf("got\n%swant\n%s", got, everyForm)
+	if got := f.String(); got != everySyntax {
+		t.Errorf("got\n%swant\n%s", got, everySyntax)
 	}
 	for i, want := range []string{"a b.go:4:2", "a b.go:4:2", "c.go:4:2", "c.go:4:2"} {
 		if pos := f.Body[i].Pos; pos.String() != want || pos.Func != f.Origin {
@@ -116,9 +116,9 @@ func TestParseErrors(t *testing.T) {
 }
 
 func TestTruncatedTextIsAnError(t *testing.T) {
-	for n := range len(everyForm) - len("\n") {
-		if _, err := Parse(everyForm[:n]); err == nil {
-			t.Errorf("parsed\n%s", everyForm[:n])
+	for n := range len(everySyntax) - len("\n") {
+		if _, err := Parse(everySyntax[:n]); err == nil {
+			t.Errorf("parsed\n%s", everySyntax[:n])
 		}
 	}
 }

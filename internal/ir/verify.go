@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 type verifier struct {
 	f       *Func
+	form    Form
 	visible map[*Value]bool
 	blocks  map[*Instr]bool
 }
@@ -16,7 +16,15 @@ type verifier struct {
 // Verify checks the invariants that the package's comment and the table of
 // operations state.
 func Verify(f *Func) error {
-	v := &verifier{f, map[*Value]bool{}, map[*Instr]bool{}}
+	if f.Vector {
+		return VerifyForm(f, VectorForm)
+	}
+	return VerifyForm(f, threadForms)
+}
+
+// VerifyForm is Verify for a function that must be in one of some forms.
+func VerifyForm(f *Func, forms Form) error {
+	v := &verifier{f, forms, map[*Value]bool{}, map[*Instr]bool{}}
 	if err := v.region(f.Body, nil, f.Params); err != nil {
 		return fmt.Errorf("ir: %s: %w", f.Name, err)
 	}
@@ -71,12 +79,10 @@ func (v *verifier) instr(in, parent *Instr) error {
 			return errors.New("a result does not know its definition")
 		}
 	}
-	operands, results, _ := strings.Cut(ops[in.Op].sig, ">")
-	bound := map[byte]Type{'a': Ptr}
-	if in.Root != nil {
-		bound['a'] = I64
+	if !in.Op.In(v.form) {
+		return errors.New("not in this form")
 	}
-	if !matches(operands, in.Args, bound) || !matches(results, in.Results, bound) {
+	if !wellTyped(in, v.f.Vector) {
 		return fmt.Errorf("wrong types %v -> %v", Types(in.Args), Types(in.Results))
 	}
 	want := Types(in.Args)
@@ -94,42 +100,13 @@ func (v *verifier) instr(in, parent *Instr) error {
 	case Loop:
 		want = Types(in.Results)
 	case Return:
-		if parent != nil && len(v.f.Roots) > 0 {
+		if parent != nil && len(v.f.Roots) > 0 && !v.f.Vector {
 			return errors.New("not at the end of a linked kernel")
 		}
 		want = v.f.Results
-	case Bitcast:
-		if from, to := in.Args[0].Type, in.Result().Type; from.Size() != to.Size() || from.IsFloat() == to.IsFloat() {
-			return fmt.Errorf("from %s to %s", from, to)
-		}
 	}
 	if got := Types(in.Args); !slices.Equal(got, want) {
 		return fmt.Errorf("passes %v for %v", got, want)
 	}
 	return nil
-}
-
-func matches(sig string, values []*Value, bound map[byte]Type) bool {
-	sig, variadic := strings.CutSuffix(sig, "*")
-	if len(values) < len(sig) || len(values) > len(sig) && !variadic {
-		return false
-	}
-	for i, letter := range []byte(sig) {
-		t := values[i].Type
-		if want, ok := bound[letter]; ok && t != want {
-			return false
-		}
-		if letter >= 'A' && letter <= 'Z' {
-			bound[letter] = t
-		}
-		fixed := strings.IndexByte(" bwlsdp", letter)
-		switch {
-		case fixed > 0 && t != Type(fixed),
-			(letter == 'I' || letter == 'i') && !t.IsInt(),
-			(letter == 'F' || letter == 'f') && !t.IsFloat(),
-			letter == 'L' && !t.IsInt() && t != Bool:
-			return false
-		}
-	}
-	return true
 }

@@ -9,6 +9,7 @@ func TestVerifyRejects(t *testing.T) {
 	const header = `func "f" (%b:bool %w:i32 %l:i64 %s:f32 %p:ptr) {; root $0 "r" global #0;`
 	for _, c := range []struct {
 		name, body, want string
+		vector           bool
 		damage           func(body []*Instr) // what text cannot say
 	}{
 		{name: "empty function", want: "empty region"},
@@ -29,8 +30,14 @@ func TestVerifyRejects(t *testing.T) {
 		{name: "integer condition", body: "if %w {; return; }; return", want: "if: wrong types"},
 		{name: "offset without root", body: "store %l %w; return", want: "store: wrong types"},
 		{name: "pointer into root", body: "store %p %w $0; return", want: "store: wrong types"},
-		{name: "bitcast to another size", body: "%x:i64 = bitcast %s; return", want: "from f32 to i64"},
-		{name: "bitcast to itself", body: "%x:i32 = bitcast %w; return", want: "from i32 to i32"},
+		{name: "bitcast to another size", body: "%x:i64 = bitcast %s; return", want: "bitcast: wrong types"},
+		{name: "bitcast to itself", body: "%x:i32 = bitcast %w; return", want: "bitcast: wrong types"},
+		{name: "unequal lanes", vector: true, body: "%v:i32x8 = splat %w; %x:f32x4 = stof %v; return", want: "stof: wrong types"},
+		{name: "mask of another width", vector: true, body: "%v:i32x8 = splat %w; %x:m64x8 = lts %v %v; return", want: "lts: wrong types"},
+		{name: "vector condition", vector: true, body: "%v:boolx8 = splat %b; if %v {; unreachable; }; return", want: "if: wrong types"},
+		{name: "pattern out of range", vector: true, body: `%v:i32x2 = splat %w; %x:i32x2 = permute %v %v "0 4"; return`, want: "permute: wrong types"},
+		{name: "vector in a kernel", body: "%v:i32x8 = splat %w; return", want: "splat: not in this form"},
+		{name: "thread in vector code", vector: true, body: "%x:i64 = threadid; return", want: "threadid: not in this form"},
 		{name: "br to closed block", body: "block ^0 {; br ^0; }; br ^0", want: "does not enclose it"},
 		{name: "br to nothing", body: "br ^9", want: "does not enclose it"},
 		{name: "br with wrong results", body: "%x:i64 = block ^0 {; br ^0 %w; }; return", want: "br: passes [i32] for [i64]"},
@@ -49,7 +56,7 @@ func TestVerifyRejects(t *testing.T) {
 		},
 	} {
 		f := mustParse(t, strings.ReplaceAll(header+c.body+"; }", ";", "\n"))
-		if c.damage != nil {
+		if f.Vector = c.vector; c.damage != nil {
 			c.damage(f.Body)
 		}
 		if err := Verify(f); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -1,15 +1,16 @@
 package explain
 
-// Which bounds checks a GPU runs. Each launch proves what it can from its own
-// sizes, so the same prover is asked about launches made up to suit it.
-
 import (
 	"slices"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/linker"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
+
+// Which bounds checks a GPU runs. Each launch proves what it can from its own
+// sizes, so the same prover is asked about launches made up to suit it.
 
 func isBoundsCheck(in *ir.Instr) bool { return in.Op == ir.Check && in.Fault().IsBounds() }
 
@@ -65,7 +66,7 @@ func (k kernel) trial(number int64, long []int) []int64 {
 
 // fromMemory finds the values that are computed from what a kernel loads, and the counters that run up to those.
 func fromMemory(f *ir.Func) map[*ir.Value]bool {
-	loaded, sources := map[*ir.Value]bool{}, opt.Sources(f)
+	loaded, sources := map[*ir.Value]bool{}, analysis.Sources(f)
 	isLoaded := func(v *ir.Value) bool { return loaded[v] }
 	for known := -1; known < len(loaded); {
 		known = len(loaded)

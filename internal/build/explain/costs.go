@@ -1,7 +1,5 @@
 package explain
 
-// What each line of Go costs.
-
 import (
 	"cmp"
 	"fmt"
@@ -10,12 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/emit/simd"
 	"github.com/throng/throng/internal/compile/linker"
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/compile/soften"
 	"github.com/throng/throng/internal/ir"
 )
+
+// What each line of Go costs.
 
 // A place is a line of the user's, inside or outside the kernel's loops.
 type place struct {
@@ -55,7 +55,7 @@ func (k kernel) costs() []*cost {
 	}
 	unseen := boundsChecks(k.f)
 	for _, phase := range simd.Usual(k.f, k.facts) {
-		shapes := opt.FindUniformity(phase)
+		shapes := analysis.FindUniformity(phase)
 		for in := range ir.All(phase.Body) {
 			switch {
 			case (in.Op == ir.Check || in.Op == ir.Guard) && unseen[in.Pos] != nil:
@@ -85,8 +85,8 @@ func markLoops(region []*ir.Instr, inside int, loops map[*ir.Pos]int) {
 }
 
 // pattern words an access, unless neighbouring threads use one element or neighbouring ones.
-func pattern(in *ir.Instr, offset opt.Shape) string {
-	size := opt.AccessSize(in)
+func pattern(in *ir.Instr, offset analysis.Shape) string {
+	size := in.AccessSize()
 	// Each thread has its own private memory, so only one offset for all of them is a whole vector.
 	scattered := offset.Varying || in.Root.Space == ir.Private && !offset.Uniform()
 	switch {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/linker"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/compile/soften"
@@ -20,7 +21,7 @@ import (
 type kernel struct {
 	*linker.Kernel
 	f     *ir.Func
-	facts opt.Facts
+	facts analysis.Facts
 }
 
 // Kernel describes a kernel in indented lines.
@@ -55,7 +56,7 @@ func specialise(linked *linker.Kernel) (best kernel) {
 		groups = [][3]int64{{16, 16, 1}, {8, 8, 1}, {4, 4, 1}}
 	}
 	for _, facts.Group = range groups {
-		k := kernel{linked, opt.Specialise(linked.Func, facts), facts}
+		k := kernel{linked, opt.NewPipeline(facts, opt.Settings{}).Run(linked.Func, opt.Specialise...), facts}
 		if best.f == nil || len(boundsChecks(k.f)) < len(boundsChecks(best.f)) {
 			best = k
 		}

@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/ir/layout"
 )
@@ -122,7 +121,7 @@ func (w *lowerer) objection(in *ir.Instr, ref *referent) *Problem {
 		}
 		switch p := n.place(at.offset); {
 		case p.Type == nil:
-		case opt.AccessType(in) == ir.Ptr || p.Type.Kind > reflect.Complex128:
+		case in.AccessType() == ir.Ptr || p.Type.Kind > reflect.Complex128:
 			return &Problem{
 				Cause:  fmt.Sprintf("store a pointer in captured memory: %s has type %s", n.nameAt(p), p.Type.Name),
 				Remedy: "store an index instead, or use a local variable",

@@ -1,18 +1,18 @@
 package linker
 
-// What a kernel is first compiled for, and what emit and explain assume.
-
 import (
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
+
+// What a kernel is first compiled for, and what emit and explain assume.
 
 // TypicalFacts returns what holds for most launches of the kernel: sizes up to
 // 2^24, other integers up to 2^15, and 256 threads in a group.
 // A launch that does not fit widens them.
-func (k *Kernel) TypicalFacts() opt.Facts {
-	small, large := opt.Interval{Hi: opt.Magnitudes[0]}, opt.Interval{Hi: opt.Magnitudes[1]}
-	facts := opt.Facts{Size: [3]int64{large.Hi, small.Hi, small.Hi}}
+func (k *Kernel) TypicalFacts() analysis.Facts {
+	small, large := analysis.Interval{Hi: analysis.Magnitudes[0]}, analysis.Interval{Hi: analysis.Magnitudes[1]}
+	facts := analysis.Facts{Size: [3]int64{large.Hi, small.Hi, small.Hi}}
 	for in := range ir.All(k.Func.Body) {
 		if (in.Op == ir.ThreadID || in.Op == ir.LocalID || in.Op == ir.GroupID) && in.Imm > 0 {
 			facts.Size[0] = small.Hi
@@ -27,9 +27,9 @@ func (k *Kernel) TypicalFacts() opt.Facts {
 	for _, p := range k.Params {
 		switch {
 		case p.Kind == Address, p.Type != ir.I64:
-			facts.Params = append(facts.Params, opt.Stored(p.Type, p.Narrow))
+			facts.Params = append(facts.Params, analysis.Stored(p.Type, p.Narrow))
 		case p.Kind == Extent:
-			facts.Params = append(facts.Params, opt.Interval{Hi: opt.Magnitudes[4]})
+			facts.Params = append(facts.Params, analysis.Interval{Hi: analysis.Magnitudes[4]})
 		case p.Header:
 			facts.Params = append(facts.Params, large)
 		default:

@@ -1,15 +1,15 @@
 package linker
 
-// The rules for barriers and shared memory: all threads of a group must reach
-// a barrier together, and each must make the same Shared calls once.
-
 import (
 	"fmt"
 	"slices"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
+
+// The rules for barriers and shared memory: all threads of a group must reach
+// a barrier together, and each must make the same Shared calls once.
 
 // A course is the control flow that leads to an instruction.
 type course struct {
@@ -65,7 +65,7 @@ func (l *linker) checkBarriers(f *ir.Func) {
 		return
 	}
 	l.kernel.NeedsGroups = true
-	parted := opt.PartedBarriers(f)
+	parted := analysis.DivergentBarriers(f)
 	for in := range ir.All(f.Body) {
 		if culprit := parted[in]; culprit != nil {
 			l.refuse(in.Pos, &Problem{

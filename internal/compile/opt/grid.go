@@ -1,27 +1,29 @@
 package opt
 
-import "github.com/throng/throng/internal/ir"
+import (
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/ir"
+)
 
-// ApplyGrid puts in the size of groups and warps. A grid without groups has a group
+// applyGrid puts in the size of groups and warps. A grid without groups has a group
 // of one for each thread.
-func ApplyGrid(facts Facts) Pass {
-	return func(f *ir.Func) *ir.Func {
-		return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
-			switch {
-			case in.Op == ir.GroupSize:
-				r.Set(in.Result(), r.Int(max(facts.Group[in.Imm], 1)))
-			case in.Op == ir.LocalID && facts.Group[in.Imm] <= 1:
-				r.Set(in.Result(), r.Int(0))
-			case in.Op == ir.GroupID && !facts.Grouped():
-				r.Set(in.Result(), r.Value(ir.ThreadID, ir.I64, in.Attrs))
-			case in.Op == ir.WarpSize:
-				r.Set(in.Result(), r.Int(max(facts.Warp, 1)))
-			case in.Op == ir.Shuffle && facts.Warp <= 1:
-				r.Set(in.Result(), r.Get(in.Args[0]))
-			default:
-				return false
-			}
-			return true
-		})
-	}
+func applyGrid(f *analysis.Func) *ir.Func {
+	facts := f.Facts
+	return ir.Replace(f.Func, func(r *ir.Rewriter, in *ir.Instr) bool {
+		switch {
+		case in.Op == ir.GroupSize:
+			r.Set(in.Result(), r.Int(max(facts.Group[in.Imm], 1)))
+		case in.Op == ir.LocalID && facts.Group[in.Imm] <= 1:
+			r.Set(in.Result(), r.Int(0))
+		case in.Op == ir.GroupID && !facts.Grouped():
+			r.Set(in.Result(), r.Value(ir.ThreadID, ir.I64, in.Attrs))
+		case in.Op == ir.WarpSize:
+			r.Set(in.Result(), r.Int(max(facts.Warp, 1)))
+		case in.Op == ir.Shuffle && facts.Warp <= 1:
+			r.Set(in.Result(), r.Get(in.Args[0]))
+		default:
+			return false
+		}
+		return true
+	})
 }

@@ -16,7 +16,7 @@ func speculationCost(in *ir.Instr) int {
 	switch {
 	case !in.Speculable():
 		return maxSpeculated + 1
-	case in.Op == ir.FDiv || in.Op == ir.Sqrt || in.Op >= ir.DivS && in.Op <= ir.RemU:
+	case in.Op == ir.FDiv || in.Op == ir.Sqrt || in.Op.Is(ir.Division):
 		return 8
 	case in.Op == ir.Bitcast:
 		return 0

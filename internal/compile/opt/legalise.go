@@ -7,8 +7,8 @@ import (
 	"github.com/throng/throng/internal/ir"
 )
 
-// Legalise spells out the operations that targets lack, or do slowly, as Go defines them.
-func Legalise(f *ir.Func) *ir.Func {
+// legalise spells out the operations that targets lack, or do slowly, as Go defines them.
+func legalise(f *ir.Func) *ir.Func {
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
 		var v *ir.Value
 		switch in.Op {
@@ -57,8 +57,8 @@ func clamp(b *ir.Builder, op ir.Op, x, bound *ir.Value) *ir.Value {
 	return b.Op(ir.Select, b.Op(test, x, bound), bound, x)
 }
 
-// Fuse makes fused multiply-adds where //throng:fast allows them.
-func Fuse(f *ir.Func) *ir.Func {
+// fuse makes fused multiply-adds where //throng:fast allows them.
+func fuse(f *ir.Func) *ir.Func {
 	product := func(v *ir.Value) bool { return v.Op() == ir.FMul && v.Def.Fast }
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
 		if !in.Fast || in.Op != ir.FAdd && in.Op != ir.FSub {

@@ -1,13 +1,16 @@
 package opt
 
-import "github.com/throng/throng/internal/ir"
+import (
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/ir"
+)
 
 // Narrow does in 32 bits the 64-bit work that ranges show to fit. Go's int has
 // 64 bits, and that halves the lanes of a vector and doubles a GPU's work.
 // Only values that worth accepts are touched.
-func Narrow(f *ir.Func, facts Facts, worth func(*ir.Value) bool) *ir.Func {
-	n := narrower{FindRanges(f, facts), worth}
-	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+func Narrow(f *analysis.Func, worth func(*ir.Value) bool) *ir.Func {
+	n := narrower{f.Ranges(), worth}
+	return ir.Replace(f.Func, func(r *ir.Rewriter, in *ir.Instr) bool {
 		switch {
 		case in.Op == ir.Block:
 			r.SetAll(in.Results, n.extendAll(r, in, r.Block(n.types(in), func(label *ir.Instr) {
@@ -19,7 +22,7 @@ func Narrow(f *ir.Func, facts Facts, worth func(*ir.Value) bool) *ir.Func {
 				r.SetAll(in.Results, n.extendAll(r, in, params))
 				return n.lowAll(r, in, r.Iteration(in))
 			})
-		case in.Op >= ir.Add && in.Op <= ir.Select && worth(in.Result()):
+		case in.Op.Is(ir.Lanewise) && worth(in.Result()):
 			v := n.narrow(r, in)
 			if v == nil {
 				return false
@@ -33,7 +36,7 @@ func Narrow(f *ir.Func, facts Facts, worth func(*ir.Value) bool) *ir.Func {
 }
 
 type narrower struct {
-	ranges *Ranges
+	ranges *analysis.Ranges
 	worth  func(*ir.Value) bool
 }
 
@@ -90,7 +93,7 @@ func (n narrower) narrow(r *ir.Rewriter, in *ir.Instr) *ir.Value {
 		}
 		return r.Op(op, args...)
 	}
-	smallShift := b.In(Interval{0, 31})
+	smallShift := b.In(analysis.Interval{Hi: 31})
 	switch op := in.Op; {
 	case op == ir.Wrap:
 		return low(r.Builder, args[0], 0)
@@ -101,7 +104,7 @@ func (n narrower) narrow(r *ir.Rewriter, in *ir.Instr) *ir.Value {
 		return inLow(ir.SToF)
 	case !n.fits(in.Result()):
 	case keepsLowBits(op), op == ir.Shl && smallShift,
-		operandsFit && (op == ir.DivS || op == ir.RemS || op >= ir.MinS && op <= ir.MaxU || op == ir.ShrS && smallShift),
+		operandsFit && (op == ir.DivS || op == ir.RemS || op.Is(ir.Extreme) || op == ir.ShrS && smallShift),
 		operandsFit && a.Lo >= 0 && b.Lo >= 0 && (op == ir.DivU || op == ir.RemU || op == ir.ShrU && smallShift || op == ir.Popcount):
 		return r.Convert(ir.SExt, ir.I64, inLow(op))
 	}
@@ -111,7 +114,7 @@ func (n narrower) narrow(r *ir.Rewriter, in *ir.Instr) *ir.Value {
 // keepsLowBits reports whether the low half of op's result depends on the low
 // halves of its operands alone.
 func keepsLowBits(op ir.Op) bool {
-	return op == ir.Add || op == ir.Sub || op == ir.Mul || op == ir.And || op == ir.Or || op == ir.Xor || op == ir.Select
+	return op.Is(ir.LowBits) || op == ir.Select
 }
 
 // low returns the low half of v, computed in 32 bits as far back as is cheap.

@@ -1,34 +1,28 @@
-// Package opt holds the target-neutral analyses and passes.
+// Package opt holds the target-neutral passes, and the Pipeline that runs any.
 package opt
 
 import (
-	"fmt"
-
 	"github.com/throng/throng/internal/ir"
 )
 
-// A Pass returns a function that means the same as f, and may reuse its parts.
-type Pass func(f *ir.Func) *ir.Func
-
-// Strict makes Run verify the result of every pass. Tests set it.
-var Strict bool
-
-// Run applies passes in order.
-func Run(f *ir.Func, passes ...Pass) *ir.Func {
-	for i, pass := range passes {
-		f = pass(f)
-		if Strict {
-			if err := ir.Verify(f); err != nil {
-				panic(fmt.Sprintf("after pass %d: %v\n%s", i, err, f))
-			}
-		}
-	}
-	return f
-}
+// The passes that other packages list.
+var (
+	GridPass           = Define("grid", applyGrid).Required()
+	TightenPass        = Define("tighten", tightenAll)
+	CleanPass          = Define("clean", Plain(Clean)).InPlace()
+	SweepPass          = Define("sweep", Plain(Sweep)).InPlace()
+	PromotePass        = Define("promote", Plain(Promote))
+	HoistPass          = Define("hoist", hoist)
+	UnrollBranchesPass = Define("unroll-branches", unrollBranches)
+	SinkStoresPass     = Define("sink-stores", sinkStores)
+)
 
 // Specialise is what every back end first does to a linked kernel.
-func Specialise(f *ir.Func, facts Facts) *ir.Func {
-	return Run(f, ApplyGrid(facts), Tighten(facts), Clean, Tighten(facts), Legalise, Fuse, Hoist, Clean)
+var Specialise = []Pass{
+	GridPass, TightenPass, CleanPass, TightenPass,
+	Define("legalise", Plain(legalise)).Required(),
+	Define("fuse", Plain(fuse)),
+	HoistPass, CleanPass,
 }
 
 // maxRounds bounds the time spent on passes that keep finding a little more.

@@ -11,15 +11,16 @@ package opt
 import (
 	"slices"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
 
 // A phaser cuts up one kernel.
 type phaser struct {
-	f      *ir.Func
+	f      *analysis.Func
 	group  [3]int64
-	shapes *Uniformity // across a group
-	ranges *Ranges
+	shapes *analysis.Uniformity // across a group
+	ranges *analysis.Ranges
 
 	roots []*ir.Root
 	// The group's own values are written to next, and copied to state between
@@ -50,9 +51,9 @@ type step struct {
 }
 
 // SplitPhases returns the phases, whose first two extra roots are the state and the next state.
-func SplitPhases(f *ir.Func, facts Facts) []*ir.Func {
+func SplitPhases(f *analysis.Func) []*ir.Func {
 	p := &phaser{
-		f: f, group: facts.Group, shapes: FindGroupUniformity(f), ranges: FindRanges(f, facts), roots: slices.Clone(f.Roots),
+		f: f, group: f.Facts.Group, shapes: analysis.FindGroupUniformity(f.Func), ranges: f.Ranges(), roots: slices.Clone(f.Roots),
 		places: map[*ir.Value]saved{}, copies: map[*ir.Root]*ir.Root{}, cheap: map[*ir.Value]bool{},
 	}
 	p.state, p.next = p.addRoot("state", 8), p.addRoot("next", 8)
@@ -95,7 +96,6 @@ func (p *phaser) findBarriers(region []*ir.Instr, path []step) {
 
 // findKept finds the values that are in scope at each barrier, and used after it.
 func (p *phaser) findKept() {
-	lives := FindLives(p.f)
 	for _, b := range p.barriers {
 		var inScope []*ir.Value
 		for _, s := range b.path {
@@ -107,7 +107,7 @@ func (p *phaser) findKept() {
 		}
 		needed := map[*ir.Value]bool{}
 		for _, v := range slices.Backward(inScope) {
-			if lives.LastUse[v] <= lives.Order[b.in] && !needed[v] {
+			if !p.f.Liveness().UsedAfter(v, b.in) && !needed[v] {
 				continue
 			}
 			b.kept = append(b.kept, v)
@@ -187,7 +187,7 @@ func (p *phaser) locate(r *ir.Rewriter, v *ir.Value, state *ir.Root) (ir.Attrs, 
 func (p *phaser) restore(r *ir.Rewriter, v *ir.Value) *ir.Value {
 	attrs, offset := p.locate(r, v, p.state)
 	loaded := r.Value(ir.Load, v.Type, attrs, offset)
-	if bounds := p.ranges.Of(v); v.Type.IsInt() && attrs.Root == p.state && bounds != Full(v.Type) {
+	if bounds := p.ranges.Of(v); v.Type.IsInt() && attrs.Root == p.state && bounds != analysis.Full(v.Type) {
 		return r.OpConst(ir.MinS, r.OpConst(ir.MaxS, loaded, bounds.Lo), bounds.Hi)
 	}
 	return loaded
@@ -195,7 +195,7 @@ func (p *phaser) restore(r *ir.Rewriter, v *ir.Value) *ir.Value {
 
 // phase builds the phase that starts after a barrier, or at the start if that is nil.
 func (p *phaser) phase(from *barrier) *ir.Func {
-	f := ir.Rewrite(p.f, func(r *ir.Rewriter, body []*ir.Instr) int {
+	f := ir.Rewrite(p.f.Func, func(r *ir.Rewriter, body []*ir.Instr) int {
 		r.Block(nil, func(done *ir.Instr) {
 			restored := map[saved]*ir.Value{}
 			r.Visit = func(rest []*ir.Instr) int { return p.visit(r, rest[0], restored, done) }
@@ -277,7 +277,7 @@ func (p *phaser) visit(r *ir.Rewriter, in *ir.Instr, restored map[saved]*ir.Valu
 		// The threads' copies of each scalar lie side by side.
 		args, attrs := r.GetAll(in.Args), in.Attrs
 		attrs.Root = p.copies[in.Root]
-		args[0] = r.Op(ir.Add, r.OpConst(ir.Mul, args[0], p.threads()), p.own(r, AccessSize(in)))
+		args[0] = r.Op(ir.Add, r.OpConst(ir.Mul, args[0], p.threads()), p.own(r, in.AccessSize()))
 		r.SetAll(in.Results, r.Emit(in.Op, ir.Types(in.Results), attrs, args...))
 	default:
 		return 0

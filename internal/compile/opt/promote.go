@@ -45,7 +45,7 @@ func promotable(f *ir.Func) map[*ir.Instr]*cell {
 			case base.Op() != ir.Alloc && base.Op() != ir.Enclose:
 			case in.Op == ir.Offset && a == base:
 			case i == 0 && (in.Op == ir.Load || in.Op == ir.Store):
-				t := AccessType(in)
+				t := in.AccessType()
 				c := words[word{base.Def, offset}]
 				if c == nil {
 					c = &cell{alloc: base.Def, t: t}

@@ -5,6 +5,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -16,11 +17,11 @@ type Prover struct {
 	Params []int
 
 	slice *ir.Func // what the checks depend on; their Imm is their position
-	facts Facts
+	facts analysis.Facts
 }
 
 // NewProver prepares proofs for launches of f that keep to facts.
-func NewProver(f *ir.Func, facts Facts) *Prover {
+func NewProver(f *ir.Func, facts analysis.Facts) *Prover {
 	p := &Prover{facts: facts}
 	numbers := map[*ir.Instr]int{}
 	for in := range ir.All(f.Body) {
@@ -52,57 +53,16 @@ func NewProver(f *ir.Func, facts Facts) *Prover {
 	return p
 }
 
-// descents is how deep a nest of loops can be whose bounds depend on each other.
-const descents = 3
-
 // Prove reports for each check whether it holds, or is never reached, provided
 // that those before it have held.
 func (p *Prover) Prove(params []int64, size [3]int) []bool {
 	facts := p.facts
 	facts.Params = slices.Clone(facts.Params)
 	for _, i := range p.Params {
-		facts.Params[i] = Interval{params[i], params[i]}
+		facts.Params[i] = analysis.Interval{Lo: params[i], Hi: params[i]}
 	}
 	for axis, n := range size {
 		facts.Size[axis] = int64(n)
 	}
-	pr := &proof{}
-	a := findRanges(p.slice, facts, pr)
-	// Each pass starts from ranges that hold, so whatever any of them proves is true.
-	proved := make([]bool, len(p.Checks))
-	for range descents {
-		pr.doubted = make([]bool, len(p.Checks))
-		a.descend(p.slice)
-		for i, doubted := range pr.doubted {
-			proved[i] = proved[i] || !doubted
-		}
-		if len(a.reached) == 0 || !slices.Contains(proved, false) {
-			break
-		}
-	}
-	return proved
-}
-
-// A proof is what one pass of the range analysis has found.
-type proof struct {
-	doubted []bool // by check; nil while the ranges are still growing
-}
-
-func (a *Ranges) prove(check *ir.Instr) {
-	if holds := check.Args[0]; a.proof.doubted != nil && a.here(holds).Lo == 0 {
-		a.revisit(holds, 0)
-		a.proof.doubted[check.Imm] = a.here(holds).Lo == 0
-	}
-}
-
-// revisit sharpens a value with what has been learnt of its operands since it was computed.
-func (a *Ranges) revisit(v *ir.Value, depth int) {
-	const maxDepth = 5
-	if v.Def == nil || !v.Def.Speculable() || v.Type.IsFloat() || depth == maxDepth {
-		return
-	}
-	for _, operand := range v.Def.Args {
-		a.revisit(operand, depth+1)
-	}
-	a.sharpen(v, a.transfer(v.Def, 0))
+	return analysis.ProveChecks(p.slice, facts, len(p.Checks))
 }

@@ -3,13 +3,14 @@ package opt
 import (
 	"slices"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
 
 // Simplify makes control flow plainer. Under lane masks a branch costs more
 // than a few instructions, so it trades branches for selects where it can.
 func Simplify(f *ir.Func) *ir.Func {
-	s := &simplifier{exits: findExits(f)}
+	s := &simplifier{exits: analysis.FindBranches(f)}
 	return ir.Rewrite(f, func(r *ir.Rewriter, rest []*ir.Instr) int {
 		switch in := rest[0]; in.Op {
 		case ir.Block:
@@ -29,43 +30,8 @@ func Simplify(f *ir.Func) *ir.Func {
 	})
 }
 
-type simplifier struct{ exits map[*ir.Instr]*exits }
-
-// exits describes the branches to a block.
-type exits struct {
-	count  int
-	first  int  // index in the block's body of what holds the first
-	inLoop bool // one is in a loop of that body
-}
-
-func findExits(f *ir.Func) map[*ir.Instr]*exits {
-	type progress struct{ index, loops int }
-	all := map[*ir.Instr]*exits{}
-	open := map[*ir.Instr]*progress{}
-	var walk func(parent *ir.Instr, region []*ir.Instr, loops int)
-	walk = func(parent *ir.Instr, region []*ir.Instr, loops int) {
-		at := &progress{loops: loops}
-		open[parent] = at
-		for i, in := range region {
-			at.index = i
-			switch in.Op {
-			case ir.Br:
-				e := all[in.Target]
-				e.count++
-				if e.count == 1 {
-					e.first = open[in.Target].index
-				}
-				e.inLoop = e.inLoop || loops > open[in.Target].loops
-			case ir.Loop:
-				walk(in, in.Body, loops+1)
-			case ir.Block, ir.If:
-				all[in] = &exits{}
-				walk(in, in.Body, loops)
-			}
-		}
-	}
-	walk(nil, f.Body, 0)
-	return all
+type simplifier struct {
+	exits map[*ir.Instr]*analysis.Branches
 }
 
 // maxSunk bounds the code that is moved to a block's only branch, since that
@@ -74,7 +40,7 @@ const maxSunk = 40
 
 func (s *simplifier) block(r *ir.Rewriter, in *ir.Instr, after []*ir.Instr) int {
 	e := s.exits[in]
-	if endsInBr(after) && (len(after) == 1 || e.count == 1 && !e.inLoop && ir.Count(after, maxSunk) < maxSunk) {
+	if endsInBr(after) && (len(after) == 1 || e.Count == 1 && !e.InLoop && ir.Count(after, maxSunk) < maxSunk) {
 		r.OnBr(in, func(results []*ir.Value) {
 			r.SetAll(in.Results, results)
 			r.Region(after)
@@ -84,7 +50,7 @@ func (s *simplifier) block(r *ir.Rewriter, in *ir.Instr, after []*ir.Instr) int 
 	}
 	// What comes before the first branch stays in scope after the block. But
 	// a block just before it stays with it, for thread's sake.
-	first := e.first
+	first := e.First
 	for i := first - 1; i >= max(first-maxThreaded, 0); i-- {
 		if !in.Body[i].Speculable() {
 			if in.Body[i].Op == ir.Block {

@@ -3,21 +3,22 @@ package opt
 import (
 	"slices"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
 
-// SinkStores moves out of a block the stores to one place that end every way through
+// sinkStores moves out of a block the stores to one place that end every way through
 // it, as in "if c { out[i] = 1 } else { out[i] = 0 }". They then need no masks, and the
 // branches often become a select.
-func SinkStores(f *ir.Func) *ir.Func {
-	lives, tails := FindLives(f), map[*ir.Instr][][]*ir.Instr{} // by block, and then by branch
-	ir.EachRegion(f, func(region []*ir.Instr) {
+func sinkStores(f *analysis.Func) *ir.Func {
+	tails := map[*ir.Instr][][]*ir.Instr{} // by block, and then by branch
+	ir.EachRegion(f.Func, func(region []*ir.Instr) {
 		if br := region[len(region)-1]; br.Op == ir.Br {
 			tails[br.Target] = append(tails[br.Target], lastStores(region))
 		}
 	})
 	outside := func(v *ir.Value, block *ir.Instr) bool {
-		return v.Def == nil || lives.Order[v.Def] < lives.Order[block]
+		return f.Order().Before(v.Def, block)
 	}
 	sunk, carried := map[*ir.Instr]bool{}, map[*ir.Instr][]*ir.Instr{} // by block, the first way's stores; by branch, its own
 	for block, ways := range tails {
@@ -35,9 +36,9 @@ func SinkStores(f *ir.Func) *ir.Func {
 		carried[block] = ways[0][1:n]
 	}
 	if len(sunk) == 0 {
-		return f
+		return f.Func
 	}
-	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+	return ir.Replace(f.Func, func(r *ir.Rewriter, in *ir.Instr) bool {
 		stores := carried[in]
 		if len(stores) == 0 {
 			return sunk[in]

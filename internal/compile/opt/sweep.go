@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -41,7 +42,7 @@ func Sweep(f *ir.Func) *ir.Func {
 }
 
 func liveValues(f *ir.Func) map[*ir.Value]bool {
-	sources := Sources(f)
+	sources := analysis.Sources(f)
 	live := map[*ir.Value]bool{}
 	var work []*ir.Value
 	for in := range ir.All(f.Body) {
@@ -63,21 +64,4 @@ func liveValues(f *ir.Func) map[*ir.Value]bool {
 		}
 	}
 	return live
-}
-
-// Sources returns the values that flow into each block result and loop parameter.
-func Sources(f *ir.Func) map[*ir.Value][]*ir.Value {
-	sources := map[*ir.Value][]*ir.Value{}
-	for in := range ir.All(f.Body) {
-		target := in.Target
-		if in.Op == ir.Loop {
-			target = in
-		}
-		if target != nil {
-			for i, r := range target.Results {
-				sources[r] = append(sources[r], in.Args[i])
-			}
-		}
-	}
-	return sources
 }

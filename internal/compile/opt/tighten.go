@@ -1,26 +1,25 @@
 package opt
 
-import "github.com/throng/throng/internal/ir"
+import (
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/ir"
+)
 
-// Tighten uses ranges to drop checks and masks that cannot matter, and to pick
-// cheaper operations.
-func Tighten(facts Facts) Pass {
-	return func(f *ir.Func) *ir.Func {
-		ranges := FindRanges(f, facts)
-		return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
-			if in.Op < ir.Add || in.Op > ir.Wrap || in.Args[0].Type.IsFloat() {
-				return false
-			}
-			v := tighten(r, ranges, in)
-			if v != nil {
-				r.Set(in.Result(), v)
-			}
-			return v != nil
-		})
-	}
+// tightenAll uses ranges to drop checks and masks that cannot matter, and to pick cheaper operations.
+func tightenAll(f *analysis.Func) *ir.Func {
+	return ir.Replace(f.Func, func(r *ir.Rewriter, in *ir.Instr) bool {
+		if !in.Op.Is(ir.Lanewise) || in.Op == ir.Select || in.Args[0].Type.IsFloat() || in.Result().Type.IsFloat() {
+			return false
+		}
+		v := tighten(r, f.Ranges(), in)
+		if v != nil {
+			r.Set(in.Result(), v)
+		}
+		return v != nil
+	})
 }
 
-func tighten(r *ir.Rewriter, ranges *Ranges, in *ir.Instr) *ir.Value {
+func tighten(r *ir.Rewriter, ranges *analysis.Ranges, in *ir.Instr) *ir.Value {
 	if z := ranges.Of(in.Result()); z.Lo == z.Hi {
 		return r.Const(in.Result().Type, z.Lo)
 	}
@@ -32,12 +31,12 @@ func tighten(r *ir.Rewriter, ranges *Ranges, in *ir.Instr) *ir.Value {
 		op == ir.MaxS && a.Lo >= b.Hi, op == ir.MinS && a.Hi <= b.Lo:
 		return x
 	case (op == ir.DivS || op == ir.RemS) && natural && y.IsConst:
-		return r.Op(op+ir.DivU-ir.DivS, x, y)
+		return r.Op(op.WithoutSign(), x, y)
 	case op == ir.ShrS && a.Lo >= 0:
 		return r.Op(ir.ShrU, x, y)
 	case (op == ir.LtU || op == ir.LeU) && natural:
 		// A loop's condition often settles its bounds check.
-		if signed := r.Op(op+ir.LtS-ir.LtU, x, y); signed.IsConst {
+		if signed := r.Op(op.WithSign(), x, y); signed.IsConst {
 			return signed
 		}
 	case op == ir.SExt || op == ir.ZExt && natural:
@@ -48,7 +47,7 @@ func tighten(r *ir.Rewriter, ranges *Ranges, in *ir.Instr) *ir.Value {
 
 // widen sign-extends v. It moves the extension inside arithmetic that cannot
 // overflow, so that an index written in int32 is still seen to be consecutive.
-func widen(r *ir.Rewriter, ranges *Ranges, v *ir.Value, depth int) *ir.Value {
+func widen(r *ir.Rewriter, ranges *analysis.Ranges, v *ir.Value, depth int) *ir.Value {
 	const maxDepth = 4
 	switch op := v.Op(); {
 	case op == ir.Wrap:
@@ -56,8 +55,7 @@ func widen(r *ir.Rewriter, ranges *Ranges, v *ir.Value, depth int) *ir.Value {
 			return r.Get(v.Arg(0))
 		}
 	case depth < maxDepth && (op == ir.Add || op == ir.Sub || op == ir.Mul):
-		a, b := ranges.Operands(v.Def)
-		if z, _ := exact(op, a, b); z.Fits32() {
+		if ranges.NeverWraps(v.Def) {
 			return r.Op(op, widen(r, ranges, v.Arg(0), depth+1), widen(r, ranges, v.Arg(1), depth+1))
 		}
 	}

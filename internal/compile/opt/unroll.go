@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -17,18 +18,15 @@ const (
 	dynamicUnrolled  = 2000
 )
 
-// UnrollBranches unrolls larger loops than Simplify does, if they have branches that
+// unrollBranches unrolls larger loops than Simplify does, if they have branches that
 // depend on their counters, such as the tests of a filter for an image's borders.
-func UnrollBranches(f *ir.Func) *ir.Func {
-	shapes := FindUniformity(f)
-	return ir.Replace(f, func(r *ir.Rewriter, loop *ir.Instr) bool {
+func unrollBranches(f *analysis.Func) *ir.Func {
+	return ir.Replace(f.Func, func(r *ir.Rewriter, loop *ir.Instr) bool {
 		if loop.Op != ir.Loop {
 			return false
 		}
-		inside := map[*ir.Instr]bool{}
 		for in := range ir.All(loop.Body) {
-			inside[in] = true
-			if in.Op == ir.If && inside[in.Last().Target] && isOfIndices(in.Args[0], shapes, 0) {
+			if in.Op == ir.If && in.Last().Op == ir.Br && f.Order().Encloses(loop, in.Last().Target) && isOfIndices(in.Args[0], f.Uniformity(), 0) {
 				return unroll(r, loop, branchesUnrolled)
 			}
 		}
@@ -37,10 +35,10 @@ func UnrollBranches(f *ir.Func) *ir.Func {
 }
 
 // isOfIndices reports whether a condition compares integers that need no vectors.
-func isOfIndices(c *ir.Value, shapes *Uniformity, depth int) bool {
+func isOfIndices(c *ir.Value, shapes *analysis.Uniformity, depth int) bool {
 	const maxDepth = 4
 	switch op := c.Op(); {
-	case op >= ir.Eq && op <= ir.LeU:
+	case op.Is(ir.IntCompare):
 		return !shapes.Of(c.Arg(0)).Varying && !shapes.Of(c.Arg(1)).Varying
 	case depth < maxDepth && (op == ir.Not || op == ir.And || op == ir.Or):
 		return !slices.ContainsFunc(c.Def.Args, func(v *ir.Value) bool { return !isOfIndices(v, shapes, depth+1) })

@@ -1,7 +1,5 @@
 package soften
 
-// Compiling package soft64 into the library.
-
 import (
 	"flag"
 	"go/ast"
@@ -17,10 +15,13 @@ import (
 	"golang.org/x/tools/go/ssa/ssautil"
 
 	"github.com/throng/throng/internal/build/lower"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/testing/throngtest"
 )
+
+// Compiling package soft64 into the library.
 
 var update = flag.Bool("update", false, "rewrite the directory library")
 
@@ -50,7 +51,7 @@ func compileLibrary(t *testing.T) (library []*ir.Func) {
 			symbol := c.Func(roots[0].Func(name))
 			c.Finish()
 			f := flatten(c.Program, c.Program.Func(symbol), "soft_"+strings.ToLower(name))
-			library = append(library, opt.Run(f, opt.Clean, opt.Tighten(opt.NoFacts(f)), opt.Clean))
+			library = append(library, opt.NewPipeline(analysis.NoFacts(f), opt.Settings{}).Run(f, opt.CleanPass, opt.TightenPass, opt.CleanPass))
 		}
 	}
 	return library

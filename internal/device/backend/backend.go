@@ -5,7 +5,7 @@ import (
 	"context"
 	"unsafe"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/device/trace"
 	"github.com/throng/throng/internal/ir"
@@ -14,7 +14,7 @@ import (
 // A Device compiles kernels. It and its programs are safe for concurrent use.
 type Device interface {
 	// Compile compiles a linked kernel, for launches that keep to facts.
-	Compile(kernel *ir.Func, facts opt.Facts) (Program, error)
+	Compile(kernel *ir.Func, facts analysis.Facts) (Program, error)
 	// Compiles counts the runs of the device's compiler.
 	Compiles() int64
 	Close() error

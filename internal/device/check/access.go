@@ -6,7 +6,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
 )
@@ -86,7 +85,7 @@ type stored interface {
 func at[M stored](bytes []byte, offset int64) *M { return (*M)(unsafe.Pointer(&bytes[offset])) }
 
 func (c *compiler) access(in *ir.Instr) step {
-	switch size := opt.AccessSize(in); {
+	switch size := in.AccessSize(); {
 	case size == 8:
 		return accessAs[int64, int64](c, in)
 	case size == 4:
@@ -137,24 +136,11 @@ func accessAs[M stored, V int32 | int64](c *compiler, in *ir.Instr) step {
 
 // updater returns what an atomic makes of the bits of the old value and of its last operand.
 func updater(in *ir.Instr) func(old, operand int64) int64 {
-	switch in.Op {
-	case ir.AtomicSwap, ir.AtomicCAS:
+	op, t := in.AtomicOp(), in.Result().Type
+	if !op.Is(ir.Lanewise) {
 		return func(_, operand int64) int64 { return operand }
-	case ir.AtomicAdd:
-		return func(old, operand int64) int64 { return old + operand }
-	case ir.AtomicAnd:
-		return func(old, operand int64) int64 { return old & operand }
-	case ir.AtomicOr:
-		return func(old, operand int64) int64 { return old | operand }
+	} else if op.Is(ir.FloatArith) {
+		t = t.Float()
 	}
-	op, t := ir.Op(in.Imm), in.Result().Type
-	if op >= ir.FAdd {
-		t = map[ir.Type]ir.Type{ir.I32: ir.F32, ir.I64: ir.F64}[t]
-	}
-	args := []*ir.Value{{Type: t, IsConst: true}, {Type: t, IsConst: true}}
-	return func(old, operand int64) int64 {
-		args[0].Bits, args[1].Bits = old, operand
-		bits, _ := ir.Eval(op, t, args)
-		return bits
-	}
+	return func(old, operand int64) int64 { return op.Apply(t, t, old, operand, 0) }
 }

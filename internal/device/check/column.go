@@ -38,6 +38,15 @@ func (c column) bits(t ir.Type, i lane) int64 {
 	return int64(view[int32](c)[i])
 }
 
+// set is the inverse of bits.
+func (c column) set(t ir.Type, i lane, bits int64) {
+	if isLong(t) {
+		c[i] = bits
+	} else {
+		view[int32](c)[i] = int32(bits)
+	}
+}
+
 type constant struct {
 	long bool
 	bits int64

@@ -1,14 +1,15 @@
 package check
 
-// Turning a kernel into closures, and its control flow into lists of lanes.
-
 import (
 	"fmt"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/ir"
 )
+
+// Turning a kernel into closures, and its control flow into lists of lanes.
 
 // A lane is a thread's place in its gang.
 type lane = uint16
@@ -31,12 +32,12 @@ type compiler struct {
 	sites    map[site]int
 }
 
-func (d *device) Compile(f *ir.Func, facts opt.Facts) (backend.Program, error) {
+func (d *device) Compile(f *ir.Func, facts analysis.Facts) (backend.Program, error) {
 	d.compiles.Add(1)
 	if d.trace != nil {
 		defer d.trace.Compiled(backend.Traced(f), d.trace.Now(), false)
 	}
-	f = opt.Run(f, opt.ApplyGrid(facts), opt.Clean)
+	f = opt.NewPipeline(facts, opt.Settings{}).Run(f, opt.GridPass, opt.CleanPass)
 	p := &program{device: d, f: f, grouped: ir.Contains(f.Body, ir.Barrier)}
 	private := int64(1)
 	for _, root := range f.Roots {
@@ -90,9 +91,9 @@ func sequence(steps []step) step {
 func (c *compiler) instr(in *ir.Instr) step {
 	p := c.program
 	switch op := in.Op; {
-	case op >= ir.Add && op <= ir.Select:
+	case op.Is(ir.Lanewise):
 		return c.compute(in)
-	case op >= ir.ThreadID && op <= ir.GroupID:
+	case op.Is(ir.Position):
 		return p.index(op, in.Imm, c.of(in.Result()))
 	case op.IsAccess():
 		return c.access(in)

@@ -1,7 +1,7 @@
 package check
 
-// Arithmetic. Each case spells out its own closure, so that Go inlines the
-// operation into the loop over the lanes.
+// Arithmetic. The table of operations has the meaning of all. A common one also
+// has a closure here, so that Go inlines it into the loop over the lanes.
 
 import (
 	"math"
@@ -34,6 +34,22 @@ func truth(c bool) int32 {
 }
 
 func (c *compiler) compute(in *ir.Instr) step {
+	if fast := c.inlined(in); fast != nil {
+		return fast
+	}
+	from, to, d, operands := in.Args[0].Type, in.Result().Type, c.of(in.Result()), c.words(in.Args)
+	return func(active []lane) []lane {
+		var x [3]int64
+		for _, i := range active {
+			operands(x[:0], i)
+			d.set(to, i, in.Op.Apply(from, to, x[0], x[1], x[2]))
+		}
+		return active
+	}
+}
+
+// inlined returns nil if the operation has no closure of its own.
+func (c *compiler) inlined(in *ir.Instr) step {
 	first, last := in.Args[0], in.Args[len(in.Args)-1]
 	t, d, x, y := in.Result().Type, c.of(in.Result()), c.of(first), c.of(last)
 	switch op := in.Op; {
@@ -43,9 +59,11 @@ func (c *compiler) compute(in *ir.Instr) step {
 		return choose[int64](d, x, c.of(in.Args[1]), y)
 	case op == ir.Select:
 		return choose[int32](d, x, c.of(in.Args[1]), y)
-	case op == ir.FMA:
+	case op == ir.FMA && t == ir.F64:
 		return fma(view[float64](d), view[float64](x), view[float64](c.of(in.Args[1])), view[float64](y))
-	case op >= ir.SExt:
+	case op == ir.FToS || op == ir.FToU:
+		return nil // Go leaves open what does not fit
+	case op.Is(ir.Conversion):
 		return conversion(op, t, first.Type, d, x)
 	// Operations on a float's sign must leave the rest of a NaN alone.
 	case !first.Type.IsFloat(), op == ir.Copysign, op == ir.FNeg, op == ir.FAbs:
@@ -70,14 +88,6 @@ func integer[S int32 | int64, U uint32 | uint64](op ir.Op, result, first, last c
 		return func(l []lane) []lane { return zip(l, d, x, y, func(a, b S) S { return a - b }) }
 	case ir.Mul:
 		return func(l []lane) []lane { return zip(l, d, x, y, func(a, b S) S { return a * b }) }
-	case ir.DivS:
-		return func(l []lane) []lane { return zip(l, d, x, y, func(a, b S) S { return a / b }) }
-	case ir.DivU:
-		return func(l []lane) []lane { return zip(l, d, x, y, func(a, b S) S { return S(U(a) / U(b)) }) }
-	case ir.RemS:
-		return func(l []lane) []lane { return zip(l, d, x, y, func(a, b S) S { return a % b }) }
-	case ir.RemU:
-		return func(l []lane) []lane { return zip(l, d, x, y, func(a, b S) S { return S(U(a) % U(b)) }) }
 	case ir.And:
 		return func(l []lane) []lane { return zip(l, d, x, y, func(a, b S) S { return a & b }) }
 	case ir.Or:
@@ -129,7 +139,7 @@ func integer[S int32 | int64, U uint32 | uint64](op ir.Op, result, first, last c
 	case ir.LeU:
 		return func(l []lane) []lane { return zip(l, holds, x, y, func(a, b S) int32 { return truth(U(a) <= U(b)) }) }
 	}
-	panic("check: " + op.String() + " of integers")
+	return nil
 }
 
 func float[F float32 | float64](op ir.Op, result, first, last column) step {
@@ -168,10 +178,9 @@ func float[F float32 | float64](op ir.Op, result, first, last column) step {
 	case ir.FLe:
 		return func(l []lane) []lane { return zip(l, holds, x, y, func(a, b F) int32 { return truth(a <= b) }) }
 	}
-	panic("check: " + op.String() + " of floats")
+	return nil
 }
 
-// fma is math.FMA. Nothing here fuses float32.
 func fma(d, x, y, z []float64) step {
 	return func(active []lane) []lane {
 		for _, i := range active {
@@ -199,31 +208,29 @@ func move(t ir.Type, d, x column) step {
 }
 
 func conversion(op ir.Op, to, from ir.Type, d, x column) step {
-	switch unsigned := op == ir.ZExt || op == ir.UToF; {
+	switch unsigned := op.Is(ir.Unsigned); {
 	case from == ir.F32:
-		return convertTo[float32](op, to, d, x)
+		return convertTo[float32](to, d, x)
 	case from == ir.F64:
-		return convertTo[float64](op, to, d, x)
+		return convertTo[float64](to, d, x)
 	case from == ir.I32 && unsigned:
-		return convertTo[uint32](op, to, d, x)
+		return convertTo[uint32](to, d, x)
 	case from == ir.I32:
-		return convertTo[int32](op, to, d, x)
+		return convertTo[int32](to, d, x)
 	case unsigned:
-		return convertTo[uint64](op, to, d, x)
+		return convertTo[uint64](to, d, x)
 	}
-	return convertTo[int64](op, to, d, x)
+	return convertTo[int64](to, d, x)
 }
 
-func convertTo[From number](op ir.Op, to ir.Type, d, x column) step {
-	switch {
-	case to == ir.F32:
+func convertTo[From number](to ir.Type, d, x column) step {
+	switch to {
+	case ir.F32:
 		return convert[float32, From](d, x)
-	case to == ir.F64:
+	case ir.F64:
 		return convert[float64, From](d, x)
-	case to == ir.I32:
+	case ir.I32:
 		return convert[int32, From](d, x)
-	case op == ir.FToU:
-		return convert[uint64, From](d, x)
 	}
 	return convert[int64, From](d, x)
 }

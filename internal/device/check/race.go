@@ -8,7 +8,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/ir"
 )
@@ -127,7 +126,7 @@ func (p *program) castShadows() {
 			overlapping = a.shadow
 		}
 		a.shadow.used[kindOf(in.Op)] = true
-		a.shadow.shift = min(a.shadow.shift, bits.TrailingZeros64(uint64(opt.AccessSize(in))))
+		a.shadow.shift = min(a.shadow.shift, bits.TrailingZeros64(uint64(in.AccessSize())))
 	}
 	for _, s := range p.shadows {
 		for k := range kinds {
@@ -193,7 +192,7 @@ func (c *compiler) watch(in *ir.Instr) []step {
 		}
 	}
 	var steps []step
-	for ; w.part < opt.AccessSize(in); w.part += 1 << a.shadow.shift {
+	for ; w.part < in.AccessSize(); w.part += 1 << a.shadow.shift {
 		steps = append(steps, new(w).run)
 	}
 	return steps

@@ -1,22 +1,22 @@
 package cpu
 
-// From a linked kernel to code that is loaded.
-
 import (
 	"fmt"
 	"log/slog"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/emit/simd"
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
 )
 
+// From a linked kernel to code that is loaded.
+
 // maxScratch bounds the memory that each worker needs.
 const maxScratch = 64 << 20
 
-func (d *device) Compile(kernel *ir.Func, facts opt.Facts) (backend.Program, error) {
+func (d *device) Compile(kernel *ir.Func, facts analysis.Facts) (backend.Program, error) {
 	start, target := d.trace.Now(), simd.Native()
 	code := simd.Emit(kernel, facts, target)
 	if code.Scratch > maxScratch {

@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/emit/simd"
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/device/trace"
@@ -53,7 +53,7 @@ func selfTest(cc *compiler) error {
 		return err
 	}
 	d := &device{cc: cc, log: slog.New(slog.DiscardHandler)}
-	p, err := d.Compile(kernel, opt.NoFacts(kernel))
+	p, err := d.Compile(kernel, analysis.NoFacts(kernel))
 	if err != nil {
 		return fmt.Errorf("%w; %s", err, compilerRemedy)
 	}

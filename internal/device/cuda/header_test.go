@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/emit/cfamily"
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
 )
@@ -20,7 +20,7 @@ func emitted(t *testing.T, threads int64, body string) string {
 	t.Helper()
 	f := must(ir.Parse("func \"test\" () {\nroot $0 \"data\" global #0 written\nroot $1 \"scratch\" shared #8 written\n" + body + "\nreturn\n}"))(t)
 	check(t, ir.Verify(f))
-	facts := opt.NoFacts(f)
+	facts := analysis.NoFacts(f)
 	facts.Group = [3]int64{threads, 1, 1}
 	k := must(cfamily.Prepare(f, facts, cfamily.Target{Dialect: cfamily.CUDA, Float64: true, Atomic64: true}))(t)
 	return k.Emit(cfamily.Options{Axes: 1}).Source

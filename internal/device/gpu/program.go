@@ -1,20 +1,20 @@
 package gpu
 
-// A kernel is built when it is first launched, without the checks that the
-// launch cannot fail. Later launches share a build if they prove as much.
-
 import (
 	"fmt"
 	"slices"
 	"sync"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/emit/cfamily"
 	"github.com/throng/throng/internal/compile/linker"
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
 )
+
+// A kernel is built when it is first launched, without the checks that the
+// launch cannot fail. Later launches share a build if they prove as much.
 
 type program struct {
 	*cfamily.Kernel
@@ -46,7 +46,7 @@ const (
 	maxBuilds = 32
 )
 
-func (d *device) Compile(f *ir.Func, facts opt.Facts) (backend.Program, error) {
+func (d *device) Compile(f *ir.Func, facts analysis.Facts) (backend.Program, error) {
 	k, err := cfamily.Prepare(f, facts, d.Target)
 	if err != nil {
 		return nil, d.named(err)

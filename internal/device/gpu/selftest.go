@@ -1,8 +1,5 @@
 package gpu
 
-// The known-answer test that a device must pass before it is used. A pass is
-// cached, so a driver is tested once, and again when it changes.
-
 import (
 	"cmp"
 	"errors"
@@ -12,12 +9,15 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/sys/cache"
 )
+
+// The known-answer test that a device must pass before it is used. A pass is
+// cached, so a driver is tested once, and again when it changes.
 
 // selfTestKernel has 64-bit arithmetic, a product that must not be fused, shared
 // memory, a barrier and an atomic. selfTestAnswer is what it computes.
@@ -91,7 +91,7 @@ func (d *device) selfTest() (err error) {
 	if err != nil {
 		return err
 	}
-	facts := opt.NoFacts(f)
+	facts := analysis.NoFacts(f)
 	facts.Group = [3]int64{selfTestGroup, 1, 1}
 	p, err := d.Compile(f, facts)
 	if err != nil {

@@ -1,8 +1,5 @@
 package launch
 
-// The variants of a kernel. A body has a plan for each choice of funcs, types and
-// aliasing that it has been linked for, and a plan has a build for each size of group.
-
 import (
 	"encoding/json"
 	"fmt"
@@ -12,13 +9,16 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/linker"
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/sys/bound"
 )
+
+// The variants of a kernel. A body has a plan for each choice of funcs, types and
+// aliasing that it has been linked for, and a plan has a build for each size of group.
 
 var program = sync.OnceValues(func() (*ir.Program, error) {
 	p := new(ir.Program)
@@ -68,7 +68,7 @@ type bodyKey uint64
 
 // A build is a plan compiled for certain facts.
 type build struct {
-	facts   opt.Facts
+	facts   analysis.Facts
 	widened int
 	program backend.Program
 }
@@ -166,7 +166,7 @@ func (b *binding) compile(old *build) error {
 		fresh.facts, fresh.widened = old.facts, old.widened+1
 	}
 	if fresh.facts = b.widen(fresh.facts); fresh.widened > maxWidenings {
-		fresh.facts = opt.NoFacts(p.Func)
+		fresh.facts = analysis.NoFacts(p.Func)
 	}
 	if fresh.facts.Group = [3]int64{}; p.UsesGroups {
 		fresh.facts.Group = [3]int64{int64(b.Group[0]), int64(b.Group[1]), int64(b.Group[2])}
@@ -181,7 +181,7 @@ func (b *binding) compile(old *build) error {
 	return nil
 }
 
-func (b *binding) keepsTo(facts *opt.Facts) bool {
+func (b *binding) keepsTo(facts *analysis.Facts) bool {
 	for i, bounds := range facts.Params {
 		if !bounds.Has(b.Params[i]) && b.plan.Params[i].Type.IsInt() {
 			return false
@@ -191,15 +191,15 @@ func (b *binding) keepsTo(facts *opt.Facts) bool {
 }
 
 // widen returns facts that hold for this launch too.
-func (b *binding) widen(facts opt.Facts) opt.Facts {
+func (b *binding) widen(facts analysis.Facts) analysis.Facts {
 	facts.Params = slices.Clone(facts.Params)
 	for i, x := range b.Params {
 		if !facts.Params[i].Has(x) && b.plan.Params[i].Type.IsInt() {
-			facts.Params[i] = facts.Params[i].Union(opt.Interval{Lo: x, Hi: x}.Widen())
+			facts.Params[i] = facts.Params[i].Union(analysis.Interval{Lo: x, Hi: x}.Widen())
 		}
 	}
 	for i, n := range b.Size {
-		facts.Size[i] = max(facts.Size[i], opt.Interval{Hi: int64(n)}.Widen().Hi)
+		facts.Size[i] = max(facts.Size[i], analysis.Interval{Hi: int64(n)}.Widen().Hi)
 	}
 	return facts
 }

@@ -6,6 +6,7 @@
 package cfamily
 
 import (
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/compile/soften"
 	"github.com/throng/throng/internal/ir"
@@ -23,16 +24,16 @@ type Kernel struct {
 	Axes int
 
 	f      *ir.Func
-	facts  opt.Facts
+	facts  analysis.Facts
 	target Target
 }
 
 // Prepare fails if the target cannot run f.
-func Prepare(f *ir.Func, facts opt.Facts, target Target) (*Kernel, error) {
+func Prepare(f *ir.Func, facts analysis.Facts, target Target) (*Kernel, error) {
 	if !target.Scalar {
 		facts.Warp = warpSize
 	}
-	f = opt.Run(opt.Specialise(f, facts), plainAtomics)
+	f = opt.Run(opt.NewPipeline(facts, opt.Settings{}).Run(f, opt.Specialise...), plainAtomics)
 	if !target.Atomic64 {
 		var err error
 		if f, err = soften.Atomic64(f); err != nil {
@@ -118,7 +119,7 @@ func (k *Kernel) Emit(o Options) *Code {
 }
 
 // assume turns the checks that are proved into assumptions, which keep what they say of ranges.
-func (k *Kernel) assume(proved []bool) opt.Pass {
+func (k *Kernel) assume(proved []bool) opt.Rewrite {
 	isProved := map[*ir.Instr]bool{}
 	for i, p := range proved {
 		isProved[k.Checks[i]] = p
@@ -140,7 +141,7 @@ func (k *Kernel) assume(proved []bool) opt.Pass {
 }
 
 // narrow does in 32 bits what fits, except the scaling of indices, which is left to the access.
-func narrow(f *ir.Func, facts opt.Facts) *ir.Func {
+func narrow(f *ir.Func, facts analysis.Facts) *ir.Func {
 	scaling := map[*ir.Value]bool{}
 	for in := range ir.All(f.Body) {
 		if in.Op.IsAccess() {
@@ -150,6 +151,6 @@ func narrow(f *ir.Func, facts opt.Facts) *ir.Func {
 		}
 	}
 	return opt.Run(f, func(f *ir.Func) *ir.Func {
-		return opt.Narrow(f, facts, func(v *ir.Value) bool { return !scaling[v] })
+		return opt.Narrow(analysis.Of(f, facts), func(v *ir.Value) bool { return !scaling[v] })
 	}, opt.Sweep)
 }

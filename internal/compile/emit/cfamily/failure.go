@@ -1,16 +1,16 @@
 package cfamily
 
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/ir"
+)
+
 // A thread that fails a check reports it and leaves. But it must not leave its
 // group waiting. So if a barrier is still to come, it skips to the next place
 // where all the group's threads are together. There they vote, and leave as one.
 // That place is nearly always a barrier anyway. Nothing runs on bad values.
-
-import (
-	"slices"
-
-	"github.com/throng/throng/internal/compile/opt"
-	"github.com/throng/throng/internal/ir"
-)
 
 type reporter struct {
 	*ir.Rewriter
@@ -30,9 +30,9 @@ type meeting struct {
 func reportFailures(f *ir.Func) *ir.Func {
 	p := &reporter{meetings: map[*ir.Instr][]*ir.Instr{}}
 	if waits(f.Body) {
-		for _, parting := range opt.Partings(f) {
-			for _, code := range parting.Apart {
-				p.meetings[code[0]] = append(p.meetings[code[0]], parting.Meeting)
+		for _, parting := range analysis.Divergences(f) {
+			for _, code := range parting.Divergent {
+				p.meetings[code[0]] = append(p.meetings[code[0]], parting.Reconvergence)
 			}
 		}
 	}

@@ -1,7 +1,5 @@
 package cfamily
 
-// One small kernel for each part of the writer, and its source for each target.
-
 import (
 	"flag"
 	"os"
@@ -12,9 +10,12 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
+
+// One small kernel for each part of the writer, and its source for each target.
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata")
 
@@ -73,7 +74,7 @@ func emitText(t *testing.T, text string, target Target, group [3]int64, o Option
 	if err != nil {
 		t.Fatal(err)
 	}
-	facts := opt.NoFacts(f)
+	facts := analysis.NoFacts(f)
 	facts.Size, facts.Group = [3]int64{1 << 20, 1, 1}, group
 	k, err := Prepare(f, facts, target)
 	if err != nil {

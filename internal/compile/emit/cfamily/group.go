@@ -1,16 +1,17 @@
 package cfamily
 
-// Passes that spell out what groups need, in operations that every dialect has.
-
 import (
 	"slices"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
 
+// Passes that spell out what groups need, in operations that every dialect has.
+
 // rank builds the thread's place in its group.
-func rank(b *ir.Builder, facts opt.Facts) *ir.Value {
+func rank(b *ir.Builder, facts analysis.Facts) *ir.Value {
 	sum, stride := b.Const(ir.I32, 0), int64(1)
 	for axis, size := range facts.Group {
 		if size > 1 {
@@ -38,7 +39,7 @@ func withPrologue(f *ir.Func, prologue func(b *ir.Builder)) *ir.Func {
 }
 
 // zeroShared has a group clear its variables.
-func zeroShared(facts opt.Facts) opt.Pass {
+func zeroShared(facts analysis.Facts) opt.Rewrite {
 	return func(f *ir.Func) *ir.Func {
 		used := ir.RootsOf(f.Body)
 		roots := slices.DeleteFunc(slices.Clone(f.Roots), func(root *ir.Root) bool {
@@ -75,7 +76,7 @@ func when(b *ir.Builder, c *ir.Value, fill func()) {
 }
 
 // emulateWarps does shuffles and votes through shared memory.
-func emulateWarps(facts opt.Facts) opt.Pass {
+func emulateWarps(facts analysis.Facts) opt.Rewrite {
 	return func(f *ir.Func) *ir.Func {
 		if !ir.Contains(f.Body, ir.Shuffle, ir.Vote) {
 			return f

@@ -1,24 +1,24 @@
 package cfamily
 
-// The kernel's function, and where a thread is.
-
 import (
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/soften"
 	"github.com/throng/throng/internal/ir"
 )
+
+// The kernel's function, and where a thread is.
 
 // A unit is one source file in the making.
 type unit struct {
 	*Code
 	Options
 	Target
-	facts  opt.Facts
+	facts  analysis.Facts
 	tables soften.Tables
 
 	functions strings.Builder

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -30,7 +29,7 @@ func addressOf(access *ir.Instr) address {
 		switch op := v.Op(); {
 		case v.IsConst:
 			a.constant += v.Bits
-		case op == ir.Add && depth < maxDepth && opt.AccessSize(access) > 1:
+		case op == ir.Add && depth < maxDepth && access.AccessSize() > 1:
 			a.absorbed = append(a.absorbed, v)
 			split(v.Arg(0), depth+1)
 			split(v.Arg(1), depth+1)
@@ -64,7 +63,7 @@ func (a address) counts(size int64) bool {
 
 // elementOf is the C type of what an access reads or writes.
 func elementOf(in *ir.Instr) string {
-	t := opt.AccessType(in)
+	t := in.AccessType()
 	if t == ir.Bool {
 		return "u8"
 	}
@@ -91,11 +90,11 @@ func (w *writer) index(a address, unit int64) string {
 func (w *writer) place(in *ir.Instr) string {
 	a, element, root := addressOf(in), elementOf(in), w.roots[in.Root]
 	pointer := w.pointerTo(in.Root, element)
-	if w.elements[in.Root] != element && opt.AccessSize(in) > 1 && !in.Root.Stable {
+	if w.elements[in.Root] != element && in.AccessSize() > 1 && !in.Root.Stable {
 		// What is written as one type may be read as another, which C does not expect.
 		pointer = w.pointerTo(in.Root, w.Dialect.aliasing+element)
 	}
-	switch size := opt.AccessSize(in); {
+	switch size := in.AccessSize(); {
 	case !a.counts(size):
 		return fmt.Sprintf("*(%s)((%s)%s + (%s))", pointer, w.pointerTo(in.Root, "u8"), root, w.index(a, 1))
 	case w.elements[in.Root] != element:
@@ -108,7 +107,7 @@ func (w *writer) place(in *ir.Instr) string {
 
 func (w *writer) store(in *ir.Instr) {
 	value := w.get(in.Args[1])
-	if opt.AccessSize(in) < 4 {
+	if in.AccessSize() < 4 {
 		value = fmt.Sprintf("(%s)%s", elementOf(in), value)
 	}
 	w.line("%s = %s;", w.place(in), value)

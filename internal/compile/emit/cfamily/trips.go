@@ -1,5 +1,12 @@
 package cfamily
 
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/ir"
+)
+
 // The way round MiscountsTrips. NVIDIA's compiler for cards before sm_100 takes
 // it that a counter moves towards any bound that would end its loop. So in
 //
@@ -8,13 +15,6 @@ package cfamily
 // it concludes that there is one trip, and compiles no more. The bounds check of
 // a loop that counts down has just this form. Every comparison that may involve a
 // counter is therefore hidden from it, unless it is what the compiler takes it for.
-
-import (
-	"slices"
-
-	"github.com/throng/throng/internal/compile/opt"
-	"github.com/throng/throng/internal/ir"
-)
 
 // A trend is the ways in which an integer may change from one trip to the next.
 type trend uint8
@@ -28,7 +28,7 @@ const (
 
 func (t trend) reversed() trend { return t&rises<<1 | t&falls>>1 }
 
-func trendOfStep(step opt.Interval) (t trend) {
+func trendOfStep(step analysis.Interval) (t trend) {
 	if step.Hi > 0 {
 		t |= rises
 	}
@@ -39,7 +39,7 @@ func trendOfStep(step opt.Interval) (t trend) {
 }
 
 // misleadingTests returns the comparisons to hide.
-func misleadingTests(f *ir.Func, ranges *opt.Ranges) map[*ir.Instr]bool {
+func misleadingTests(f *ir.Func, ranges *analysis.Ranges) map[*ir.Instr]bool {
 	hidden := map[*ir.Instr]bool{}
 	within := map[*ir.Instr]*ir.Instr{} // for a plain test that ends an inner loop, the block that it leads to
 	for _, loop := range slices.Backward(slices.Collect(ir.All(f.Body))) {
@@ -70,7 +70,7 @@ func misleadingTests(f *ir.Func, ranges *opt.Ranges) map[*ir.Instr]bool {
 }
 
 // trendsIn leaves out what is steady, and what no compiler could take for a counter.
-func trendsIn(loop *ir.Instr, ranges *opt.Ranges) map[*ir.Value]trend {
+func trendsIn(loop *ir.Instr, ranges *analysis.Ranges) map[*ir.Value]trend {
 	trends := map[*ir.Value]trend{}
 	for i, p := range loop.Results {
 		trends[p] = erratic

@@ -1,26 +1,27 @@
 package cfamily
 
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/ir"
+)
+
 // The way round MisplacesBarriers. PoCL runs a group as loops over its threads,
 // one from each barrier to the next. Where a barrier can be gone past, it copies
 // the code after it, and may then take a branch for the whole group as its first
 // thread does. So it is given one loop, whose barriers nothing goes past, and
 // which runs a phase of the kernel in each turn.
 
-import (
-	"slices"
-
-	"github.com/throng/throng/internal/compile/opt"
-	"github.com/throng/throng/internal/ir"
-)
-
 // misleads reports whether a kernel has both a barrier that can be gone past, and threads that part.
 func misleads(f *ir.Func) bool {
 	nested := slices.ContainsFunc(f.Body, func(in *ir.Instr) bool { return waits(in.Body) })
-	return waits(f.Body) && (canFail(f.Body) || nested && len(opt.Partings(f)) > 0)
+	return waits(f.Body) && (canFail(f.Body) || nested && len(analysis.Divergences(f)) > 0)
 }
 
-func takeTurns(f *ir.Func, facts opt.Facts) *ir.Func {
-	phases := opt.SplitPhases(f, facts)
+func takeTurns(f *ir.Func, facts analysis.Facts) *ir.Func {
+	phases := opt.SplitPhases(analysis.Of(f, facts))
 	roots := phases[0].Roots
 	state, next := roots[len(f.Roots)], roots[len(f.Roots)+1]
 	state.Written, state.Stable, next.Agreed = true, false, true

@@ -1,7 +1,5 @@
 package cfamily
 
-// One function as C, and the names of its values.
-
 import (
 	"fmt"
 	"math"
@@ -9,15 +7,18 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/emit"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
 
+// One function as C, and the names of its values.
+
 type writer struct {
 	*unit
 	f      *ir.Func
-	ranges *opt.Ranges
+	ranges *analysis.Ranges
 	needed map[*ir.Value]bool
 	hidden map[*ir.Instr]bool // comparisons, for MiscountsTrips
 	probes bool               // every thread must come to the end, where it tests for CutsLoops
@@ -35,9 +36,9 @@ type writer struct {
 	loops    int // how many are around here
 }
 
-func newWriter(u *unit, f *ir.Func, facts opt.Facts) *writer {
+func newWriter(u *unit, f *ir.Func, facts analysis.Facts) *writer {
 	w := &writer{
-		unit: u, f: f, ranges: opt.FindRanges(f, facts), indent: 1, needed: map[*ir.Value]bool{},
+		unit: u, f: f, ranges: analysis.FindRanges(f, facts), indent: 1, needed: map[*ir.Value]bool{},
 		names: map[*ir.Value]string{}, roots: map[*ir.Root]string{}, elements: map[*ir.Root]string{}, labels: map[*ir.Instr]*label{},
 	}
 	f.Body = dropAssumptions(f.Body)
@@ -74,7 +75,7 @@ func dropAssumptions(region []*ir.Instr) []*ir.Instr {
 
 // function writes one that the kernel calls.
 func (u *unit) function(f *ir.Func) {
-	w := newWriter(u, f, opt.NoFacts(f))
+	w := newWriter(u, f, analysis.NoFacts(f))
 	var params []string
 	for _, p := range f.Params {
 		params = append(params, fmt.Sprintf("const %s %s", p.Type, w.define(p)))

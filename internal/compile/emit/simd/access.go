@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -29,7 +28,7 @@ type access struct {
 }
 
 func (w *writer) accessOf(in *ir.Instr) access {
-	t, a := opt.AccessType(in), addressOf(in, w.Uniformity)
+	t, a := in.AccessType(), addressOf(in, w.Uniformity)
 	acc := access{Instr: in, kind: t.Int().String(), size: in.Narrow.Size(t), long: t.Size() == 8, base: w.rootName(in.Root)}
 	if acc.size < 4 {
 		acc.kind = [...]string{"u8", "u8", "i8", "u16", "i16"}[in.Narrow]
@@ -77,7 +76,7 @@ func (w *writer) access(in *ir.Instr) {
 
 // scalarType is the C type of one thread's access.
 func (a access) scalarType() string {
-	if t := opt.AccessType(a.Instr); t.IsFloat() {
+	if t := a.Instr.AccessType(); t.IsFloat() {
 		return t.String()
 	}
 	return a.kind

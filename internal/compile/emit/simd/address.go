@@ -1,13 +1,13 @@
 package simd
 
-// Taking offsets apart, to compare them and to suit the processor's addressing.
-
 import (
 	"slices"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
+
+// Taking offsets apart, to compare them and to suit the processor's addressing.
 
 type term struct {
 	value *ir.Value
@@ -72,7 +72,7 @@ type address struct {
 }
 
 // addressOf takes the offset of an access apart.
-func addressOf(in *ir.Instr, shapes *opt.Uniformity) address {
+func addressOf(in *ir.Instr, shapes *analysis.Uniformity) address {
 	a := address{index: in.Args[0], scale: 1}
 	for v := a.index; shapes.Of(v).Varying; v = a.index {
 		switch {

@@ -1,15 +1,15 @@
 package simd
 
-// Where neighbours along y load the same vectors, as in a matrix product, a gang
-// takes its threads from a band of rows, and loads each once. This is
-// unroll-and-jam (Callahan, Cocke and Kennedy, 1988), of the loop over rows.
-
 import (
 	"slices"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
+
+// Where neighbours along y load the same vectors, as in a matrix product, a gang
+// takes its threads from a band of rows, and loads each once. This is
+// unroll-and-jam (Callahan, Cocke and Kennedy, 1988), of the loop over rows.
 
 // A jammer makes one function of several rows' copies of a wide version.
 type jammer struct {
@@ -48,7 +48,7 @@ func newJammer(f *ir.Func) *jammer {
 
 // findRowDependence finds the values that may depend on y, if all rows take the same branches.
 func findRowDependence(f *ir.Func) map[*ir.Value]bool {
-	sources, written, differs := opt.Sources(f), ir.RootsOf(f.Body, ir.Store), map[*ir.Value]bool{}
+	sources, written, differs := analysis.Sources(f), ir.RootsOf(f.Body, ir.Store), map[*ir.Value]bool{}
 	for known := -1; known < len(differs); {
 		known = len(differs)
 		for in := range ir.All(f.Body) {
@@ -68,7 +68,7 @@ func findRowDependence(f *ir.Func) map[*ir.Value]bool {
 }
 
 // pays reports whether a good part of the vector work is the same for all rows.
-func (j *jammer) pays(shapes *opt.Uniformity) bool {
+func (j *jammer) pays(shapes *analysis.Uniformity) bool {
 	shared, all := 0.0, 0.0
 	for in, runs := range weighted(j.f.Body) {
 		if in.Removable() && shapes.Of(in.Result()).Varying {

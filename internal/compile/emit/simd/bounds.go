@@ -1,14 +1,14 @@
 package simd
 
-// Symbolic bounds of integers, for splitRows.
-
 import (
 	"math"
 	"slices"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
+
+// Symbolic bounds of integers, for splitRows.
 
 // bounds say that a value lies between stride*x + lo and stride*x + hi, which
 // are fixed for the span. Either may be nil.
@@ -231,7 +231,7 @@ func (s *splitter) findCounters(loop *ir.Instr) {
 			}
 		}
 		// With another step the bounds may not be reached, and so be too wide.
-		if b.used != 0 && (step == 1 || step == -1) && s.sizeOf(p) < float64(opt.Full(p.Type).Hi/2+2) {
+		if b.used != 0 && (step == 1 || step == -1) && s.sizeOf(p) < float64(analysis.Full(p.Type).Hi/2+2) {
 			s.counters[p] = b
 		}
 	}

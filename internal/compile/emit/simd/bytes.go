@@ -1,12 +1,13 @@
 package simd
 
-// One by one, a pixel's four bytes would each be gathered or scattered. As one
-// word, neighbouring pixels are a plain vector.
-
 import (
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
+
+// One by one, a pixel's four bytes would each be gathered or scattered. As one
+// word, neighbouring pixels are a plain vector.
 
 // A word is narrow loads, or narrow stores, that together cover four bytes.
 type word struct {
@@ -16,7 +17,7 @@ type word struct {
 }
 
 // mergeBytes makes each word one access.
-func mergeBytes(f *ir.Func, facts opt.Facts) *ir.Func {
+func mergeBytes(f *ir.Func, facts analysis.Facts) *ir.Func {
 	words := map[*ir.Instr]*word{}
 	var stores []*word
 	fits := func(in *ir.Instr) bool { return in.Narrow != ir.Whole && words[in] == nil }

@@ -1,16 +1,16 @@
 package simd
 
-// Operations on values, as scalars or as vectors.
-
 import (
 	"fmt"
 	"math"
 	"strings"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/emit"
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
+
+// Operations on values, as scalars or as vectors.
 
 func (w *writer) compute(in *ir.Instr) {
 	args := make([]variable, len(in.Args))
@@ -168,7 +168,7 @@ func (w *writer) shortProduct(in *ir.Instr) string {
 	a, b := w.ranges.Operands(in)
 	switch c := in.Args[1]; {
 	case c.IsConst && c.Bits&(c.Bits-1) == 0:
-	case c.Type == ir.I64 && a.Union(b).In(opt.Interval{Hi: math.MaxUint32}):
+	case c.Type == ir.I64 && a.Union(b).In(analysis.Interval{Hi: math.MaxUint32}):
 		return "mul_u32"
 	case c.Type == ir.I64 && a.Union(b).Fits32():
 		return "mul_i32"

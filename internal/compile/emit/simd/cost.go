@@ -1,15 +1,15 @@
 package simd
 
-// Vectors do not always pay. They gather and scatter lane by lane, and wait for the
-// slowest thread of a loop. These are rough costs of a thread, in cycles, with and without them.
-
 import (
 	"iter"
 	"slices"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
+
+// Vectors do not always pay. They gather and scatter lane by lane, and wait for the
+// slowest thread of a loop. These are rough costs of a thread, in cycles, with and without them.
 
 // afterSpan returns the part of a wide version that runs for each gang.
 func afterSpan(f *ir.Func) []*ir.Instr {
@@ -18,7 +18,7 @@ func afterSpan(f *ir.Func) []*ir.Instr {
 
 func vectorCost(f *ir.Func, lanes int) (cycles float64) {
 	const laneByLane, idling = 1.5, 1.6
-	shapes := opt.FindUniformity(f)
+	shapes := analysis.FindUniformity(f)
 	structs, uneven := findStructs(f, shapes), map[*ir.Instr]bool{}
 	for in, runs := range weighted(afterSpan(f)) {
 		if in.Op == ir.Loop && shapes.Partial[in] {
@@ -54,8 +54,8 @@ func isDivision(op ir.Op) bool {
 }
 
 // isWhole reports whether an access takes about one instruction for a vector.
-func isWhole(in *ir.Instr, shapes *opt.Uniformity) bool {
-	s, size := shapes.Of(in.Args[0]), opt.AccessSize(in)
+func isWhole(in *ir.Instr, shapes *analysis.Uniformity) bool {
+	s, size := shapes.Of(in.Args[0]), in.AccessSize()
 	switch {
 	case s.Varying || in.Op.IsAtomic():
 		return false
@@ -67,7 +67,7 @@ func isWhole(in *ir.Instr, shapes *opt.Uniformity) bool {
 
 func scalarCost(f *ir.Func) (cycles float64) {
 	const mispredicted, locked = 8, 20
-	shapes, sources := opt.FindUniformity(f), opt.Sources(f)
+	shapes, sources := analysis.FindUniformity(f), analysis.Sources(f)
 	scaling := map[*ir.Value]bool{}
 	for in := range ir.All(f.Body) {
 		if in.Op.IsAccess() {

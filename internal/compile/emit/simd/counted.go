@@ -1,14 +1,14 @@
 package simd
 
-// An index that moves with a loop's counter is good throughout if it is at both ends. The
-// span sees to that if it knows the ends; those that come from data are guarded before the loop.
-
 import (
 	"slices"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
+
+// An index that moves with a loop's counter is good throughout if it is at both ends. The
+// span sees to that if it knows the ends; those that come from data are guarded before the loop.
 
 // A countedLoop has one exit, which is taken when tested has counted up to end.
 type countedLoop struct {
@@ -75,7 +75,7 @@ func (c *countedLoop) at(r *ir.Rewriter, value, v, other *ir.Value) *ir.Value {
 }
 
 // guard tests before the loop what the check at a place in its body would, and reports whether it could.
-func (c *countedLoop) guard(r *ir.Rewriter, place int, ranges *opt.Ranges) bool {
+func (c *countedLoop) guard(r *ir.Rewriter, place int, ranges *analysis.Ranges) bool {
 	check, v := c.Body[place], c.tested
 	if place < c.exit {
 		v = c.counter
@@ -98,8 +98,8 @@ func (c *countedLoop) guard(r *ir.Rewriter, place int, ranges *opt.Ranges) bool 
 }
 
 // guardLoops moves the checks of counted loops out of them, where a gang can still be given up.
-func guardLoops(f *ir.Func, facts opt.Facts) *ir.Func {
-	fresh, ranges, guarded := findFresh(f, opt.FindUniformity(f)), opt.FindRanges(f, facts), map[*ir.Instr]bool{}
+func guardLoops(f *ir.Func, facts analysis.Facts) *ir.Func {
+	fresh, ranges, guarded := findFresh(f, analysis.FindUniformity(f)), analysis.FindRanges(f, facts), map[*ir.Instr]bool{}
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
 		if guarded[in] {
 			r.Emit(ir.Assume, nil, ir.Attrs{}, r.Get(in.Args[0]))

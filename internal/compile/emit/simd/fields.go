@@ -1,29 +1,29 @@
 package simd
 
-// Stores that together fill a small struct for each thread become whole vectors.
-
 import (
 	"slices"
 	"strings"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
 
+// Stores that together fill a small struct for each thread become whole vectors.
+
 // findStructs returns, by store, the fill that it is part of.
-func findStructs(f *ir.Func, shapes *opt.Uniformity) map[*ir.Instr]*fill {
+func findStructs(f *ir.Func, shapes *analysis.Uniformity) map[*ir.Instr]*fill {
 	structs := map[*ir.Instr]*fill{}
 	ir.EachRegion(f, func(region []*ir.Instr) {
 		for i, in := range region {
 			if in.Op != ir.Store || in.Root.Space == ir.Private || structs[in] != nil || in.Args[1].Type == ir.Bool {
 				continue
 			}
-			size, stride := opt.AccessSize(in), shapes.Of(in.Args[0]).Stride
+			size, stride := in.AccessSize(), shapes.Of(in.Args[0]).Stride
 			if n := stride / size; stride%size != 0 || n < 2 || n > 4 || size < 4 && stride != 3 {
 				continue
 			}
 			fits := func(other *ir.Instr) bool {
-				return structs[other] == nil && opt.AccessSize(other) == size && opt.AccessType(other) != ir.Bool
+				return structs[other] == nil && other.AccessSize() == size && other.AccessType() != ir.Bool
 			}
 			if s := fillFrom(region[i:], stride, fits); s != nil {
 				for _, part := range s.parts {

@@ -5,7 +5,6 @@ package simd
 import (
 	"slices"
 
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -41,7 +40,7 @@ func fillFrom(region []*ir.Instr, bytes int64, fits func(*ir.Instr) bool) *fill 
 		if in.Root != first.Root || in.Op.IsAtomic() || !near || !fits(in) {
 			return nil
 		}
-		size := opt.AccessSize(in)
+		size := in.AccessSize()
 		for i := range size {
 			if covered[at+i] {
 				return nil

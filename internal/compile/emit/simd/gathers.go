@@ -1,15 +1,16 @@
 package simd
 
-// A gather costs a load and an insertion for each lane, whatever its width. So
-// two 32-bit neighbours, such as the fields of a struct or the ends of an
-// interpolation, are gathered as one 64-bit value.
-
 import (
 	"slices"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
+
+// A gather costs a load and an insertion for each lane, whatever its width. So
+// two 32-bit neighbours, such as the fields of a struct or the ends of an
+// interpolation, are gathered as one 64-bit value.
 
 // A couple is two loads, in program order. One load replaces them, in the place of at.
 type couple struct {
@@ -18,7 +19,7 @@ type couple struct {
 }
 
 func mergeGathers(f *ir.Func) *ir.Func {
-	shapes, couples := opt.FindUniformity(f), map[*ir.Instr]*couple{}
+	shapes, couples := analysis.FindUniformity(f), map[*ir.Instr]*couple{}
 	isGather := func(in *ir.Instr) bool {
 		if in.Op != ir.Load || !in.Root.Stable || in.Narrow.Size(in.Result().Type) != 4 || couples[in] != nil {
 			return false

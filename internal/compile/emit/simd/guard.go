@@ -1,16 +1,16 @@
 package simd
 
+import (
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/ir"
+)
+
 // Until a gang has had an effect it can be given up and run again by the
 // general version. Up to there the wide one need not report failures, and may
 // assume what nearly always holds, behind guards.
 
-import (
-	"github.com/throng/throng/internal/compile/opt"
-	"github.com/throng/throng/internal/ir"
-)
-
 type guarder struct {
-	*opt.Uniformity
+	*analysis.Uniformity
 	fresh  map[*ir.Instr]bool
 	scaled map[*ir.Value]bool // is multiplied by a variable, as a row number is
 
@@ -18,7 +18,7 @@ type guarder struct {
 }
 
 func addGuards(f *ir.Func) *ir.Func {
-	shapes := opt.FindUniformity(f)
+	shapes := analysis.FindUniformity(f)
 	g := &guarder{shapes, findFresh(f, shapes), map[*ir.Value]bool{}, map[*ir.Instr]*cluster{}}
 	ir.EachRegion(f, g.findClusters)
 	for in := range ir.All(f.Body) {
@@ -63,7 +63,7 @@ func hasEffect(region []*ir.Instr) bool {
 }
 
 // findFresh finds the instructions before which no thread has had an effect.
-func findFresh(f *ir.Func, shapes *opt.Uniformity) map[*ir.Instr]bool {
+func findFresh(f *ir.Func, shapes *analysis.Uniformity) map[*ir.Instr]bool {
 	fresh := map[*ir.Instr]bool{}
 	var visit func(region []*ir.Instr)
 	visit = func(region []*ir.Instr) {
@@ -113,9 +113,9 @@ func (g *guarder) check(r *ir.Rewriter, in *ir.Instr) bool {
 // truncate expects int(x) to be small enough that an index made from it fits
 // 32 bits. A float that does not fit gives an extreme here, which fails the guard.
 func (g *guarder) truncate(r *ir.Rewriter, in *ir.Instr) {
-	most := opt.Magnitudes[2] - opt.Magnitudes[1]
+	most := analysis.Magnitudes[2] - analysis.Magnitudes[1]
 	if g.scaled[in.Result()] {
-		most = opt.Magnitudes[0] - 16
+		most = analysis.Magnitudes[0] - 16
 	}
 	n := r.Convert(ir.FToS, ir.I32, r.Get(in.Args[0]))
 	if isNatural(in.Args[0]) {
@@ -143,7 +143,7 @@ func isNatural(v *ir.Value) bool {
 
 // mergeGuards makes one test of guards that have only arithmetic between them, and drops assumptions.
 func mergeGuards(f *ir.Func) *ir.Func {
-	shapes := opt.FindUniformity(f)
+	shapes := analysis.FindUniformity(f)
 	varies := func(in *ir.Instr) bool { return in.Op == ir.Guard && shapes.Of(in.Args[0]).Varying }
 	return ir.Rewrite(f, func(r *ir.Rewriter, rest []*ir.Instr) int {
 		if rest[0].Op == ir.Assume {

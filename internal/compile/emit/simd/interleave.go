@@ -3,7 +3,7 @@ package simd
 import (
 	"slices"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -11,7 +11,7 @@ import (
 // More hide the latency of dependent operations and share the scalar work. But
 // they take registers and compile time, and idle more when threads diverge.
 func interleaving(f *ir.Func, private int64, target Target) int {
-	shapes := opt.FindUniformity(f)
+	shapes := analysis.FindUniformity(f)
 	size, carried, gathers := 0, carriedRegisters(f, shapes), 0
 	long := false // a loop carries 64-bit lanes, whose halves already overlap
 	for in := range ir.All(f.Body) {
@@ -32,7 +32,7 @@ func interleaving(f *ir.Func, private int64, target Target) int {
 }
 
 // carriedRegisters returns the most registers that a loop keeps for each vector.
-func carriedRegisters(f *ir.Func, shapes *opt.Uniformity) (most int) {
+func carriedRegisters(f *ir.Func, shapes *analysis.Uniformity) (most int) {
 	for in := range ir.All(f.Body) {
 		switch {
 		case in.Op == ir.Loop && shapes.Partial[in]:
@@ -46,7 +46,7 @@ func carriedRegisters(f *ir.Func, shapes *opt.Uniformity) (most int) {
 
 // walksRows reports whether each thread steps through memory of its own in a
 // loop. More such streams than a vector has lanes evict each other from the cache.
-func walksRows(f *ir.Func, shapes *opt.Uniformity) bool {
+func walksRows(f *ir.Func, shapes *analysis.Uniformity) bool {
 	for loop := range ir.All(f.Body) {
 		if loop.Op != ir.Loop {
 			continue

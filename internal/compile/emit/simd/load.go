@@ -1,14 +1,14 @@
 package simd
 
-// Loads. A lane that is idle reads only from pages that others do.
-
 import (
 	"fmt"
 	"strings"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
+
+// Loads. A lane that is idle reads only from pages that others do.
 
 func (w *writer) load(a access, index *ir.Value) {
 	v := w.result(a.Result())
@@ -43,7 +43,7 @@ func (w *writer) loadStrided(a access, k int) string {
 	case a.stride == a.size:
 		return fmt.Sprintf("load_%s(%s)", a.kind, at)
 	case a.stride == -a.size:
-		return fmt.Sprintf("reverse_%s(load_%s(%s - %d))", opt.AccessType(a.Instr).Int(), a.kind, at, a.size*int64(w.width()/w.parts(a.long)-1))
+		return fmt.Sprintf("reverse_%s(load_%s(%s - %d))", a.Instr.AccessType().Int(), a.kind, at, a.size*int64(w.width()/w.parts(a.long)-1))
 	case a.stride == 2*a.size && a.size >= 4:
 		return fmt.Sprintf("load_2nd_%s(%s)", a.kind, at)
 	case a.stride == 3*a.size && (a.kind == "i32" || a.kind == "u8"):
@@ -74,7 +74,7 @@ func (w *writer) harmless(a access) variable {
 	if safe, ok := w.harmlessIndices[maskedIndex{index, w.mask}]; ok && a.fromZero && w.spilled(safe) != "" {
 		return safe
 	}
-	safe, idle := w.newVariable("", index.t, opt.Shape{Varying: true}), ""
+	safe, idle := w.newVariable("", index.t, analysis.Shape{Varying: true}), ""
 	if a.fromZero {
 		w.harmlessIndices[maskedIndex{index, w.mask}] = safe
 	} else {
@@ -98,7 +98,7 @@ type maskedIndex struct {
 // gather loads lane by lane.
 func (w *writer) gather(a access, v variable, indexValue *ir.Value, typed func(func(int) string) func(int) string) {
 	if a.index == nil {
-		a.index, a.scale, a.stride = &variable{name: "0", t: ir.I32, shape: opt.Shape{Stride: 1}}, a.stride, 0
+		a.index, a.scale, a.stride = &variable{name: "0", t: ir.I32, shape: analysis.Shape{Stride: 1}}, a.stride, 0
 	}
 	index := w.harmless(a)
 	lanesPerPart := w.width() / w.parts(a.long)
@@ -106,7 +106,7 @@ func (w *writer) gather(a access, v variable, indexValue *ir.Value, typed func(f
 		array := w.array(index)
 		return typed(func(k int) string {
 			return fmt.Sprintf("GATHER_%s(%s, %s, %d, %s + %d, %d)",
-				opt.AccessType(a.Instr).Int(), a.kind, w.partAddress(a, k), a.stride, array, k*lanesPerPart, a.scale)
+				a.Instr.AccessType().Int(), a.kind, w.partAddress(a, k), a.stride, array, k*lanesPerPart, a.scale)
 		})
 	}
 	if index.t != ir.I32 || !index.shape.Varying || a.scale != a.size || a.stride != 0 || !w.nearlyConsecutive(indexValue, 0) {

@@ -1,17 +1,17 @@
 package simd
 
-// The mask: which of a gang's threads are here.
-
 import (
 	"fmt"
 	"strings"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
 
+// The mask: which of a gang's threads are here.
+
 func (w *writer) defineMask(long bool, part func(k int) string) *variable {
-	m := variable{name: w.name("m", ""), t: ir.Bool, shape: opt.Shape{Varying: true}, long: long}
+	m := variable{name: w.name("m", ""), t: ir.Bool, shape: analysis.Shape{Varying: true}, long: long}
 	w.declare(m, part)
 	return &m
 }

@@ -1,17 +1,17 @@
 package simd
 
-// A pixel's channels mostly go through the same arithmetic, of which only the
-// low 16 bits matter. So two of them can share a lane, one in each half. This is
-// superword-level parallelism (Larsen and Amarasinghe, 2000) inside a lane,
-// seeded by the stores of a word.
-
 import (
 	"maps"
 	"slices"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
+
+// A pixel's channels mostly go through the same arithmetic, of which only the
+// low 16 bits matter. So two of them can share a lane, one in each half. This is
+// superword-level parallelism (Larsen and Amarasinghe, 2000) inside a lane,
+// seeded by the stores of a word.
 
 // A pair is two values whose low 16 bits are to be the low and high half of one.
 type pair [2]*ir.Value
@@ -34,8 +34,8 @@ type pairing struct {
 }
 
 type pairer struct {
-	shapes  *opt.Uniformity
-	ranges  *opt.Ranges
+	shapes  *analysis.Uniformity
+	ranges  *analysis.Ranges
 	words   map[*ir.Instr]*word
 	sources map[*ir.Value][]*ir.Value
 	order   map[*ir.Instr]int
@@ -45,9 +45,9 @@ type pairer struct {
 	packed   map[pair]*ir.Value
 }
 
-func newPairer(f *ir.Func, facts opt.Facts, words map[*ir.Instr]*word) *pairer {
+func newPairer(f *ir.Func, facts analysis.Facts, words map[*ir.Instr]*word) *pairer {
 	p := &pairer{
-		shapes: opt.FindUniformity(f), ranges: opt.FindRanges(f, facts), words: words, sources: opt.Sources(f), order: map[*ir.Instr]int{},
+		shapes: analysis.FindUniformity(f), ranges: analysis.FindRanges(f, facts), words: words, sources: analysis.Sources(f), order: map[*ir.Instr]int{},
 		pairings: map[pair]pairing{}, due: map[*ir.Instr][]pair{}, packed: map[pair]*ir.Value{},
 	}
 	for in := range ir.All(f.Body) {

@@ -1,13 +1,14 @@
 package simd
 
-// Which versions of a kernel there are, and the passes that make each.
-
 import (
 	"math/bits"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
+
+// Which versions of a kernel there are, and the passes that make each.
 
 // A version is a phase in the form in which it is written, and the shape of its gang.
 type version struct {
@@ -40,7 +41,7 @@ const longGang = 32
 // maxWide is the size of the largest kernel that is worth compiling twice.
 const maxWide = 2000
 
-func planOf(f *ir.Func, facts opt.Facts, target Target, private int64) plan {
+func planOf(f *ir.Func, facts analysis.Facts, target Target, private int64) plan {
 	p := plan{general: &version{f: narrow(f, facts), lanes: target.Lanes, vectors: 1, height: 1}}
 	if ir.Count(f.Body, maxWide) == maxWide {
 		return p
@@ -72,9 +73,9 @@ func planOf(f *ir.Func, facts opt.Facts, target Target, private int64) plan {
 }
 
 // bandOf returns a version for several rows at once, or nil if that would not pay.
-func bandOf(wide *version, facts opt.Facts) *version {
+func bandOf(wide *version, facts analysis.Facts) *version {
 	const accumulators, maxHeight = 8, 4
-	shapes, j := opt.FindUniformity(wide.f), newJammer(wide.f)
+	shapes, j := analysis.FindUniformity(wide.f), newJammer(wide.f)
 	streams := wide.light && hasRows(wide.f) // several rows keep more of memory busy
 	if j == nil || len(j.differs) == 0 || !j.pays(shapes) && !facts.Grouped() && !streams {
 		return nil
@@ -93,23 +94,23 @@ func bandOf(wide *version, facts opt.Facts) *version {
 }
 
 // splitVersion returns the kernel as it runs within a span.
-func splitVersion(f *ir.Func, facts opt.Facts) *ir.Func {
+func splitVersion(f *ir.Func, facts analysis.Facts) *ir.Func {
 	split := func(f *ir.Func) *ir.Func { return splitRows(f, facts) }
 	guard := func(f *ir.Func) *ir.Func {
 		return guardLoops(f, facts)
 	}
-	return opt.Run(f, opt.UnrollBranches, opt.Clean, split, opt.Tighten(facts), opt.Clean, opt.SinkStores, opt.Clean, guard)
+	return opt.NewPipeline(facts, opt.Settings{}).Run(f, opt.UnrollBranchesPass, opt.CleanPass, opt.Step("split", opt.Plain(split)), opt.TightenPass, opt.CleanPass, opt.SinkStoresPass, opt.CleanPass, opt.Step("guard", opt.Plain(guard)))
 }
 
 // widen makes a wide version of a kernel whose rows are split.
-func widen(f *ir.Func, facts opt.Facts) *ir.Func {
+func widen(f *ir.Func, facts analysis.Facts) *ir.Func {
 	return opt.Run(narrow(opt.Run(f, addGuards, opt.Sweep), facts), mergeGuards, opt.Sweep)
 }
 
 // narrow moves into 32-bit lanes what fits, of all that is not kept scalar.
-func narrow(f *ir.Func, facts opt.Facts) *ir.Func {
+func narrow(f *ir.Func, facts analysis.Facts) *ir.Func {
 	f = opt.Run(f, func(f *ir.Func) *ir.Func { return mergeBytes(f, facts) }, mergeGathers)
-	shapes := opt.FindUniformity(f)
+	shapes := analysis.FindUniformity(f)
 	// Scaling an index is left to the instruction that loads.
 	scaling := map[*ir.Value]bool{}
 	for in := range ir.All(f.Body) {
@@ -120,6 +121,6 @@ func narrow(f *ir.Func, facts opt.Facts) *ir.Func {
 		}
 	}
 	return opt.Run(f, func(f *ir.Func) *ir.Func {
-		return opt.Narrow(f, facts, func(v *ir.Value) bool { return shapes.Of(v).Varying && !scaling[v] })
+		return opt.Narrow(analysis.Of(f, facts), func(v *ir.Value) bool { return shapes.Of(v).Varying && !scaling[v] })
 	}, opt.Sweep)
 }

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
@@ -23,9 +24,9 @@ func TestPlans(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", file.Name, err)
 		}
-		facts := opt.NoFacts(f)
+		facts := analysis.NoFacts(f)
 		facts.Size = [3]int64{1000, 1000, 1}
-		p := planOf(opt.Specialise(f, facts), facts, Target{Lanes: 8, Registers: 16}, 0)
+		p := planOf(opt.NewPipeline(facts, opt.Settings{}).Run(f, opt.Specialise...), facts, Target{Lanes: 8, Registers: 16}, 0)
 		var gangs []string
 		for _, v := range []*version{p.wide, p.band} {
 			if v != nil && ir.Contains(v.f.Body, ir.Span) { // without one it gives every gang up

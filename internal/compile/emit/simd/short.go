@@ -1,22 +1,22 @@
 package simd
 
-// Arithmetic on bytes mostly fits 16 bits, and then a register holds the threads of two vectors.
-// Such short values start at loads, and last until something needs them at full width.
-
 import (
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/emit"
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
 
-var unsigned16, signed16 = opt.Interval{Hi: math.MaxUint16}, opt.Stored(ir.I32, ir.S16)
+// Arithmetic on bytes mostly fits 16 bits, and then a register holds the threads of two vectors.
+// Such short values start at loads, and last until something needs them at full width.
+
+var unsigned16, signed16 = analysis.Interval{Hi: math.MaxUint16}, analysis.Stored(ir.I32, ir.S16)
 
 // onHalves returns the operation on 16 bits that gives the low bits of an instruction's result, if any does.
-func onHalves(in *ir.Instr, ranges *opt.Ranges) ir.Op {
+func onHalves(in *ir.Instr, ranges *analysis.Ranges) ir.Op {
 	a, b := ranges.Operands(in)
 	switch op, c := in.Op, in.Args[1]; {
 	case takesConstant(op) && (!c.IsConst || c.Bits <= 0 || isShift(op) && c.Bits > 15):

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
@@ -32,8 +33,8 @@ type Code struct {
 }
 
 // Emit vectorises a linked kernel, for launches that keep to facts.
-func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
-	f, target = opt.Specialise(f, facts), target.suited(facts)
+func Emit(f *ir.Func, facts analysis.Facts, target Target) *Code {
+	f, target = opt.NewPipeline(facts, opt.Settings{}).Run(f, opt.Specialise...), target.suited(facts)
 	threads := facts.GroupThreads()
 	code := &Code{Lanes: target.Lanes, Gang: target.Lanes, Grouped: facts.Grouped(), GroupSize: max(threads, 1)}
 	if !ir.Contains(f.Body, ir.Loop) {
@@ -91,7 +92,7 @@ func Emit(f *ir.Func, facts opt.Facts, target Target) *Code {
 }
 
 // Usual returns what most threads of a specialised kernel run: of each phase, the wide version if there is one.
-func Usual(f *ir.Func, facts opt.Facts) []*ir.Func {
+func Usual(f *ir.Func, facts analysis.Facts) []*ir.Func {
 	phases := phasesOf(f, facts)
 	for i, phase := range phases {
 		p := planOf(phase, facts, Native().suited(facts), 0)
@@ -100,11 +101,11 @@ func Usual(f *ir.Func, facts opt.Facts) []*ir.Func {
 	return phases
 }
 
-func phasesOf(f *ir.Func, facts opt.Facts) []*ir.Func {
+func phasesOf(f *ir.Func, facts analysis.Facts) []*ir.Func {
 	if !facts.Grouped() {
 		return []*ir.Func{f}
 	}
-	return opt.SplitPhases(f, facts)
+	return opt.SplitPhases(analysis.Of(f, facts))
 }
 
 // usedArgs counts the words of a launch up to the last that a kernel reads.

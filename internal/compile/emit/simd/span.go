@@ -1,5 +1,12 @@
 package simd
 
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/ir"
+)
+
 // Along a row, most of what a kernel tests changes only at a few places: at a
 // border, at the end of a slice, where i/w steps. So the wide version starts by
 // working out how far from its first thread all such tests keep their outcome,
@@ -7,19 +14,12 @@ package simd
 // consecutive, and bounds checks cost nothing. This is loop splitting, with
 // symbolic bounds as in Blume and Eigenmann, "Symbolic range propagation" (1995).
 
-import (
-	"slices"
-
-	"github.com/throng/throng/internal/compile/opt"
-	"github.com/throng/throng/internal/ir"
-)
-
 // A splitter builds the code before the Span, in which values are fixed for the span.
 type splitter struct {
 	*ir.Rewriter
-	*opt.Uniformity
-	ranges *opt.Ranges
-	facts  opt.Facts
+	*analysis.Uniformity
+	ranges *analysis.Ranges
+	facts  analysis.Facts
 
 	start  *ir.Value // x of the first thread
 	limits []*limits
@@ -52,9 +52,9 @@ type condition struct {
 	bit, counters uint64
 }
 
-func splitRows(f *ir.Func, facts opt.Facts) *ir.Func {
+func splitRows(f *ir.Func, facts analysis.Facts) *ir.Func {
 	s := &splitter{
-		Uniformity: opt.FindUniformity(f), ranges: opt.FindRanges(f, facts), facts: facts,
+		Uniformity: analysis.FindUniformity(f), ranges: analysis.FindRanges(f, facts), facts: facts,
 		fixed: map[*ir.Value]*ir.Value{}, same: map[*ir.Value]*ir.Value{}, wrapped: map[*ir.Value]*ir.Value{},
 		counters: map[*ir.Value]bounds{}, proved: map[*ir.Instr]bool{}, steers: map[*ir.Value]bool{}, ofRow: map[*ir.Value]bool{},
 	}

@@ -1,15 +1,15 @@
 package simd
 
-// Vector units, and the C that each is given.
-
 import (
 	"embed"
 	"strings"
 
 	"golang.org/x/sys/cpu"
 
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 )
+
+// Vector units, and the C that each is given.
 
 // A Target is a vector unit.
 type Target struct {
@@ -37,7 +37,7 @@ func Native() Target {
 }
 
 // suited halves the vectors of AVX-512 for groups whose rows would not fill them.
-func (t Target) suited(facts opt.Facts) Target {
+func (t Target) suited(facts analysis.Facts) Target {
 	if t.Lanes == 16 && facts.Group[0]%16 != 0 {
 		t.Lanes = 8
 	}

@@ -1,11 +1,11 @@
 package simd
 
-// Choices about the order of threads, and how often they run.
-
 import (
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
+
+// Choices about the order of threads, and how often they run.
 
 // isRepeatable reports whether running a thread twice is the same as running it
 // once. Gangs can then overlap, to reach the end of a span or an aligned address.
@@ -53,7 +53,7 @@ func walkOf(f *ir.Func) (how walk) {
 	if !hasRows(f) {
 		return alongRows
 	}
-	shapes, from := opt.FindUniformity(f), map[*ir.Value]int{}
+	shapes, from := analysis.FindUniformity(f), map[*ir.Value]int{}
 	for in := range ir.All(f.Body) {
 		sources := 0
 		for _, a := range in.Args {

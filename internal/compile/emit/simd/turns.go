@@ -1,14 +1,14 @@
 package simd
 
+import (
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/ir"
+)
+
 // The vectors of a gang take turns: a run of statements for the first, then the same
 // for the second. A long turn needs few registers, since only one vector has
 // temporaries. But a processor looks only so far ahead, and with a long chain of
 // dependent operations before it, it does not reach the next vector's.
-
-import (
-	"github.com/throng/throng/internal/compile/opt"
-	"github.com/throng/throng/internal/ir"
-)
 
 const (
 	// turnCycles is the latency at which a turn ends.
@@ -18,7 +18,7 @@ const (
 )
 
 // findTurns returns the instructions that start a turn.
-func findTurns(f *ir.Func, shapes *opt.Uniformity) map[*ir.Instr]bool {
+func findTurns(f *ir.Func, shapes *analysis.Uniformity) map[*ir.Instr]bool {
 	starts := map[*ir.Instr]bool{}
 	ir.EachRegion(f, func(region []*ir.Instr) {
 		ready, cycles, length := map[*ir.Value]int{}, 0, 0
@@ -56,7 +56,7 @@ func latency(in *ir.Instr) int {
 }
 
 // registers returns how many registers values take in each vector of a gang.
-func registers(shapes *opt.Uniformity, values []*ir.Value) (n int) {
+func registers(shapes *analysis.Uniformity, values []*ir.Value) (n int) {
 	for _, v := range values {
 		if shapes.Of(v).Varying {
 			n += int(max(v.Type.Size()/4, 1))

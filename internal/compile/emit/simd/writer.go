@@ -1,16 +1,16 @@
 package simd
 
-// One version of a kernel as a C function, and how its values are held.
-
 import (
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/emit"
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
+
+// One version of a kernel as a C function, and how its values are held.
 
 // A variable is a value in C. One that is uniform is a scalar, and one that is
 // affine the scalar of its first lane. One that varies is vectors, called
@@ -18,21 +18,21 @@ import (
 type variable struct {
 	name  string
 	t     ir.Type
-	shape opt.Shape
+	shape analysis.Shape
 	long  bool // its lanes have 64 bits
 	// If short, its lanes have 16 bits, and each part holds two vectors.
 	short, signed bool
 }
 
 type writer struct {
-	*opt.Uniformity
+	*analysis.Uniformity
 	text
 	*version
 	code    *Code
 	row     int64 // threads in each of a group's
 	scratch *scratch
 
-	ranges    *opt.Ranges
+	ranges    *analysis.Ranges
 	needed    map[*ir.Value]bool
 	highUsed  map[*ir.Value]bool // something depends on more than its low 16 bits
 	shortUses map[*ir.Value]bool
@@ -56,14 +56,14 @@ type writer struct {
 	tallies   []tally // of the open loops
 }
 
-func newWriter(v *version, facts opt.Facts, code *Code, memory *scratch) *writer {
-	f, shapes := v.f, new(opt.Uniformity) // to a lone thread, everything is uniform
+func newWriter(v *version, facts analysis.Facts, code *Code, memory *scratch) *writer {
+	f, shapes := v.f, new(analysis.Uniformity) // to a lone thread, everything is uniform
 	if v.width() > 1 {
-		shapes = opt.FindUniformity(f)
+		shapes = analysis.FindUniformity(f)
 	}
 	w := &writer{
 		Uniformity: shapes, version: v, code: code, scratch: memory, row: facts.Group[0],
-		ranges: opt.FindRanges(f, facts), needed: map[*ir.Value]bool{}, highUsed: map[*ir.Value]bool{},
+		ranges: analysis.FindRanges(f, facts), needed: map[*ir.Value]bool{}, highUsed: map[*ir.Value]bool{},
 		loaded: ir.RootsOf(f.Body, ir.Load), turns: findTurns(f, shapes), structs: findStructs(f, shapes),
 		variables: map[*ir.Value]variable{}, hoisted: map[*ir.Instr]bool{}, harmlessIndices: map[maskedIndex]variable{},
 	}
@@ -113,7 +113,7 @@ func (w *writer) function(name string, inlined bool) string {
 		w.printf("const i64 *const args = launch->args, *const group = (i64 *)locals;")
 	}
 	for i, p := range w.f.Params {
-		v := w.newVariable(p.Name, p.Type, opt.Shape{})
+		v := w.newVariable(p.Name, p.Type, analysis.Shape{})
 		w.variables[p] = v
 		w.printf("const %s %s = word_%s(args[%d]);", p.Type, v.name, p.Type, i)
 	}
@@ -168,7 +168,7 @@ func (w *writer) rootName(root *ir.Root) string {
 	return fmt.Sprintf("r%d_%s", slices.Index(w.f.Roots, root), ir.Identifier(root.Name))
 }
 
-func (w *writer) newVariable(hint string, t ir.Type, shape opt.Shape) variable {
+func (w *writer) newVariable(hint string, t ir.Type, shape analysis.Shape) variable {
 	return variable{name: w.name("v", hint), t: t, shape: shape, long: t.Size() == 8 || t == ir.Bool && w.longMasks}
 }
 

@@ -22,16 +22,16 @@ typedef $F __attribute__((may_alias)) any_$F;
 #define add_$I(a, b) (($I)(($U)(a) + ($U)(b)))
 #define sub_$I(a, b) (($I)(($U)(a) - ($U)(b)))
 #define mul_$I(a, b) (($I)(($U)(a) * ($U)(b)))
-#define divu_$I(a, b) (($I)(($U)(a) / ($U)(b)))
-#define remu_$I(a, b) (($I)(($U)(a) % ($U)(b)))
+INLINE $I divu_$I($I a, $I b) { return b == 0 ? 0 : ($I)(($U)a / ($U)b); }
+INLINE $I remu_$I($I a, $I b) { return b == 0 ? 0 : ($I)(($U)a % ($U)b); }
 #define shl_$I(a, b) (($I)(($U)(a) << ((u32)(b) & ($B - 1))))
 #define shru_$I(a, b) (($I)(($U)(a) >> ((u32)(b) & ($B - 1))))
 #define shrs_$I(a, b) (($I)(a) >> ((u32)(b) & ($B - 1)))
 #define ltu_$I(a, b) (($U)(a) < ($U)(b))
 #define leu_$I(a, b) (($U)(a) <= ($U)(b))
 #define least_$I (($I)(($U)1 << ($B - 1)))
-INLINE $I divs_$I($I a, $I b) { return b == -1 ? sub_$I(0, a) : a / b; }
-INLINE $I rems_$I($I a, $I b) { return sub_$I(a, mul_$I(divs_$I(a, b), b)); }
+INLINE $I divs_$I($I a, $I b) { return b == -1 ? sub_$I(0, a) : b == 0 ? 0 : a / b; }
+INLINE $I rems_$I($I a, $I b) { return b == 0 ? 0 : sub_$I(a, mul_$I(divs_$I(a, b), b)); }
 INLINE $I mins_$I($I a, $I b) { return a < b ? a : b; }
 INLINE $I maxs_$I($I a, $I b) { return a > b ? a : b; }
 INLINE $I minu_$I($I a, $I b) { return ltu_$I(a, b) ? a : b; }

@@ -1,4 +1,4 @@
-package opt
+package analysis
 
 // Range analysis: abstract interpretation over intervals, with widening by
 // thresholds (Blanchet et al., "A static analyzer for large safety-critical
@@ -7,7 +7,6 @@ package opt
 
 import (
 	"maps"
-	"math"
 
 	"github.com/throng/throng/internal/ir"
 )
@@ -192,11 +191,11 @@ const maxRevisited = 2
 func (a *Ranges) transfer(in *ir.Instr, depth int) Interval {
 	t := in.Result().Type
 	switch op := in.Op; {
-	case op >= ir.Add && op <= ir.MaxU:
+	case op.Is(ir.IntBinary):
 		return arithmetic(op, t, a.here(in.Args[0]), a.here(in.Args[1]))
-	case op >= ir.LtS && op <= ir.LeU && a.ascends(in):
+	case op.Is(ir.Ordering) && a.ascends(in):
 		return Interval{1, 1}
-	case op >= ir.Eq && op <= ir.LeU:
+	case op.Is(ir.IntCompare):
 		return compare(op, a.here(in.Args[0]), a.here(in.Args[1]))
 	}
 	switch in.Op {
@@ -208,9 +207,9 @@ func (a *Ranges) transfer(in *ir.Instr, depth int) Interval {
 		if x := a.here(in.Args[0]); x.Lo >= 0 {
 			return x
 		}
-		return Interval{0, math.MaxUint32}
+		return Interval{0, 1<<in.Args[0].Type.Bits() - 1}
 	case ir.Wrap:
-		if x := a.here(in.Args[0]); x.Fits32() {
+		if x := a.here(in.Args[0]); x.In(Full(t)) {
 			return x
 		}
 	case ir.Select:
@@ -246,7 +245,7 @@ func (a *Ranges) ascends(in *ir.Instr) bool {
 		return false
 	}
 	both, ok := exact(ir.Add, a.here(x), Interval{low, high})
-	return ok && both.In(Full(x.Type)) && (both.Lo >= 0 || in.Op <= ir.LeS)
+	return ok && both.In(Full(x.Type)) && (both.Lo >= 0 || !in.Op.Is(ir.Unsigned))
 }
 
 func (a *Ranges) chosen(sel *ir.Instr, truth bool, depth int) Interval {

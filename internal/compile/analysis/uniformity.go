@@ -1,4 +1,4 @@
-package opt
+package analysis
 
 // Uniformity and stride analysis, after Karrenberg and Hack, "Whole-function
 // vectorization" (2011), for gangs of threads that are neighbours along x and
@@ -37,8 +37,10 @@ type Uniformity struct {
 	Rejoins map[*ir.Instr]bool
 	// Leaks holds the blocks from which some threads branch further out, while others do not.
 	Leaks map[*ir.Instr]bool
+	// Masked holds the accesses that only some of the threads may reach.
+	Masked map[*ir.Instr]bool
 
-	exits   map[*ir.Instr]*exits
+	exits   map[*ir.Instr]*Branches
 	open    []*ir.Instr // enclosing blocks and loops
 	depth   map[*ir.Instr]int
 	group   bool
@@ -55,8 +57,9 @@ func FindGroupUniformity(f *ir.Func) *Uniformity { return findUniformity(f, true
 func findUniformity(f *ir.Func, group bool) *Uniformity {
 	u := &Uniformity{
 		group:  group,
-		shapes: map[*ir.Value]Shape{}, exits: findExits(f), depth: map[*ir.Instr]int{},
+		shapes: map[*ir.Value]Shape{}, exits: FindBranches(f), depth: map[*ir.Instr]int{},
 		Split: map[*ir.Instr]int{}, Partial: map[*ir.Instr]bool{}, Rejoins: map[*ir.Instr]bool{}, Leaks: map[*ir.Instr]bool{},
+		Masked: map[*ir.Instr]bool{},
 	}
 	for u.changed = true; u.changed; {
 		u.changed = false
@@ -119,6 +122,9 @@ func (u *Uniformity) region(region []*ir.Instr, split int) {
 		case ir.Br:
 			u.branch(in, split)
 		default:
+			if in.Op.IsAccess() && split > 0 {
+				u.Masked[in] = true
+			}
 			for _, r := range in.Results {
 				u.join(r, u.transfer(in))
 			}
@@ -150,7 +156,7 @@ func (u *Uniformity) branch(br *ir.Instr, split int) {
 	}
 	e := u.exits[block]
 	for i, r := range block.Results {
-		if partial && (e.count > 1 || e.inLoop) {
+		if partial && (e.Count > 1 || e.InLoop) {
 			u.join(r, varying)
 		} else {
 			u.join(r, u.Of(br.Args[i]))

@@ -2,7 +2,10 @@ package ir
 
 import (
 	"math"
+	"math/big"
 	"math/bits"
+	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -98,6 +101,7 @@ func testEvalIntegers[S int32 | int64, U uint32 | uint64](t *testing.T, typ Type
 				Shl: x << count, ShrS: x >> count, ShrU: S(U(x) >> count),
 				MinS: min(x, y), MaxS: max(x, y), MinU: S(min(U(x), U(y))), MaxU: S(max(U(x), U(y))),
 			}
+			results[DivS], results[RemS], results[DivU], results[RemU] = 0, 0, 0, 0
 			if y != 0 {
 				results[DivS], results[RemS], results[DivU], results[RemU] = x/y, x%y, S(U(x)/U(y)), S(U(x)%U(y))
 			}
@@ -159,24 +163,64 @@ func testEvalFloats[F float32 | float64](t *testing.T, typ Type) {
 	}
 }
 
-func TestEvalLeavesOpenResultsAlone(t *testing.T) {
-	one, zero := constOf(I32, 1), constOf(I32, 0)
-	for _, c := range []struct {
-		op   Op
-		t    Type
-		args []*Value
-	}{
-		{DivS, I32, []*Value{one, zero}},
-		{RemU, I32, []*Value{one, zero}},
-		{FToS, I32, []*Value{floatOf(F64, 1<<31)}},
-		{FToS, I64, []*Value{floatOf(F32, math.NaN())}},
-		{FToU, I64, []*Value{floatOf(F64, -1)}},
-		{FToU, I64, []*Value{floatOf(F32, 1<<64)}},
-		{Add, I32, []*Value{{Type: I32}, one}},
-		{Load, I32, []*Value{constOf(I64, 0)}},
-	} {
-		if got, ok := Eval(c.op, c.t, c.args); ok {
-			t.Errorf("%s%s = %d, want no answer", c.op, show(c.args...), got)
+func TestFloatsThatDoNotFit(t *testing.T) {
+	expect(t, constOf(I32, math.MinInt32), FToS, floatOf(F64, 1<<31))
+	expect(t, constOf(I64, math.MinInt64), FToS, floatOf(F32, math.NaN()))
+	expect(t, constOf(I64, math.MinInt64), FToU, floatOf(F64, -1))
+	expect(t, constOf(I64, math.MinInt64), FToU, floatOf(F32, 1<<64))
+}
+
+func TestEvalNeedsConstantsAndArithmetic(t *testing.T) {
+	if got, ok := Eval(Add, I32, []*Value{{Type: I32}, constOf(I32, 1)}); ok {
+		t.Errorf("the sum of a variable is %d", got)
+	}
+	if got, ok := Eval(Load, I32, []*Value{constOf(I64, 0)}); ok {
+		t.Errorf("a load is %d", got)
+	}
+}
+
+func TestFMARoundsOnce(t *testing.T) {
+	exact := func(x float32) *big.Float { return new(big.Float).SetPrec(600).SetFloat64(float64(x)) }
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 20_000 {
+		// A product that is a tie, and an addend too small for float64 to keep beside it.
+		x, y := float32(1<<12+rng.IntN(1<<11)), float32(1<<12+rng.IntN(1<<11))
+		z := float32(math.Ldexp(rng.NormFloat64(), rng.IntN(90)-60))
+		product := exact(x).Mul(exact(x), exact(y))
+		want, _ := product.Add(product, exact(z)).Float32()
+		expect(t, floatOf(F32, float64(want)), FMA, floatOf(F32, float64(x)), floatOf(F32, float64(y)), floatOf(F32, float64(z)))
+	}
+}
+
+func TestEveryOperationHasARow(t *testing.T) {
+	for op := Invalid + 1; op < numOps; op++ {
+		if row := ops[op]; row.name == "" || row.forms == 0 || opsByName()[row.name] != op {
+			t.Errorf("operation %d, after %s, has no row of its own", op, op-1)
+		} else if op.Is(Lanewise) && len(slices.Collect(op.Instances())) == 0 {
+			t.Errorf("%s takes no types", op)
+		}
+	}
+}
+
+// Passes trust these columns.
+func TestPropertiesHold(t *testing.T) {
+	for op := range Ops(everyForm) {
+		if !op.Is(Commutative | LowBits) {
+			continue
+		}
+		for in := range op.Instances() {
+			from, to := in.Args[0].Type, in.Result().Type
+			for _, x := range edges(from) {
+				for _, y := range edges(from) {
+					got := op.Apply(from, to, x, y, 0)
+					if op.Is(Commutative) && !same(constOf(to, got), constOf(to, op.Apply(from, to, y, x, 0))) {
+						t.Fatalf("%s of %s does not commute: %#x %#x", op, from, x, y)
+					}
+					if op.Is(LowBits) && from.IsInt() && I16.Normalise(got) != op.Apply(I16, I16, I16.Normalise(x), I16.Normalise(y), 0) {
+						t.Fatalf("the low bits of %s of %s depend on others: %#x %#x", op, from, x, y)
+					}
+				}
+			}
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package opt
+package analysis
 
 import (
 	"math"

@@ -1,4 +1,4 @@
-package opt
+package analysis
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/testing/irtest"
 )
 
 // In these kernels a value's name is the shape that it must have.
@@ -109,7 +110,7 @@ func TestUniformity(t *testing.T) {
 	%x:i64 = threadid
 	%some:bool = lts %x %n`
 	for name, body := range shapedKernels {
-		f := mustParse(t, header+body+"\n}")
+		f := irtest.Parse(t, header+body+"\n}")
 		u := FindUniformity(f)
 		for in := range ir.All(f.Body) {
 			for _, v := range in.Results {

@@ -1,4 +1,4 @@
-package opt
+package analysis
 
 // Interval arithmetic, for range analysis.
 
@@ -14,17 +14,20 @@ type Interval struct{ Lo, Hi int64 }
 
 // Full is every value of a type.
 func Full(t ir.Type) Interval {
-	switch t {
-	case ir.Bool:
+	switch {
+	case t == ir.Bool:
 		return Interval{0, 1}
-	case ir.I32:
-		return Interval{math.MinInt32, math.MaxInt32}
+	case t.IsInt():
+		return Interval{-1 << (t.Bits() - 1), 1<<(t.Bits()-1) - 1}
 	}
 	return Interval{math.MinInt64, math.MaxInt64}
 }
 
 // Stored is every value that a load can give.
 func Stored(t ir.Type, n ir.Narrow) Interval {
+	if n.Size(t) == t.Size() {
+		return Full(t)
+	}
 	return [...]Interval{Full(t), {0, math.MaxUint8}, {math.MinInt8, math.MaxInt8}, {0, math.MaxUint16}, {math.MinInt16, math.MaxInt16}}[n]
 }
 
@@ -157,7 +160,7 @@ func compare(op ir.Op, a, b Interval) Interval {
 		if a.Lo < 0 || b.Lo < 0 {
 			return Interval{0, 1}
 		}
-		op -= ir.LtU - ir.LtS
+		op = op.WithSign()
 	}
 	apart := a.Hi < b.Lo || b.Hi < a.Lo
 	switch {

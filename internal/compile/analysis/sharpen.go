@@ -1,10 +1,9 @@
-package opt
+package analysis
 
 // What range analysis learns from a condition, for the code that it guards.
 
 import (
 	"math"
-	"slices"
 
 	"github.com/throng/throng/internal/ir"
 )
@@ -28,7 +27,7 @@ func (a *Ranges) assume(c *ir.Value, truth bool) {
 			budget--
 			visit(c.Arg(0), truth)
 			visit(c.Arg(1), truth)
-		case op >= ir.Eq && op <= ir.LeU && c.Arg(0).Type.IsInt():
+		case op.Is(ir.IntCompare) && c.Arg(0).Type.IsInt():
 			a.assumeCompare(op, c.Arg(0), c.Arg(1), truth)
 		}
 	}
@@ -76,22 +75,19 @@ func (a *Ranges) sharpen(v *ir.Value, r Interval) {
 	was, had := a.local[v]
 	a.undo = append(a.undo, sharpened{v, was, had})
 	a.local[v] = r
-	if v.Op() == ir.SExt || v.Op() == ir.ZExt && r.Fits32() {
+	if v.Op() == ir.SExt || v.Op() == ir.ZExt && r.In(Full(v.Arg(0).Type)) {
 		a.sharpen(v.Arg(0), r)
 	}
 }
 
 // onSteps lowers the end of a counter's range to a value that it can have: k < 64 means k <= 48 in steps of 16 from 0.
 func (a *Ranges) onSteps(v *ir.Value, r Interval) Interval {
-	if v.Op() != ir.Loop || v.Def.Last().Op != ir.Continue {
+	counter, ok := InductionOf(v)
+	if !ok {
 		return r
 	}
-	i := slices.Index(v.Def.Results, v)
-	start, next := a.Of(v.Def.Args[i]), v.Def.Last().Args[i]
-	if start.Lo != start.Hi || start.Lo < 0 || r.Hi < start.Lo || next.Op() != ir.Add || next.Arg(0) != v || !next.Arg(1).IsConst {
-		return r
-	}
-	if step := next.Arg(1).Bits; step > 1 && a.Of(v).Hi <= Full(v.Type).Hi-step {
+	start := a.Of(counter.Start)
+	if step := counter.Stride(); step > 1 && start.Lo == start.Hi && start.Lo >= 0 && r.Hi >= start.Lo && a.Of(v).Hi <= Full(v.Type).Hi-step {
 		r.Hi = max(r.Hi-(r.Hi-start.Lo)%step, r.Lo)
 	}
 	return r

@@ -1,0 +1,124 @@
+package analysis
+
+// How control and values flow between regions.
+
+import "github.com/throng/throng/internal/ir"
+
+// Branches describes the branches to a block.
+type Branches struct {
+	Count  int
+	First  int  // index in the block's body of what holds the first
+	InLoop bool // one is in a loop of that body
+}
+
+// FindBranches describes those to each block.
+func FindBranches(f *ir.Func) map[*ir.Instr]*Branches {
+	type progress struct{ index, loops int }
+	all := map[*ir.Instr]*Branches{}
+	open := map[*ir.Instr]*progress{}
+	var walk func(parent *ir.Instr, region []*ir.Instr, loops int)
+	walk = func(parent *ir.Instr, region []*ir.Instr, loops int) {
+		at := &progress{loops: loops}
+		open[parent] = at
+		for i, in := range region {
+			at.index = i
+			switch in.Op {
+			case ir.Br:
+				e := all[in.Target]
+				e.Count++
+				if e.Count == 1 {
+					e.First = open[in.Target].index
+				}
+				e.InLoop = e.InLoop || loops > open[in.Target].loops
+			case ir.Loop:
+				walk(in, in.Body, loops+1)
+			case ir.Block, ir.If:
+				all[in] = &Branches{}
+				walk(in, in.Body, loops)
+			}
+		}
+	}
+	walk(nil, f.Body, 0)
+	return all
+}
+
+// Sources returns the values that flow into each block result and loop parameter.
+func Sources(f *ir.Func) map[*ir.Value][]*ir.Value {
+	sources := map[*ir.Value][]*ir.Value{}
+	for in := range ir.All(f.Body) {
+		target := in.Target
+		if in.Op == ir.Loop {
+			target = in
+		}
+		if target != nil {
+			for i, r := range target.Results {
+				sources[r] = append(sources[r], in.Args[i])
+			}
+		}
+	}
+	return sources
+}
+
+// An Order numbers a function's instructions as ir.All has them.
+type Order struct{ first, last map[*ir.Instr]int }
+
+func findOrder(f *ir.Func) *Order {
+	o := &Order{map[*ir.Instr]int{}, map[*ir.Instr]int{}}
+	var walk func(region []*ir.Instr)
+	walk = func(region []*ir.Instr) {
+		for _, in := range region {
+			o.first[in] = len(o.first) + 1
+			if walk(in.Body); in.Op.HasBody() {
+				o.last[in] = len(o.first)
+			}
+		}
+	}
+	walk(f.Body)
+	return o
+}
+
+// Before reports whether a starts before b. Nil, which defines constants and parameters, is before all.
+func (o *Order) Before(a, b *ir.Instr) bool { return o.first[a] < o.first[b] }
+
+// Encloses reports whether in is outer, or lies in its body.
+func (o *Order) Encloses(outer, in *ir.Instr) bool {
+	return in == outer || o.Before(outer, in) && o.first[in] <= o.last[outer]
+}
+
+// Exits returns the branches that lead out of an instruction.
+func (o *Order) Exits(outer *ir.Instr) (exits []*ir.Instr) {
+	for in := range ir.All(outer.Body) {
+		if in.Op == ir.Br && !o.Encloses(outer, in.Target) || in.Op == ir.Return {
+			exits = append(exits, in)
+		}
+	}
+	return exits
+}
+
+// Dependents returns the values that are computed from those that seed picks, as data and not through control.
+func (f *Func) Dependents(seed func(*ir.Instr) bool) map[*ir.Value]bool {
+	users := map[*ir.Value][]*ir.Value{}
+	var work []*ir.Value
+	for in := range ir.All(f.Body) {
+		for _, v := range in.Results {
+			from := in.Args
+			if in.Op.HasBody() {
+				from = f.Sources()[v]
+			}
+			for _, a := range from {
+				users[a] = append(users[a], v)
+			}
+		}
+		if seed(in) {
+			work = append(work, in.Results...)
+		}
+	}
+	found := map[*ir.Value]bool{}
+	for len(work) > 0 {
+		v := work[len(work)-1]
+		if work = work[:len(work)-1]; !found[v] {
+			found[v], work = true, append(work, users[v]...)
+		}
+	}
+	return found
+}

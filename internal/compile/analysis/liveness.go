@@ -1,0 +1,63 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/ir"
+)
+
+// Liveness tells until when each value is needed, and whether all of it is.
+type Liveness struct {
+	order    *Order
+	lastUse  map[*ir.Value]int // a place in that order
+	highUsed map[*ir.Value]bool
+}
+
+// UsedAfter reports whether v may be used once an instruction has run.
+func (l *Liveness) UsedAfter(v *ir.Value, in *ir.Instr) bool { return l.lastUse[v] > l.order.first[in] }
+
+// Used reports whether v is an operand anywhere.
+func (l *Liveness) Used(v *ir.Value) bool { return l.lastUse[v] > 0 }
+
+// HighUsed reports whether anything depends on more than the low 16 bits of v.
+func (l *Liveness) HighUsed(v *ir.Value) bool { return l.highUsed[v] }
+
+func findLiveness(f *Func) *Liveness {
+	l := &Liveness{f.Order(), map[*ir.Value]int{}, map[*ir.Value]bool{}}
+	l.region(f.Body, nil)
+	return l
+}
+
+// region goes backwards, so that it has seen a value's uses by the time that it gets to its definition.
+func (l *Liveness) region(region, loops []*ir.Instr) {
+	for _, in := range slices.Backward(region) {
+		if in.Op == ir.Loop {
+			l.region(in.Body, append(slices.Clip(loops), in))
+		} else {
+			l.region(in.Body, loops)
+		}
+		for i, a := range in.Args {
+			last := l.order.first[in]
+			// A use in a loop that the value was made before recurs until the loop's end.
+			if k := slices.IndexFunc(loops, func(loop *ir.Instr) bool { return l.order.Before(a.Def, loop) }); k >= 0 {
+				last = l.order.last[loops[k]]
+			}
+			l.lastUse[a] = max(l.lastUse[a], last)
+			if l.usesHigh(in, i) {
+				l.highUsed[a] = true
+			}
+		}
+	}
+}
+
+func (l *Liveness) usesHigh(in *ir.Instr, operand int) bool {
+	switch {
+	case in.Op == ir.And && in.Args[1].IsConst && in.Args[1].Unsigned() < 1<<16:
+		return false
+	case in.Op.Is(ir.LowBits):
+		return l.highUsed[in.Result()]
+	case in.Op == ir.Store || in.Op == ir.StoreFields:
+		return operand == 0 || in.Narrow == ir.Whole
+	}
+	return true
+}

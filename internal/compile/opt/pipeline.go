@@ -1,0 +1,154 @@
+package opt
+
+// Named passes, and running them.
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/ir"
+)
+
+// A Rewrite returns a function that means the same as f, and may reuse its parts.
+type Rewrite func(f *ir.Func) *ir.Func
+
+// Strict has the result of every rewrite verified. Tests set it.
+var Strict bool
+
+// Run applies rewrites in order, where there are no facts and nothing is optional, as in the linker.
+func Run(f *ir.Func, rewrites ...Rewrite) *ir.Func {
+	for i, rewrite := range rewrites {
+		if f = rewrite(f); Strict {
+			verify(f, fmt.Sprint("rewrite ", i))
+		}
+	}
+	return f
+}
+
+func verify(f *ir.Func, after string) {
+	if err := ir.Verify(f); err != nil {
+		panic(fmt.Sprintf("after %s: %v\n%s", after, err, f))
+	}
+}
+
+// An Option names an optimisation, which a measurement can switch off.
+type Option string
+
+var options = map[Option]bool{}
+
+// DefineOption is for a package's variables.
+func DefineOption(name string) Option {
+	options[Option(name)] = true
+	return Option(name)
+}
+
+// Options lists all that are defined.
+func Options() []Option { return slices.Sorted(maps.Keys(options)) }
+
+// ParseOptions reads a list with commas.
+func ParseOptions(list string) (named []Option, err error) {
+	for name := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
+		if named = append(named, Option(name)); !options[Option(name)] {
+			return nil, fmt.Errorf("no optimisation is called %q: use any of %v", name, Options())
+		}
+	}
+	return named, nil
+}
+
+// A Pass is a rewrite that has a name, and may ask for analyses.
+type Pass struct {
+	Name              Option
+	apply             func(*analysis.Func) *ir.Func
+	required, inPlace bool
+}
+
+// Define is for a package's variables.
+func Define(name string, apply func(*analysis.Func) *ir.Func) Pass {
+	return Pass{Name: DefineOption(name), apply: apply}
+}
+
+// Step returns a required pass, which can be made at any time.
+func Step(name string, apply func(*analysis.Func) *ir.Func) Pass {
+	return Pass{Name: Option(name), apply: apply, required: true}
+}
+
+// Plain suits a Rewrite to Define and Step.
+func Plain(rewrite Rewrite) func(*analysis.Func) *ir.Func {
+	return func(f *analysis.Func) *ir.Func { return rewrite(f.Func) }
+}
+
+// Required marks a pass that is no optimisation, and so cannot be switched off.
+func (p Pass) Required() Pass {
+	delete(options, p.Name)
+	p.required = true
+	return p
+}
+
+// InPlace marks a pass that changes the function that it is given.
+func (p Pass) InPlace() Pass {
+	p.inPlace = true
+	return p
+}
+
+// Settings are how a Pipeline is watched or held back. The zero Settings do neither.
+type Settings struct {
+	Off []Option
+	// Dump gets the IR after each pass.
+	Dump io.Writer
+	// Gate, if set, is asked before each pass and each other optimisation, in order. To say no is to leave it out.
+	Gate func(name Option, required bool) bool
+}
+
+// A Pipeline runs passes on the forms of one kernel, and keeps each form's analyses.
+type Pipeline struct {
+	Settings
+	Facts    analysis.Facts
+	analyses map[*ir.Func]*analysis.Func
+}
+
+// NewPipeline returns one for launches that keep to facts.
+func NewPipeline(facts analysis.Facts, s Settings) *Pipeline {
+	return &Pipeline{s, facts, map[*ir.Func]*analysis.Func{}}
+}
+
+// Analyse returns f with the analyses that have been made of it.
+func (p *Pipeline) Analyse(f *ir.Func) *analysis.Func {
+	if p.analyses[f] == nil {
+		p.analyses[f] = analysis.Of(f, p.Facts)
+	}
+	return p.analyses[f]
+}
+
+// Allows reports whether an optimisation that has been found to apply is to be made.
+func (p *Pipeline) Allows(o Option) bool {
+	return !slices.Contains(p.Off, o) && (p.Gate == nil || p.Gate(o, false))
+}
+
+// Run applies passes in order.
+func (p *Pipeline) Run(f *ir.Func, passes ...Pass) *ir.Func {
+	for _, pass := range passes {
+		if !pass.required && !p.Allows(pass.Name) || pass.required && p.Gate != nil && !p.Gate(pass.Name, true) {
+			continue
+		}
+		before := f
+		if f = pass.apply(p.Analyse(f)); f != before || pass.inPlace {
+			delete(p.analyses, before)
+		}
+		p.Show(string(pass.Name), f)
+	}
+	return f
+}
+
+// Show verifies and dumps what a stage has made, if that is asked for.
+func (p *Pipeline) Show(stage string, f *ir.Func) {
+	if Strict {
+		verify(f, stage)
+	}
+	if p.Dump != nil {
+		fmt.Fprintf(p.Dump, "// after %s\n%s\n", stage, f)
+	}
+}

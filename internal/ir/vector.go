@@ -1,0 +1,100 @@
+package ir
+
+// Building vector code, and its identities.
+
+import (
+	"strconv"
+	"strings"
+)
+
+// ZeroLane in a Permute's pattern stands for no lane of its operands, and gives zero.
+const ZeroLane = -1
+
+// Pattern returns, for each lane of a Permute's result, its place among the lanes of both operands.
+func (in *Instr) Pattern() (lanes []int) {
+	for word := range strings.FieldsSeq(in.Sym) {
+		lane, _ := strconv.Atoi(word) // Verify rejects a pattern that is out of range
+		lanes = append(lanes, lane)
+	}
+	return lanes
+}
+
+// Permute picks each lane of its result from x and y.
+func (b *Builder) Permute(x, y *Value, source func(lane int) int) *Value {
+	words, same := make([]string, x.Type.Lanes()), true
+	for lane := range words {
+		words[lane], same = strconv.Itoa(source(lane)), same && source(lane) == lane
+	}
+	if same {
+		return x
+	}
+	return b.Value(Permute, x.Type, Attrs{Sym: strings.Join(words, " ")}, x, y)
+}
+
+// Splat returns a vector with x in each of its lanes.
+func (b *Builder) Splat(x *Value, lanes int) *Value {
+	if lanes == 1 {
+		return x
+	}
+	return b.Convert(Splat, x.Type.Times(lanes), x)
+}
+
+// Ramp returns a vector that starts at x, and steps by a stride.
+func (b *Builder) Ramp(x *Value, stride int64, lanes int) *Value {
+	if stride == 0 || lanes == 1 {
+		return b.Splat(x, lanes)
+	}
+	return b.Value(Ramp, x.Type.Times(lanes), Attrs{Imm: stride}, x)
+}
+
+// Cast returns x's bytes as other elements.
+func (b *Builder) Cast(elem Type, x *Value) *Value {
+	if x.Type.Elem() == elem.Elem() {
+		return x
+	}
+	return b.Convert(Bitcast, x.Type.As(elem), x)
+}
+
+// isPlain reports whether t is one of the types of Go's own values, for which fold's rules are written.
+func isPlain(t Type) bool { return !t.IsVector() && !t.IsMask() && t != I8 && t != I16 }
+
+func (b *Builder) foldVector(op Op, t Type, attrs Attrs, args []*Value) *Value {
+	if len(args) == 0 {
+		return nil
+	}
+	x, y := args[0], args[len(args)-1]
+	ones := t.Normalise(-1)
+	switch {
+	case (op == Splat || op == Half) && x.IsConst, op == Extract && x.IsConst:
+		return b.Const(t, x.Bits)
+	case op == Any && x.IsConst:
+		return b.Bool(x.Bits != 0)
+	case op == Extract && x.Op() == Splat:
+		return x.Arg(0)
+	case op == Extract && x.Op() == Ramp:
+		if t == I32 {
+			y = b.Convert(Wrap, t, y)
+		}
+		return b.Op(Add, x.Arg(0), b.OpConst(Mul, y, x.Def.Imm))
+	case op == Half && x.Op() == Concat:
+		return x.Arg(int(attrs.Imm))
+	case op == Not && x.Op() == Not:
+		return x.Arg(0)
+	case op == Wrap && (x.Op() == SExt || x.Op() == ZExt) && x.Arg(0).Type == t:
+		return x.Arg(0)
+	case op == Bitcast && x.Is(0):
+		return b.Const(t, 0)
+	case op == Bitcast && x.Op() == Bitcast:
+		return b.Cast(t, x.Arg(0))
+	case op == Select && (x.Is(0) || args[1] == y):
+		return y
+	case op == Select && x.IsConst:
+		return args[1]
+	case !op.Is(IntBinary) || op.Is(Division|Extreme):
+	case op == And && y.Is(0), op == Mul && y.Is(0), op == Or && y.Is(ones):
+		return y
+	case y.Is(0), op == And && y.Is(ones), op == Mul && y.Is(1), (op == And || op == Or) && x == y:
+		return x
+	}
+	return nil
+}

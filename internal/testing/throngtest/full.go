@@ -1,0 +1,19 @@
+package throngtest
+
+// How much is tested.
+
+import (
+	"os"
+	"testing"
+)
+
+// Full reports whether THRONG_TEST asks for the slow tests too. Otherwise they run a sample, or nothing.
+func Full() bool { return os.Getenv("THRONG_TEST") == "full" }
+
+// NeedFull skips a slow test unless Full.
+func NeedFull(t testing.TB) {
+	t.Helper()
+	if !Full() {
+		t.Skip("slow: set THRONG_TEST=full to run it")
+	}
+}
