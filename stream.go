@@ -106,6 +106,6 @@ func (s *Stream) transfer(spans []memory.Span, toDevice bool) error {
 
 type transferJob struct{ *memory.Transfer }
 
-func (t transferJob) Turn() *memory.Claim { return &t.Claim }
+func (t transferJob) Claim() *memory.Claim { return &t.Transfer.Claim }
 
 func (t transferJob) Drop() { t.Release() }

@@ -46,7 +46,7 @@ func (b *binding) bind(p *plan) bool {
 
 // followSpread finds the objects of the nodes that have Many.
 func (b *binding) followSpread() bool {
-	b.many = resized(b.many, len(b.wholes))
+	b.many, b.rows = resized(b.many, len(b.wholes)), resized(b.rows, len(b.wholes))
 	for _, e := range b.plan.spread {
 		fits := true
 		for parent, o := range b.objects(e.Node) {

@@ -43,6 +43,7 @@ type binding struct {
 	// wholes has each node's object, or what lies from the lowest of Many to the end of the highest.
 	wholes     []object
 	many       [][]object // by node; empty unless the plan has spread edges
+	rows       []rows     // likewise
 	packed     [][]byte   // by node; empty unless the plan packs
 	references []reference
 	list       []memory.Span
@@ -104,6 +105,7 @@ func (b *binding) forget() {
 	for i, objects := range b.many {
 		clear(objects)
 		b.many[i] = objects[:0]
+		b.rows[i].forget()
 	}
 	clear(b.packed)
 	b.many, b.packed, b.references = b.many[:0], b.packed[:0], b.references[:0]

@@ -1,6 +1,6 @@
 package launch
 
-// Claiming a launch's data, so that it takes its turn with others.
+// Claiming a launch's data, so that it waits for the launches that it conflicts with.
 
 import (
 	"fmt"
@@ -43,18 +43,18 @@ func (b *binding) writesOf(n *linker.Node) []memory.Span {
 	return b.list
 }
 
-// claimData fills in the claim. Launches share what is mapped, unless one of
-// them has to work on a copy of it.
-func (b *binding) claimData() error {
+// claimData queues the claim, unless b.table is out of date. Launches share
+// what is mapped, unless one of them has to work on a copy of it.
+func (b *binding) claimData() (queued bool, err error) {
 	copies := false
 	b.presences = resized(b.presences, len(b.plan.data))
 	for i, n := range b.plan.data {
 		if b.presences[i] = memory.Absent; b.table.IsEmpty() {
 			continue
 		}
-		presence, err := b.table.Presence(b.spansOf(n)...)
+		presence, err := b.presence(n)
 		if err != nil {
-			return fmt.Errorf("throng: %w", b.kernelError("uses %s, which %w", n.Name, err))
+			return false, fmt.Errorf("throng: %w", b.kernelError("uses %s, which %w", n.Name, err))
 		}
 		b.presences[i], copies = presence, copies || presence == memory.Scattered
 	}
@@ -62,7 +62,7 @@ func (b *binding) claimData() error {
 		owned := b.plan.writes[i] && (copies || b.presences[i] == memory.Absent)
 		whole := owned && n.Kind == linker.Elements
 		if n.Many {
-			b.claim.AddAll(whole, b.spansOf(n))
+			b.claim.AddRegion(whole, b.region(n))
 		} else {
 			b.claim.Add(whole, b.span(n))
 		}
@@ -73,5 +73,5 @@ func (b *binding) claimData() error {
 	for _, p := range b.plan.scalars {
 		b.claim.Add(false, b.scalar(p))
 	}
-	return nil
+	return b.engine.space.Enqueue(&b.claim, b.table)
 }

@@ -72,20 +72,24 @@ func (e *Engine) Launch(shape *driver.Shape, body Body) error {
 }
 
 // enqueue binds a launch to a kernel, and claims its data.
-func (e *Engine) enqueue(shape *driver.Shape, body Body, queue uint64) (*binding, error) {
+func (e *Engine) enqueue(shape *driver.Shape, body Body, stream uint64) (*binding, error) {
 	b := bindings.Get().(*binding)
 	b.Shape = *shape
-	b.engine, b.body[0], b.body[1], b.claim.Queue = e, body.first, body.second, queue
+	b.engine, b.body[0], b.body[1], b.claim.Stream = e, body.first, body.second, stream
 	fam := e.familyOf(body)
 	for {
 		b.table = e.space.Table()
-		err := b.choosePlan(fam, body.indices)
+		queued, err := false, b.choosePlan(fam, body.indices)
 		if err == nil {
-			err = b.claimData()
+			queued, err = b.claimData()
 		}
-		queued := false
-		if err == nil {
-			queued, err = e.space.Enqueue(&b.claim, b.table)
+		if err == nil && !queued {
+			// A mapping has come or gone. The plan still fits, unless that holds one of its scalars.
+			e.space.WithTable(func(t *memory.Table) {
+				if b.table = t; b.aliasing() <= b.plan.aliasing {
+					queued, err = b.claimData()
+				}
+			})
 		}
 		if err != nil {
 			b.Drop()

@@ -11,7 +11,12 @@ import (
 
 // touches reports whether a span overlaps any object of a node.
 func (b *binding) touches(n *linker.Node, s memory.Span) bool {
-	return b.span(n).Overlaps(s) && slices.ContainsFunc(b.objects(n), func(o object) bool { return o.Overlaps(s) })
+	return b.span(n).Overlaps(s) && b.region(n).Overlaps(s.Region())
+}
+
+// overlap reports whether any objects of two nodes do.
+func (b *binding) overlap(n, other *linker.Node) bool {
+	return b.span(n).Overlaps(b.span(other)) && b.region(n).Overlaps(b.region(other))
 }
 
 // aliasing finds what else lies in the memory that the kernel writes. A scalar
@@ -28,7 +33,7 @@ func (b *binding) aliasing() linker.Aliasing {
 	found := linker.Disjoint
 	for _, written := range b.plan.written {
 		for _, other := range b.plan.data {
-			if other != written && b.span(written).Overlaps(b.span(other)) {
+			if other != written && b.overlap(written, other) {
 				found = linker.BuffersOverlap
 			}
 		}
@@ -46,7 +51,5 @@ func (b *binding) goesStale(packed *linker.Node) bool {
 	if packed.Kind != linker.Pointee && packed.Kind != linker.Var || !slices.Contains(b.plan.data, packed) {
 		return false
 	}
-	return slices.ContainsFunc(b.plan.written, func(written *linker.Node) bool {
-		return slices.ContainsFunc(b.objects(packed), func(o object) bool { return b.touches(written, o.Span) })
-	})
+	return slices.ContainsFunc(b.plan.written, func(written *linker.Node) bool { return b.overlap(written, packed) })
 }

@@ -100,22 +100,22 @@ const maxSnapshot = 64 << 10
 // its caller does meanwhile to data that no launch owns. If so, load copies that.
 func (b *binding) detach() bool {
 	for _, p := range b.plan.scalars {
-		if b.claim.Fate(b.scalar(p)) != memory.Settled {
+		if b.claim.Writer(b.scalar(p).Region()) != memory.NoWriter {
 			return false
 		}
 	}
 	var size int64
 	exposed := b.exposed
 	for i, n := range b.plan.data {
-		if b.engine.info.Strict && b.presences[i] != memory.Absent && b.claim.Fate(b.span(n)) != memory.Settled {
+		if b.engine.info.Strict && b.presences[i] != memory.Absent && b.claim.Writer(b.region(n)) != memory.NoWriter {
 			return false // checkPushed reads the host's copy
 		}
 		if b.presences[i] == memory.Present || neverChanges(n) || b.span(n).Size == 0 {
 			continue
 		}
-		switch fate := b.claim.Fate(b.span(n)); {
-		case fate == memory.Owned && !n.Packed, fate == memory.Settled && n.Packed:
-		case fate == memory.Settled && !n.Many && b.plan.compared == nil:
+		switch writer := b.claim.Writer(b.region(n)); {
+		case writer == memory.OwnStream && !n.Packed, writer == memory.NoWriter && n.Packed:
+		case writer == memory.NoWriter && !n.Many && b.plan.compared == nil:
 			exposed, size = append(exposed, n), size+b.span(n).Size
 		default:
 			return false

@@ -56,9 +56,9 @@ func (q *Queue) Prepare(shape *driver.Shape, body Body, id uint64) (stream.Job, 
 	return b, false, nil
 }
 
-func (b *binding) Turn() *memory.Claim { return &b.claim }
+func (b *binding) Claim() *memory.Claim { return &b.claim }
 
-// Run runs the launch, in its claim's turn, and releases b when it has ended.
+// Run runs the launch, once its claim is granted, and releases b when it has ended.
 func (b *binding) Run() error {
 	if !b.loaded {
 		if err := b.load(); err != nil {

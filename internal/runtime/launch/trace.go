@@ -19,7 +19,7 @@ func (b *binding) runTraced() (*backend.Failure, error) {
 // uploadTraced also notes what has travelled that a mapping would have kept on the device.
 func (b *binding) uploadTraced() error {
 	r, kernel := b.engine.trace, backend.Traced(b.plan.Func)
-	b.stage.Cause = trace.Cause{Kernel: kernel, Stream: b.claim.Queue}
+	b.stage.Cause = trace.Cause{Kernel: kernel, Stream: b.claim.Stream}
 	for i, n := range b.plan.data {
 		if b.presences[i] != memory.Absent || n.Packed || n.Kind == linker.Constant {
 			continue
@@ -41,5 +41,5 @@ func (b *binding) record(failed bool) {
 	if !b.Ran.ByDevice {
 		b.Ran.End = r.Now()
 	}
-	r.Ran(backend.Traced(b.plan.Func), b.claim.Queue, b.Shape, b.Ran, failed)
+	r.Ran(backend.Traced(b.plan.Func), b.claim.Stream, b.Shape, b.Ran, failed)
 }

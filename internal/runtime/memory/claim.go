@@ -1,81 +1,71 @@
 package memory
 
-// Taking turns. Whatever uses the host's memory for a device first joins one
-// queue, which all devices share, and then waits for the earlier claims that it
-// conflicts with. The oldest claim never waits, so there is no deadlock as long
-// as nobody waits while holding a claim that has had its turn.
+// Claims are readers-writer locks on regions of the host's memory, granted in the
+// order of their requests. Whatever uses that memory for a device first queues a
+// claim, and then waits for the earlier ones that conflict with it. The oldest
+// never waits, so there is no deadlock as long as nobody waits while holding a
+// claim that has been granted.
 
 import (
-	"sync"
+	"sync/atomic"
 
 	"github.com/throng/throng/internal/device/driver"
 )
 
-// A Claim is a place in the queue. The zero Claim is of no memory.
+// A Claim is a request for memory. The zero Claim asks for none.
 type Claim struct {
-	// Queue is the same for claims that are served in order anyway, or else 0.
-	Queue uint64
+	// Stream is the same for claims that are served in order anyway, or else 0.
+	Stream uint64
 
-	parts      []part
-	exclusive  bool
-	first      bool   // its turn had come when it was queued
-	space      *Space // nil unless it is queued
-	prev, next *Claim
+	parts     []part
+	exclusive bool        // some part is
+	space     *Space      // nil unless it is queued
+	blocked   atomic.Bool // it is queued, and not yet granted
+	queued                // belongs to the queue's lock
 }
 
-// A part has plain addresses, since whoever claims memory keeps it alive, and pointers would have to be cleared.
 type part struct {
-	start, end uintptr
-	exclusive  bool
-	loose      bool // it also covers the gaps between what is claimed
+	Region
+	exclusive bool
 }
-
-func (p *part) overlaps(start, end uintptr) bool { return p.start < end && start < p.end }
-
-var queue struct {
-	sync.Mutex
-	moved     sync.Cond
-	last      *Claim
-	exclusive int // how many claims are
-}
-
-func init() { queue.moved.L = &queue.Mutex }
 
 // Add claims a span: against all other claims if exclusive, else against exclusive ones.
 func (c *Claim) Add(exclusive bool, s Span) {
 	if s.Size > 0 {
-		c.parts, c.exclusive = append(c.parts, part{s.start(), s.end(), exclusive, false}), c.exclusive || exclusive
+		c.parts, c.exclusive = append(c.parts, part{s.Region(), exclusive}), c.exclusive || exclusive
 	}
 }
 
-// maxParts is how many spans of one use are claimed one by one, and not as a whole.
-const maxParts = 8
+// AddRegion is Add for a region, which must not change until the claim is released.
+func (c *Claim) AddRegion(exclusive bool, r Region) {
+	if len(r.intervals()) > 0 {
+		c.parts, c.exclusive = append(c.parts, part{r, exclusive}), c.exclusive || exclusive
+	}
+}
+
+// maxLoneSpans is how many spans are not worth making a region of.
+const maxLoneSpans = 8
 
 // AddAll is Add for any number of spans.
 func (c *Claim) AddAll(exclusive bool, spans []Span) {
-	var whole Span
-	for _, s := range spans {
-		if len(spans) <= maxParts {
-			c.Add(exclusive, s)
-		} else if s.Size > 0 {
-			whole = whole.Join(s)
-		}
+	if len(spans) > maxLoneSpans {
+		c.AddRegion(exclusive, regionOf(spans))
+		return
 	}
-	if whole.Size > 0 {
-		c.Add(exclusive, whole)
-		c.parts[len(c.parts)-1].loose = true
+	for _, s := range spans {
+		c.Add(exclusive, s)
 	}
 }
 
-// Enqueue queues a claim that was made with a table in view. If that is no
-// longer the space's, it releases the claim and reports false.
+// Enqueue queues a claim that was made with a table in view, or with none. If that is
+// no longer the space's, it empties the claim and reports false; see [Space.WithTable].
 func (s *Space) Enqueue(c *Claim, seen *Table) (bool, error) { return s.replace(c, seen, seen) }
 
 // replace is Enqueue that also gives the space a new table. So those who see
 // that table queue behind c, and those who saw the old one are before it.
 func (s *Space) replace(c *Claim, seen, next *Table) (bool, error) {
-	queue.Lock()
-	defer queue.Unlock()
+	claims.Lock()
+	defer claims.Unlock()
 	switch {
 	case s.closed:
 		return false, driver.ErrClosed
@@ -85,114 +75,86 @@ func (s *Space) replace(c *Claim, seen, next *Table) (bool, error) {
 	case next != seen:
 		s.table.Store(next)
 	}
-	if c.prev = queue.last; c.prev != nil {
-		c.prev.next = c
-	}
-	if c.exclusive {
-		queue.exclusive++
-	}
-	// A stream's claims may be far down the queue, and are looked at when they come up.
-	queue.last, c.space, c.first = c, s, (c.Queue == 0 || queue.exclusive == 0) && c.ready()
+	c.space = s
 	s.claims++
+	claims.add(c)
 	return true, nil
 }
 
-// Release ends the claim, if it is queued, and makes it ready for another use.
+// Release ends the claim, granted or not, and makes it ready for another use.
 func (c *Claim) Release() {
-	if c.space != nil {
-		queue.Lock()
-		if c.prev != nil {
-			c.prev.next = c.next
+	if s := c.space; s != nil {
+		claims.Lock()
+		claims.remove(c)
+		if s.claims--; s.claims == 0 && s.closed {
+			close(s.drained)
 		}
-		if c.next != nil {
-			c.next.prev = c.prev
-		} else {
-			queue.last = c.prev
-		}
-		if c.exclusive {
-			queue.exclusive--
-		}
-		c.space.claims--
-		queue.Unlock()
-		queue.moved.Broadcast()
+		claims.Unlock()
 	}
 	c.reset()
 }
 
-func (c *Claim) reset() {
-	c.parts, c.exclusive, c.first, c.space, c.prev, c.next = c.parts[:0], false, false, nil, nil, nil
-}
+func (c *Claim) reset() { c.parts, c.exclusive, c.space = c.parts[:0], false, nil }
 
-// Ready reports whether it is the claim's turn.
-func (c *Claim) Ready() bool {
-	if c.first {
-		return true
-	}
-	queue.Lock()
-	defer queue.Unlock()
-	return c.ready()
-}
+// Granted reports whether a queued claim has nothing more to wait for.
+func (c *Claim) Granted() bool { return !c.blocked.Load() }
 
-// Wait waits for the claim's turn.
+// Wait waits until the claim is granted.
 func (c *Claim) Wait() {
-	if c.first {
-		return
-	}
-	queue.Lock()
-	defer queue.Unlock()
-	for !c.ready() {
-		queue.moved.Wait()
+	if !c.Granted() {
+		<-c.Done()
 	}
 }
 
-func (c *Claim) ready() bool {
-	for earlier := c.prev; earlier != nil && queue.exclusive > 0; earlier = earlier.prev {
-		if (c.exclusive || earlier.exclusive) && c.conflicts(earlier) {
-			return false
+// Done returns a channel that is closed once the claim is granted.
+func (c *Claim) Done() <-chan struct{} {
+	claims.Lock()
+	defer claims.Unlock()
+	if c.done == nil {
+		if c.done = make(chan struct{}); c.Granted() {
+			close(c.done)
 		}
 	}
-	return true
+	return c.done
 }
 
-func (c *Claim) conflicts(other *Claim) bool {
-	for _, p := range c.parts {
-		for _, q := range other.parts {
-			if (p.exclusive || q.exclusive) && p.overlaps(q.start, q.end) {
-				return true
-			}
-		}
-	}
-	return false
-}
+// A Writer is who may write some memory before a claim ends.
+type Writer uint8
 
-// A Fate is what may happen to memory up to the end of a claim.
-type Fate uint8
-
-// The fates.
+// The writers.
 const (
-	Settled   Fate = iota // no claim changes it
-	Owned                 // the claim or its queue owns all of it, so the program will leave it alone
-	Contested             // neither
+	NoWriter    Writer = iota
+	OwnStream          // the claim or its stream holds all of it exclusively, so the program will leave it alone
+	OtherWriter        // neither, or not known to be
 )
 
-// Fate looks at a queued claim and those before it. The span is zero, or not empty.
-func (c *Claim) Fate(s Span) Fate {
-	queue.Lock()
-	defer queue.Unlock()
-	fate := Settled
-	for earlier := c; earlier != nil && queue.exclusive > 0; earlier = earlier.prev {
-		if !earlier.exclusive {
-			continue
-		}
-		for _, p := range earlier.parts {
-			switch {
-			case !p.exclusive || !p.overlaps(s.start(), s.end()):
-			case earlier.Queue == c.Queue && p.start <= s.start() && s.end() <= p.end && !p.loose:
-				return Owned
-			default:
-				fate = Contested
+// maxLookBack is how many earlier writers are tried for being the claim's own stream.
+const maxLookBack = 8
+
+// Writer looks at a queued claim and those before it. The region is among what it claims.
+func (c *Claim) Writer(r Region) Writer {
+	list, writer := r.intervals(), NoWriter
+	for i := range c.parts {
+		if p := &c.parts[i]; p.exclusive && overlap(list, p.intervals()) {
+			if writer = OtherWriter; covers(p.intervals(), list) {
+				return OwnStream
 			}
 		}
 	}
-	return fate
+	if c.Granted() {
+		return writer
+	}
+	claims.Lock()
+	defer claims.Unlock()
+	before := c.ticket
+	for range maxLookBack {
+		n := claims.lastWriter(list, before)
+		if n == nil {
+			break
+		} else if n.claim.Stream == c.Stream && covers(n.intervals(), list) {
+			return OwnStream
+		}
+		writer, before = OtherWriter, n.ticket
+	}
+	return writer
 }

@@ -34,21 +34,21 @@ type use struct {
 
 // Map puts items on the device.
 func (s *Space) Map(items []Item) (*Mapping, error) {
-	var open, turn Claim // the first only keeps the space from closing
+	var open, claim Claim // the first only keeps the space from closing
 	defer open.Release()
 	if _, err := s.Enqueue(&open, nil); err != nil {
 		return nil, err
 	}
 	m := &Mapping{space: s, uses: usesOf(items)}
-	if err := m.enter(&turn); err != nil {
+	if err := m.enter(&claim); err != nil {
 		return nil, err
 	}
 	if s.Trace != nil {
 		m.ended = s.Trace.Mapped(m.size())
 	}
-	turn.Wait()
+	claim.Wait()
 	err := m.fill()
-	turn.Release()
+	claim.Release()
 	if err != nil {
 		return nil, errors.Join(err, m.close(false))
 	}
@@ -82,7 +82,7 @@ func usesOf(items []Item) []use {
 }
 
 // enter gives each use its entry, and queues a claim on them.
-func (m *Mapping) enter(turn *Claim) error {
+func (m *Mapping) enter(claim *Claim) error {
 	s := m.space
 	s.mapping.Lock()
 	defer s.mapping.Unlock()
@@ -92,8 +92,10 @@ func (m *Mapping) enter(turn *Claim) error {
 	for i := range m.uses {
 		u := &m.uses[i]
 		var err error
-		if u.entry, err = table.find(u.Span); u.entry == nil && err == nil {
-			u.entry, err = (&Table{fresh}).find(u.Span)
+		if last := len(fresh) - 1; last < 0 || !fresh[last].Overlaps(u.Span) {
+			u.entry, err = table.find(u.Span)
+		} else if u.entry = fresh[last]; u.end() > u.entry.end() {
+			err = overlapError(u.interval(), u.entry.interval())
 		}
 		switch {
 		case err != nil:
@@ -105,17 +107,19 @@ func (m *Mapping) enter(turn *Claim) error {
 			joined = append(joined, u.Span)
 		}
 	}
-	turn.AddAll(true, made)
-	turn.AddAll(false, joined)
-	next := &Table{slices.Concat(table.entries, fresh)}
-	slices.SortFunc(next.entries, func(a, b *entry) int { return byAddress(a.Span, b.Span) })
-	err := s.house(fresh)
+	claim.AddAll(true, made)
+	claim.AddAll(false, joined)
+	next := table
+	if len(fresh) > 0 {
+		next = &Table{table.entries.with(fresh), table.version + 1}
+	}
+	err := s.allocate(fresh)
 	if err == nil {
-		_, err = s.replace(turn, table, next)
+		_, err = s.replace(claim, table, next)
 	}
 	if err != nil {
 		for _, e := range fresh {
-			err = errors.Join(err, s.vacate(e))
+			err = errors.Join(err, s.free(e))
 		}
 		return err
 	}
@@ -125,9 +129,16 @@ func (m *Mapping) enter(turn *Claim) error {
 	return nil
 }
 
-// house puts entries in as few blocks as it can, so that a kernel can pick among them where they are.
-func (s *Space) house(entries []*entry) error {
-	for s.pool != nil && len(entries) > 0 {
+// allocate puts entries in as few blocks as it can, so that a kernel can pick among them where they are.
+func (s *Space) allocate(entries []*entry) error {
+	if s.pool == nil {
+		a := &allocation{entries: len(entries)}
+		for _, e := range entries {
+			e.allocation = a
+		}
+		return nil
+	}
+	for len(entries) > 0 {
 		var size int64
 		n := 0
 		for ; n < len(entries); n++ {
@@ -141,36 +152,61 @@ func (s *Space) house(entries []*entry) error {
 		if err != nil {
 			return err
 		}
-		h := &home{b, n}
+		a := &allocation{block: b, entries: n}
 		for _, e := range entries[:n] {
-			e.home, e.at.Block = h, b.Block
+			e.allocation, e.at.Block = a, b.Block
 		}
 		entries = entries[n:]
 	}
 	return nil
 }
 
-// vacate frees an entry's block if it was the last there.
-func (s *Space) vacate(e *entry) error {
-	if e.home == nil {
+// free frees an entry's block if it was the last there.
+func (s *Space) free(e *entry) error {
+	if s.pool == nil || e.allocation == nil {
 		return nil
 	}
-	if e.home.entries--; e.home.entries > 0 {
+	if e.allocation.entries--; e.allocation.entries > 0 {
 		return nil
 	}
-	return s.pool.put(e.home.block)
+	return s.pool.put(e.allocation.block)
 }
 
 // fill gives the mapping's new entries their contents.
 func (m *Mapping) fill() (err error) {
 	s := m.space
+	var failure error
+	if s.pool == nil {
+		failure = m.fillInPlace()
+	} else {
+		failure = m.fillOnDevice()
+	}
+	for _, u := range m.uses {
+		if !u.opens {
+			err = cmp.Or(err, u.entry.err)
+		} else if u.entry.err = failure; s.pool != nil && s.pool.info.Strict {
+			u.entry.shadow = slices.Clone(u.Bytes())
+		}
+	}
+	return cmp.Or(failure, err)
+}
+
+func (m *Mapping) fillInPlace() error {
+	var zeros []Span
+	for _, u := range m.uses {
+		if u.opens && !u.to {
+			zeros = append(zeros, u.Span)
+		}
+	}
+	return zero(zeros)
+}
+
+func (m *Mapping) fillOnDevice() error {
+	s := m.space
 	var uploads, zeros []move
 	for _, u := range m.uses {
 		switch last := len(zeros) - 1; {
 		case !u.opens:
-			err = cmp.Or(err, u.entry.err)
-		case s.pool == nil && !u.to:
-			clear(u.Bytes())
 		case u.to:
 			uploads = append(uploads, move{Span: u.Span, at: u.entry.at})
 		case last >= 0 && zeros[last].at.Block == u.entry.at.Block && u.entry.at.Offset-zeros[last].after() <= maxPadding:
@@ -179,29 +215,14 @@ func (m *Mapping) fill() (err error) {
 			zeros = append(zeros, move{Span: u.Span, at: u.entry.at})
 		}
 	}
-	if s.pool == nil {
-		return nil
-	}
-	// A run of zeros may cover small uploads, and a parcel of uploads leaves zeros in its gaps.
-	var failure error
+	// A run of zeros may cover small uploads, and coalesced uploads leave zeros in their gaps.
 	for _, z := range zeros {
 		at := driver.Address{Block: z.at.Block, Offset: z.at.Offset &^ 7}
-		if failure == nil {
-			failure = s.pool.firstUse(func() error { return s.pool.Zero(at, roundUp(z.after(), 8)-at.Offset) })
+		if err := s.pool.firstUse(func() error { return s.pool.Zero(at, roundUp(z.after(), 8)-at.Offset) }); err != nil {
+			return err
 		}
 	}
-	if failure == nil {
-		failure = s.upload(uploads, maxPadding, trace.Call("Map", 0))
-	}
-	for _, u := range m.uses {
-		if u.opens {
-			u.entry.err = failure
-		}
-		if u.opens && s.pool.info.Strict {
-			u.entry.travelled = slices.Clone(u.Bytes())
-		}
-	}
-	return cmp.Or(failure, err)
+	return s.upload(uploads, maxPadding, trace.Call("Map", 0))
 }
 
 // Close waits for what uses the mapping's data. Of the data that no other
@@ -213,13 +234,13 @@ func (m *Mapping) close(filled bool) error {
 	if m.ended != nil {
 		defer m.ended()
 	}
-	var turn Claim
-	defer turn.Release()
-	ended, err := m.leave(&turn, filled)
+	var claim Claim
+	defer claim.Release()
+	ended, err := m.leave(&claim, filled)
 	if err != nil {
 		return err
 	}
-	if turn.Wait(); s.pool == nil {
+	if claim.Wait(); s.pool == nil {
 		return nil
 	}
 	var moves []move
@@ -232,24 +253,24 @@ func (m *Mapping) close(filled bool) error {
 	s.mapping.Lock()
 	defer s.mapping.Unlock()
 	for _, e := range ended {
-		err = errors.Join(err, s.vacate(e))
+		err = errors.Join(err, s.free(e))
 	}
 	return err
 }
 
 // leave queues a claim on the mapping's data, and returns the entries that it was the last to use.
-func (m *Mapping) leave(turn *Claim, filled bool) ([]*entry, error) {
+func (m *Mapping) leave(claim *Claim, filled bool) ([]*entry, error) {
 	s := m.space
 	s.mapping.Lock()
 	defer s.mapping.Unlock()
 	if m.uses == nil {
 		return nil, nil
 	}
-	var ended []*entry
+	var ended []*entry // by address, as the uses are
 	var spans []Span
 	for _, u := range m.uses {
-		if u.from && filled && !slices.Contains(u.entry.back, u.Span) {
-			u.entry.back = append(u.entry.back, u.Span)
+		if u.from && filled && s.pool != nil {
+			u.entry.copyBack(u.Span)
 		}
 		if u.entry.users--; u.entry.users == 0 {
 			ended, u.Span = append(ended, u.entry), u.entry.Span
@@ -257,8 +278,18 @@ func (m *Mapping) leave(turn *Claim, filled bool) ([]*entry, error) {
 		spans = append(spans, u.Span)
 	}
 	m.uses = nil
-	turn.AddAll(true, spans)
-	next := &Table{slices.DeleteFunc(slices.Clone(s.Table().entries), func(e *entry) bool { return e.users == 0 })}
-	_, err := s.replace(turn, nil, next)
+	claim.AddAll(true, spans)
+	table := s.Table()
+	next := table
+	if len(ended) > 0 {
+		next = &Table{table.entries.without(ended), table.version + 1}
+	}
+	for _, e := range ended {
+		e.allocation.shrunk.Store(next.version)
+	}
+	_, err := s.replace(claim, table, next)
+	if next.IsEmpty() {
+		s.memos.clear()
+	}
 	return ended, err
 }

@@ -21,16 +21,16 @@ func (m move) after() int64 { return m.at.Offset + m.Size }
 
 const (
 	// smallMove takes about as long to copy as a transfer takes to start.
-	smallMove = 32 << 10
-	maxParcel = 4 << 20
+	smallMove    = 32 << 10
+	maxCoalesced = 4 << 20
 )
 
-// parcel returns how many of the moves travel with the first, across gaps of at most some bytes.
-func parcel(moves []move, gap int64) int {
+// coalesce returns how many of the moves travel with the first, across gaps of at most some bytes.
+func coalesce(moves []move, gap int64) int {
 	first, n := moves[0], 1
 	for ; n < len(moves) && first.Size <= smallMove; n++ {
 		m, between := moves[n], moves[n].at.Offset-moves[n-1].after()
-		if m.at.Block != first.at.Block || m.Size > smallMove || between < 0 || between > gap || m.after()-first.at.Offset > maxParcel {
+		if m.at.Block != first.at.Block || m.Size > smallMove || between < 0 || between > gap || m.after()-first.at.Offset > maxCoalesced {
 			break
 		}
 	}
@@ -41,7 +41,7 @@ func parcel(moves []move, gap int64) int {
 func (s *Space) upload(moves []move, gap int64, cause trace.Cause) error {
 	defer s.account(moves, true, cause, s.Trace.Now())
 	for len(moves) > 0 {
-		n := parcel(moves, gap)
+		n := coalesce(moves, gap)
 		at, bytes := moves[0].at, moves[0].Bytes()
 		if n > 1 {
 			bytes = make([]byte, moves[n-1].after()-at.Offset)
@@ -57,23 +57,34 @@ func (s *Space) upload(moves []move, gap int64, cause trace.Cause) error {
 	return nil
 }
 
-func (s *Space) download(moves []move, cause trace.Cause) error {
+// download copies to the host. Memory that turns out to be read-only does not stop the other moves.
+func (s *Space) download(moves []move, cause trace.Cause) (refused error) {
 	defer s.account(moves, false, cause, s.Trace.Now())
-	for len(moves) > 0 {
-		n := parcel(moves, smallMove)
-		at, bytes := moves[0].at, moves[0].Bytes()
-		if n > 1 {
-			bytes = make([]byte, moves[n-1].after()-at.Offset)
+	var buffer []byte
+	for n := 0; len(moves) > 0; moves = moves[n:] {
+		first := moves[0]
+		if n = coalesce(moves, smallMove); n == 1 && writable(first.Bytes()) {
+			if err := s.pool.Read(first.Bytes(), first.at); err != nil {
+				return err
+			}
+			continue
 		}
-		if err := s.pool.Read(bytes, at); err != nil {
-			return err
+		// Only a lone move can be longer than the buffer.
+		for at, end := first.at, moves[n-1].after(); at.Offset < end; at.Offset += maxCoalesced {
+			size := min(end-at.Offset, maxCoalesced)
+			buffer = slices.Grow(buffer[:0], int(size))[:size]
+			if err := s.pool.Read(buffer, at); err != nil {
+				return err
+			}
+			for _, m := range moves[:n] {
+				lo, hi := max(m.at.Offset, at.Offset), min(m.after(), at.Offset+size)
+				if !copyChanged(m.Bytes()[lo-m.at.Offset:hi-m.at.Offset], buffer[lo-at.Offset:]) && refused == nil {
+					refused = changedError(m.Span)
+				}
+			}
 		}
-		for i := 0; i < n && n > 1; i++ {
-			copy(moves[i].Bytes(), bytes[moves[i].at.Offset-at.Offset:])
-		}
-		moves = moves[n:]
 	}
-	return nil
+	return refused
 }
 
 // account counts a transfer that has ended.

@@ -27,12 +27,14 @@ type Space struct {
 
 	mapping sync.Mutex // held to make the next table
 	table   atomic.Pointer[Table]
+	memos   memoCache
 
 	toDevice, fromDevice atomic.Int64
 
 	// These belong to the queue's lock.
-	claims int
-	closed bool
+	claims  int
+	closed  bool
+	drained chan struct{} // made by Close, and closed with the last claim
 }
 
 // Attach makes a new space that of a device with memory of its own. At most
@@ -51,6 +53,17 @@ func (s *Space) Table() *Table {
 	return &emptyTable
 }
 
+// WithTable calls f with what is mapped, and keeps that as it is meanwhile. It is
+// for a second try at Enqueue, which others could else make fail for ever.
+func (s *Space) WithTable(f func(*Table)) {
+	s.mapping.Lock()
+	defer s.mapping.Unlock()
+	f(s.Table())
+}
+
+// HasOwnMemory reports whether data has to travel to the device.
+func (s *Space) HasOwnMemory() bool { return s.pool != nil }
+
 // Stats returns how many of the program's bytes have travelled, and how many are on the device.
 func (s *Space) Stats() (toDevice, fromDevice, inUse int64) {
 	if s.pool != nil {
@@ -61,18 +74,17 @@ func (s *Space) Stats() (toDevice, fromDevice, inUse int64) {
 
 // Close refuses new claims, waits for the others, and frees all memory. What is
 // still mapped is not copied back.
-func (s *Space) Close() error {
-	queue.Lock()
-	for s.closed = true; s.claims > 0; {
-		queue.moved.Wait()
+func (s *Space) Close() (err error) {
+	claims.Lock()
+	s.closed, s.drained = true, make(chan struct{})
+	busy := s.claims > 0
+	claims.Unlock()
+	if busy {
+		<-s.drained
 	}
-	queue.Unlock()
-	if s.pool == nil {
+	if s.memos.clear(); s.pool == nil {
 		return nil
 	}
-	var err error
-	for _, e := range s.Table().entries {
-		err = errors.Join(err, s.vacate(e))
-	}
+	s.Table().entries.each(func(e *entry) { err = errors.Join(err, s.free(e)) })
 	return errors.Join(err, s.pool.drain())
 }

@@ -1,5 +1,5 @@
 // Package memory keeps track of where a program's data is: which slices are
-// mapped, whose turn it is to use them, and, on a device with memory of its own,
+// mapped, who may use them now, and, on a device with memory of its own,
 // how they get there and back.
 package memory
 
@@ -29,8 +29,6 @@ func (s Span) Part(offset, size int64) Span { return Span{unsafe.Add(s.Data, off
 func (s Span) Overlaps(other Span) bool {
 	return s.start() < other.end() && other.start() < s.end() && s.Size > 0 && other.Size > 0
 }
-
-func (s Span) contains(other Span) bool { return s.start() <= other.start() && other.end() <= s.end() }
 
 // offsetOf returns how far into s another span starts.
 func (s Span) offsetOf(other Span) int64 { return int64(other.start() - s.start()) }

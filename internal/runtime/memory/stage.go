@@ -48,16 +48,16 @@ type extent struct {
 }
 
 type cluster struct {
-	parent int // its own index, if it stands for the cluster
-	size   int64
-	home   *home // of its last extent
-	mixed  bool  // its extents have different homes
-	block  int   // -1 until it is chosen
+	parent     int // its own index, if it stands for the cluster
+	size       int64
+	allocation *allocation // of its last extent
+	mixed      bool        // its extents have different allocations
+	block      int         // -1 until it is chosen
 }
 
 type stagedBlock struct {
 	block
-	home *home // nil if it is borrowed
+	allocation *allocation // nil if it is borrowed
 }
 
 // smallCluster is the size below which clusters share a block, and so a transfer.
@@ -90,24 +90,24 @@ func (st *Stage) Plan(s *Space, table *Table, maxBlocks int) error {
 		return err
 	}
 	for _, e := range st.extents {
-		var h *home
+		var a *allocation
 		if e.entry != nil {
-			h = e.entry.home
+			a = e.entry.allocation
 		}
 		c := st.clusterOf(e.root)
-		c.mixed = c.mixed || c.size > 0 && c.home != h
-		c.home, c.size = h, c.size+e.Size
+		c.mixed = c.mixed || c.size > 0 && c.allocation != a
+		c.allocation, c.size = a, c.size+e.Size
 	}
 	common := -1
 	for i := range st.extents {
 		e := &st.extents[i]
 		c := st.clusterOf(e.root)
-		inPlace := c.home != nil && !c.mixed
+		inPlace := c.allocation != nil && !c.mixed
 		switch {
 		case c.block >= 0:
 		case inPlace:
-			if c.block = slices.IndexFunc(st.blocks, func(b stagedBlock) bool { return b.home == c.home }); c.block < 0 {
-				c.block = st.addBlock(stagedBlock{c.home.block, c.home})
+			if c.block = slices.IndexFunc(st.blocks, func(b stagedBlock) bool { return b.allocation == c.allocation }); c.block < 0 {
+				c.block = st.addBlock(stagedBlock{c.allocation.block, c.allocation})
 			}
 		case c.size >= smallCluster && len(st.clusters) <= maxBlocks:
 			c.block = st.addBlock(stagedBlock{})
@@ -179,13 +179,13 @@ func (st *Stage) addressOf(e extent, s Span) driver.Address {
 	return driver.Address{Block: st.Block(e.block), Offset: e.offset + e.offsetOf(s)}
 }
 
-func (st *Stage) isBorrowed(e extent) bool { return st.blocks[e.block].home == nil }
+func (st *Stage) isBorrowed(e extent) bool { return st.blocks[e.block].allocation == nil }
 
-// Upload puts the data on the device, in the turn of a claim on it.
+// Upload puts the data on the device, under a claim on it.
 func (st *Stage) Upload() error {
 	pool := st.space.pool
 	for i, b := range st.blocks {
-		if b.home == nil {
+		if b.allocation == nil {
 			borrowed, err := pool.get(b.size)
 			if err != nil {
 				return err
@@ -247,7 +247,7 @@ func (st *Stage) Download() error {
 // Reset gives borrowed blocks back, and empties the stage.
 func (st *Stage) Reset() (err error) {
 	for _, b := range st.blocks {
-		if b.home == nil && b.Block != 0 {
+		if b.allocation == nil && b.Block != 0 {
 			err = errors.Join(err, st.space.pool.put(b.block))
 		}
 	}

@@ -4,65 +4,85 @@ package memory
 
 import (
 	"fmt"
-	"sort"
+	"slices"
+	"sync/atomic"
 
 	"github.com/throng/throng/internal/device/driver"
 )
 
 // A Table is what was mapped at one moment. It never changes.
 type Table struct {
-	entries []*entry // by address; none overlap
+	entries *tree
+	version uint64 // counts the space's tables
 }
 
 // An entry is the outermost mapping of a span.
 type entry struct {
 	Span
-	at   driver.Address
-	home *home
-	err  error // why it never reached the device; read it only in a claim's turn
-	// travelled is what the host's copy held when it was mapped, or last pushed or
+	at         driver.Address
+	allocation *allocation
+	err        error // why it never got its contents; read it only under a claim
+	// shadow is what the host's copy held when it was mapped, or last pushed or
 	// pulled. Only a strict device keeps it. Claims guard it as they do the span.
-	travelled []byte
+	shadow []byte
 
 	// These belong to Space.mapping.
 	users int
 	back  []Span // to copy when the last user leaves
 }
 
-// A home is a block that holds the entries of one call of Map.
-type home struct {
+// An allocation holds entries of one call of Map. It has no block if the device uses the host's memory.
+type allocation struct {
 	block
-	entries int // belongs to Space.mapping
+	entries int           // belongs to Space.mapping
+	shrunk  atomic.Uint64 // the version of the latest table that dropped one of them
 }
 
 func (e *entry) addressOf(s Span) driver.Address { return e.at.Add(e.offsetOf(s)) }
 
-// find returns the entry that holds a span, or nil if it is not mapped.
+// copyBack asks for part of an entry to be copied back. Merging whenever the list is full keeps it short at a constant cost.
+func (e *entry) copyBack(s Span) {
+	if len(e.back) == cap(e.back) {
+		e.back = merge(e.back)
+		e.back = slices.Grow(e.back, len(e.back))
+	}
+	e.back = append(e.back, s)
+}
+
+// find returns the entry that holds a span, or nil if it is empty or not mapped.
 func (t *Table) find(s Span) (*entry, error) {
-	i := sort.Search(len(t.entries), func(i int) bool { return t.entries[i].end() > s.start() })
-	if i == len(t.entries) || !t.entries[i].Overlaps(s) {
+	found := t.entries.find(s.interval())
+	switch {
+	case found == nil || s.Size == 0:
 		return nil, nil
+	case !found.contains(s.interval()):
+		return nil, overlapError(s.interval(), found.interval)
 	}
-	if e := t.entries[i]; !e.contains(s) {
-		return nil, overlapError(s, e.Span)
-	}
-	return t.entries[i], nil
+	return found.entry, nil
 }
 
 // overlapError completes a sentence about data that is neither inside a mapping nor outside.
-func overlapError(s, mapped Span) error {
-	shared := int64(min(s.end(), mapped.end()) - max(s.start(), mapped.start()))
-	return fmt.Errorf("partly overlaps a mapping: %d of its %d bytes are in one of %d; map the whole slice, and use parts of that", shared, s.Size, mapped.Size)
+func overlapError(data, mapped interval) error {
+	shared := min(data.end, mapped.end) - max(data.start, mapped.start)
+	return fmt.Errorf("partly overlaps a mapping: %d of its %d bytes are in one of %d; map the whole slice, and use parts of that",
+		shared, data.end-data.start, mapped.end-mapped.start)
 }
 
-// Address returns where a span that is Present lies on the device, in the turn of a claim on it.
+// Address returns where a span that is Present lies on the device, under a claim on it.
 func (t *Table) Address(s Span) (driver.Address, error) {
 	e, _ := t.find(s)
 	return e.addressOf(s), e.err
 }
 
 // IsEmpty reports whether nothing is mapped.
-func (t *Table) IsEmpty() bool { return len(t.entries) == 0 }
+func (t *Table) IsEmpty() bool { return t.entries == nil }
+
+// Holds reports whether there is something in some spans, and all of it is mapped.
+func (t *Table) Holds(spans []Span) bool {
+	r := regionOf(spans)
+	var c census
+	return t.count(&c, r.intervals()) == nil && c.mapped > 0 && c.mapped == c.total
+}
 
 // A Presence tells how much of some data is mapped.
 type Presence uint8
@@ -74,30 +94,43 @@ const (
 	Scattered          // only some, or in several blocks
 )
 
-// Presence looks spans up. Empty ones do not count.
-func (t *Table) Presence(spans ...Span) (Presence, error) {
-	if t.IsEmpty() {
-		return Absent, nil
-	}
-	var first *entry
-	absent, apart := false, false
-	for _, s := range spans {
-		switch e, err := t.find(s); {
-		case err != nil:
-			return Absent, err
-		case e == nil:
-			absent = absent || s.Size > 0
-		case first == nil:
-			first = e
-		default:
-			apart = apart || e.home != first.home
-		}
-	}
-	switch {
-	case first == nil:
-		return Absent, nil
-	case absent || apart:
-		return Scattered, nil
+// Presence looks a span up. An empty one is Absent.
+func (t *Table) Presence(s Span) (Presence, error) {
+	if e, err := t.find(s); e == nil {
+		return Absent, err
 	}
 	return Present, nil
+}
+
+// A census tells where some intervals are mapped.
+type census struct {
+	total, mapped int
+	allocations   []*allocation // may repeat
+}
+
+func (c *census) presence() Presence {
+	switch {
+	case c.mapped == 0:
+		return Absent
+	case c.mapped < c.total, len(c.allocations) > 1 && c.allocations[0].Block != 0:
+		return Scattered
+	}
+	return Present
+}
+
+// count adds to a census the intervals of a sorted list.
+func (t *Table) count(c *census, list []interval) (err error) {
+	c.total += len(list)
+	t.entries.meet(list, func(found *tree, inside []interval) {
+		for _, in := range [...]interval{inside[0], inside[len(inside)-1]} {
+			if err == nil && !found.contains(in) {
+				err = overlapError(in, found.interval)
+			}
+		}
+		c.mapped += len(inside)
+		if a := found.entry.allocation; len(c.allocations) == 0 || c.allocations[len(c.allocations)-1] != a {
+			c.allocations = append(c.allocations, a)
+		}
+	})
+	return err
 }

@@ -17,30 +17,43 @@ type Transfer struct {
 	entries  []*entry
 }
 
-// NewTransfer queues a transfer. queue is as in Claim.
-func (s *Space) NewTransfer(spans []Span, toDevice bool, queue uint64) (*Transfer, error) {
-	verb := map[bool]string{true: "Push", false: "Pull"}[toDevice]
+// NewTransfer queues a transfer. stream is as in Claim.
+func (s *Space) NewTransfer(spans []Span, toDevice bool, stream uint64) (*Transfer, error) {
+	t := &Transfer{Claim: Claim{Stream: stream}, space: s, toDevice: toDevice}
 	spans = merge(spans)
-	for {
-		table := s.Table()
-		t := &Transfer{Claim: Claim{Queue: queue}, space: s, toDevice: toDevice}
-		for _, span := range spans {
-			e, err := table.find(span)
-			if err != nil {
-				return nil, fmt.Errorf("throng: cannot %s data that %w", verb, err)
-			} else if e == nil {
-				return nil, fmt.Errorf("throng: cannot %s %d bytes that are not mapped on this device; Map them first", verb, span.Size)
-			}
-			t.moves, t.entries = append(t.moves, move{Span: span, at: e.addressOf(span)}), append(t.entries, e)
-		}
-		t.AddAll(true, spans)
-		if queued, err := s.Enqueue(&t.Claim, table); queued || err != nil {
-			return t, err
-		}
+	queued, err := t.enqueue(spans, s.Table())
+	if !queued && err == nil {
+		s.WithTable(func(table *Table) { _, err = t.enqueue(spans, table) })
 	}
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
 }
 
-// Run copies, in the claim's turn, and releases the claim.
+func (t *Transfer) enqueue(spans []Span, table *Table) (bool, error) {
+	t.moves, t.entries = t.moves[:0], t.entries[:0]
+	for _, span := range spans {
+		e, err := table.find(span)
+		if err != nil {
+			return false, fmt.Errorf("throng: cannot %s data that %w", t.verb(), err)
+		} else if e == nil {
+			return false, fmt.Errorf("throng: cannot %s %d bytes that are not mapped on this device; Map them first", t.verb(), span.Size)
+		}
+		t.moves, t.entries = append(t.moves, move{Span: span, at: e.addressOf(span)}), append(t.entries, e)
+	}
+	t.AddAll(true, spans)
+	return t.space.Enqueue(&t.Claim, table)
+}
+
+func (t *Transfer) verb() string {
+	if t.toDevice {
+		return "Push"
+	}
+	return "Pull"
+}
+
+// Run copies, once the claim is granted, and releases it.
 func (t *Transfer) Run() error {
 	defer t.Release()
 	for _, e := range t.entries {
@@ -52,12 +65,12 @@ func (t *Transfer) Run() error {
 	switch {
 	case t.space.pool == nil:
 	case t.toDevice:
-		err = t.space.upload(t.moves, 0, trace.Call("Push", t.Queue))
+		err = t.space.upload(t.moves, 0, trace.Call("Push", t.Stream))
 	default:
-		err = t.space.download(t.moves, trace.Call("Pull", t.Queue))
+		err = t.space.download(t.moves, trace.Call("Pull", t.Stream))
 	}
 	for i, e := range t.entries {
-		e.noteTravel(t.moves[i].Span)
+		e.updateShadow(t.moves[i].Span)
 	}
 	return err
 }

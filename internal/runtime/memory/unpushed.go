@@ -4,10 +4,10 @@ package memory
 
 import "bytes"
 
-// noteTravel says that the host's copy of part of an entry is as the program means it to be.
-func (e *entry) noteTravel(s Span) {
-	if e.travelled != nil {
-		copy(e.travelled[e.offsetOf(s):], s.Bytes())
+// updateShadow says that the host's copy of part of an entry is as the program means it to be.
+func (e *entry) updateShadow(s Span) {
+	if e.shadow != nil {
+		copy(e.shadow[e.offsetOf(s):], s.Bytes())
 	}
 }
 
@@ -19,7 +19,7 @@ func (t *Table) Unpushed(s Span) int64 {
 	if e == nil {
 		return -1
 	}
-	now, then := s.Bytes(), e.travelled[e.offsetOf(s):][:s.Size]
+	now, then := s.Bytes(), e.shadow[e.offsetOf(s):][:s.Size]
 	if bytes.Equal(now, then) {
 		return -1
 	}

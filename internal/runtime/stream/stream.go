@@ -13,8 +13,8 @@ import (
 
 // A Job is a launch or a transfer. Either Run or Drop is called, once.
 type Job interface {
-	// Turn returns the job's queued claim, or nil.
-	Turn() *memory.Claim
+	// Claim returns the job's queued claim, or nil.
+	Claim() *memory.Claim
 	// Run may leave the job running on the device, until the stream next settles.
 	Run() error
 	Drop()
@@ -23,8 +23,8 @@ type Job interface {
 // A Func is a job that claims nothing.
 type Func func() error
 
-// Turn returns nil.
-func (Func) Turn() *memory.Claim { return nil }
+// Claim returns nil.
+func (Func) Claim() *memory.Claim { return nil }
 
 // Run calls f.
 func (f Func) Run() error { return f() }
@@ -34,23 +34,29 @@ func (Func) Drop() {}
 
 // A Stream is safe for concurrent use.
 type Stream struct {
-	// ID is the Queue of its jobs' claims.
+	// ID is the Stream of its jobs' claims.
 	ID uint64
 
 	ctx    context.Context
 	settle func() error
-	word   func(error) error
+	public func(error) error
 
 	submitting sync.Mutex // keeps jobs in the order of their claims
 
 	mu       sync.Mutex
-	moved    sync.Cond
+	room     sync.Cond // only the holder of submitting waits for it
 	jobs     []Job
 	working  bool
 	accepted uint64 // jobs so far
 	ended    uint64
-	wanted   []uint64 // the counts of ended jobs that goroutines are waiting for
+	awaited  []milestone // in order
 	err      error
+}
+
+// A milestone is a count of ended jobs that goroutines are waiting for.
+type milestone struct {
+	count   uint64
+	reached chan struct{}
 }
 
 // maxQueued bounds how far a program runs ahead of its device.
@@ -59,10 +65,10 @@ const maxQueued = 512
 var lastID atomic.Uint64
 
 // New returns a stream. settle waits for the jobs that have been left running,
-// and word turns an error into the one that users see.
-func New(ctx context.Context, settle func() error, word func(error) error) *Stream {
-	s := &Stream{ID: lastID.Add(1), ctx: ctx, settle: settle, word: word}
-	s.moved.L = &s.mu
+// and public turns an error into the one that users see.
+func New(ctx context.Context, settle func() error, public func(error) error) *Stream {
+	s := &Stream{ID: lastID.Add(1), ctx: ctx, settle: settle, public: public}
+	s.room.L = &s.mu
 	return s
 }
 
@@ -104,20 +110,23 @@ func (s *Stream) awaitRoom() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for len(s.jobs) >= maxQueued {
-		s.moved.Wait()
+		s.room.Wait()
 	}
 	return cmp.Or(s.err, s.ctx.Err())
 }
 
 // await waits, with mu held, for the jobs so far.
 func (s *Stream) await() {
-	count := s.accepted
-	if s.ended < count {
-		s.wanted = append(s.wanted, count)
+	if s.ended == s.accepted {
+		return
 	}
-	for s.ended < count {
-		s.moved.Wait()
+	if n := len(s.awaited); n == 0 || s.awaited[n-1].count < s.accepted {
+		s.awaited = append(s.awaited, milestone{s.accepted, make(chan struct{})})
 	}
+	reached := s.awaited[len(s.awaited)-1].reached
+	s.mu.Unlock()
+	<-reached
+	s.mu.Lock()
 }
 
 // Wait waits for the jobs so far. It returns the first error, and forgets it.
@@ -126,14 +135,17 @@ func (s *Stream) Wait() error {
 	defer s.mu.Unlock()
 	s.await()
 	// After an error nothing more is accepted, and what has been must not outlive it.
-	for s.err != nil && s.working {
-		s.moved.Wait()
+	for s.err != nil && s.ended < s.accepted {
+		s.await()
 	}
 	err, cancelled := s.err, s.ctx.Err()
-	if s.err = nil; err != nil && cancelled != nil && !errors.Is(err, cancelled) {
-		return errors.Join(err, cancelled)
+	switch s.err = nil; {
+	case cancelled == nil:
+		return err
+	case err == nil || errors.Is(err, cancelled):
+		return cancelled
 	}
-	return cmp.Or(err, cancelled)
+	return errors.Join(err, cancelled)
 }
 
 func (s *Stream) work() {
@@ -142,22 +154,26 @@ func (s *Stream) work() {
 	for taken := s.ended; len(s.jobs) > 0; {
 		job := s.jobs[0]
 		if s.jobs[0], s.jobs, taken = nil, s.jobs[1:], taken+1; len(s.jobs) == maxQueued/2 {
-			s.moved.Broadcast()
+			s.room.Signal()
 		}
 		if s.err != nil {
 			job.Drop()
 		} else {
 			s.unlocked(func() error { return s.run(job) })
 		}
-		if len(s.jobs) == 0 || s.err != nil || len(s.wanted) > 0 && s.wanted[0] <= taken {
+		if len(s.jobs) == 0 || s.err != nil || s.isAwaited(taken) {
 			s.unlocked(s.settle)
-			for s.ended = taken; len(s.wanted) > 0 && s.wanted[0] <= taken; {
-				s.wanted = s.wanted[1:]
+			for s.ended = taken; s.isAwaited(taken); s.awaited = s.awaited[1:] {
+				close(s.awaited[0].reached)
 			}
-			s.moved.Broadcast()
 		}
 	}
 	s.working = false
+}
+
+// isAwaited reports whether someone can go on once so many jobs have ended.
+func (s *Stream) isAwaited(count uint64) bool {
+	return len(s.awaited) > 0 && s.awaited[0].count <= count
 }
 
 // unlocked calls f without mu, and keeps its error if that is the first.
@@ -165,16 +181,19 @@ func (s *Stream) unlocked(f func() error) {
 	s.mu.Unlock()
 	err := f()
 	if s.mu.Lock(); err != nil && s.err == nil {
-		s.err = s.word(err)
+		s.err = s.public(err)
 	}
 }
 
 func (s *Stream) run(job Job) error {
 	var err error
-	if turn := job.Turn(); turn == nil || !turn.Ready() {
+	if claim := job.Claim(); claim == nil || !claim.Granted() {
 		// What has been left running holds claims, and its error comes first.
-		if err = s.settle(); err == nil && turn != nil {
-			turn.Wait()
+		if err = s.settle(); err == nil && claim != nil && !claim.Granted() {
+			select {
+			case <-claim.Done():
+			case <-s.ctx.Done():
+			}
 		}
 	}
 	if err != nil || s.ctx.Err() != nil {

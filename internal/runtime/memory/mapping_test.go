@@ -1,0 +1,249 @@
+package memory
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/throng/throng/internal/device/driver"
+)
+
+// A model is mappings as the manual describes them, byte by byte.
+type model struct {
+	arena        []byte
+	host, device []byte
+	owner        []*outermost
+}
+
+type outermost struct {
+	at, end, users int
+	back           []Span
+}
+
+func (m *model) bounds(s Span) (at, end int) {
+	at = int(spanOf(m.arena).offsetOf(s))
+	return at, at + int(s.Size)
+}
+
+// find returns what holds a span, or nil, and whether the span is all in that or all unmapped.
+func (m *model) find(s Span) (*outermost, bool) {
+	at, end := m.bounds(s)
+	return m.owner[at], !slices.ContainsFunc(m.owner[at:end], func(o *outermost) bool { return o != m.owner[at] })
+}
+
+func (m *model) open(s Span, to bool) {
+	at, end := m.bounds(s)
+	if m.owner[at] == nil {
+		copy(m.owner[at:], slices.Repeat([]*outermost{{at: at, end: end}}, end-at))
+		if clear(m.device[at:end]); to {
+			copy(m.device[at:end], m.host[at:])
+		}
+	}
+	m.owner[at].users++
+}
+
+func (m *model) close(s Span, from bool) {
+	o, _ := m.find(s)
+	if from {
+		o.back = append(o.back, s)
+	}
+	if o.users--; o.users > 0 {
+		return
+	}
+	for _, s := range o.back {
+		at, end := m.bounds(s)
+		copy(m.host[at:end], m.device[at:])
+	}
+	clear(m.owner[o.at:o.end])
+}
+
+func transfer(s *Space, toDevice bool, spans ...Span) error {
+	t, err := s.NewTransfer(spans, toDevice, 0)
+	if err != nil {
+		return err
+	}
+	t.Wait()
+	return t.Run()
+}
+
+// increment is a launch that adds one to each byte of some spans, which are the rows of one root.
+func increment(s *Space, d *fakeDevice, spans ...Span) error {
+	var st Stage
+	for _, span := range spans {
+		st.Add(0, span, false)
+		st.Written(span)
+	}
+	err := st.Plan(s, s.Table(), 1)
+	if err == nil {
+		err = st.Upload()
+	}
+	for i := 0; i < len(spans) && err == nil; i++ {
+		block, offset := st.Place(i)
+		b := d.at(driver.Address{Block: st.Block(block), Offset: offset}, spans[i].Size)
+		for k := range b {
+			b[k]++
+		}
+	}
+	if err == nil {
+		err = st.Download()
+	}
+	return errors.Join(err, st.Reset())
+}
+
+func TestMappingsAgreeWithModel(t *testing.T) {
+	type held struct {
+		*Mapping
+		span Span
+		from bool
+	}
+	for seed := range 20 {
+		s, d := deviceSpace(t)
+		random, size := seeded(seed), 200<<(seed%4)
+		m := &model{make([]byte, size), make([]byte, size), make([]byte, size), make([]*outermost, size)}
+		var live []held
+		for step := range 600 {
+			span := spanOf(m.arena[random.IntN(size-30):][:1+random.IntN(1+random.IntN(30))])
+			at, end := m.bounds(span)
+			owner, whole := m.find(span)
+			var err error
+			switch to, from := random.IntN(2) == 0, random.IntN(2) == 0; random.IntN(6) {
+			case 0, 1:
+				var mapping *Mapping
+				if mapping, err = s.Map([]Item{{[]Span{span}, to, from}}); whole {
+					m.open(span, to)
+					live = append(live, held{mapping, span, from})
+				}
+			case 2:
+				if whole = true; len(live) > 0 {
+					i := random.IntN(len(live))
+					m.close(live[i].span, live[i].from)
+					err = live[i].Close()
+					live = slices.Delete(live, i, i+1)
+				}
+			case 3:
+				if err, whole = transfer(s, to, span), whole && owner != nil; whole && to {
+					copy(m.device[at:end], m.host[at:])
+				} else if whole {
+					copy(m.host[at:end], m.device[at:])
+				}
+			default:
+				// A second row may be mapped elsewhere, or not at all, or overlap the first.
+				rows := []Span{span, spanOf(m.arena[random.IntN(size):][:1])}
+				err = increment(s, d, rows...)
+				for i := 0; i < len(rows) && whole; i++ {
+					for at, end := m.bounds(rows[i]); at < end; at++ {
+						if m.owner[at] != nil {
+							m.device[at]++
+						} else {
+							m.host[at]++
+						}
+					}
+				}
+			}
+			if (err == nil) != whole || !bytes.Equal(m.arena, m.host) {
+				t.Fatalf("seed %d, step %d: got error %v, and should succeed: %t\ngot  %v\nwant %v", seed, step, err, whole, m.arena, m.host)
+			}
+			checkBalance(t, s.Table().entries)
+		}
+	}
+}
+
+func checkBalance(t *testing.T, n *tree) {
+	for ; n != nil; n = n.right {
+		if l, r := n.left.height(), n.right.height(); n.levels != 1+max(l, r) || max(l-r, r-l) > 1 {
+			t.Fatalf("a tree of height %d has subtrees of %d and %d", n.levels, l, r)
+		}
+		checkBalance(t, n.left)
+	}
+}
+
+func TestOldTablesStayAsTheyWere(t *testing.T) {
+	s, random, rows := hostSpace(t), seeded(1), rowsOf(500, 4)
+	random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	slices.SortFunc(rows[:200], byAddress)
+	batches := [][]Span{rows[:3], rows[3:100], rows[100:101], rows[101:200], rows[200:220], rows[220:]}
+	var mappings []*Mapping
+	var tables []*Table
+	for _, batch := range batches {
+		mappings, tables = append(mappings, mustMap(t, s, true, false, batch...)), append(tables, s.Table())
+	}
+	for _, m := range mappings {
+		check(t, m.Close())
+		tables = append(tables, s.Table())
+	}
+	for i, table := range tables {
+		checkBalance(t, table.entries)
+		for k, batch := range batches {
+			want := k <= i && i < k+len(batches)
+			if table.Holds(batch) != want || slices.ContainsFunc(batch, func(s Span) bool { return table.Holds([]Span{s}) != want }) {
+				t.Errorf("table %d should hold batch %d: %t", i, k, want)
+			}
+		}
+	}
+}
+
+// What Map and Close do to the table is to make nodes, so allocations count their steps.
+func TestMapCostsLittleMoreAmongMany(t *testing.T) {
+	cost := func(n int) float64 {
+		s, rows := hostSpace(t), rowsOf(n, 4)
+		for i := 0; i < n; i += 2 {
+			mustMap(t, s, true, true, rows[i])
+		}
+		next := 1
+		return testing.AllocsPerRun(100, func() {
+			check(t, mustMap(t, s, true, true, rows[next]).Close())
+			next = (next + 74) % n
+		})
+	}
+	if few, many := cost(200), cost(20_000); many > 2*few {
+		t.Errorf("%v allocations among 100 mappings, and %v among 10,000", few, many)
+	}
+}
+
+func TestNestedMappingsLeaveLittleBehind(t *testing.T) {
+	s, _ := deviceSpace(t)
+	data := make([]byte, 100)
+	outer := mustMap(t, s, true, false, spanOf(data))
+	for i := range 1000 {
+		check(t, mustMap(t, s, false, true, spanOf(data[i%3*10:][:5])).Close())
+	}
+	if n := len(outer.uses[0].entry.back); n > 12 {
+		t.Errorf("three spans to copy back are kept as %d", n)
+	}
+}
+
+// Each of these would wait for ever if it claimed the gaps between its rows.
+func TestRowsLeaveTheirGapsAlone(t *testing.T) {
+	s, rows := hostSpace(t), rowsOf(100, 8)
+	defer enqueue(t, s, 0, nil, []Span{rows[50].Part(8, 8)}).Release()
+	m := mustMap(t, s, true, true, rows...)
+	check(t, errors.Join(mustMap(t, s, true, true, rows...).Close(), transfer(s, true, rows...), transfer(s, false, rows...), m.Close()))
+}
+
+func TestSmallRowsTravelTogether(t *testing.T) {
+	s, d := deviceSpace(t)
+	check(t, mustMap(t, s, true, true, rowsOf(1000, 12)...).Close())
+	if to, from, inUse := s.Stats(); d.writes != 1 || d.reads != 1 || to != 12_000 || from != 12_000 || inUse != 0 {
+		t.Errorf("%d writes of %d bytes, %d reads of %d, and %d bytes in use", d.writes, to, d.reads, from, inUse)
+	}
+}
+
+func TestPoolMakesWay(t *testing.T) {
+	s, d := deviceSpace(t)
+	d.room = 4096
+	data := make([]byte, 4096)
+	for range 3 {
+		check(t, mustMap(t, s, true, false, spanOf(data[:1000])).Close())
+	}
+	if d.last != 1 {
+		t.Errorf("the same size took %d blocks", d.last)
+	}
+	mustMap(t, s, true, false, spanOf(data))
+	table := s.Table()
+	_, err := s.Map([]Item{{Spans: rowsOf(1, 1)}})
+	if !errors.Is(err, driver.ErrOutOfMemory) || !strings.Contains(err.Error(), "4096 are in use") || s.Table() != table {
+		t.Errorf("got %v", err)
+	}
+}
