@@ -116,10 +116,12 @@ func (d *Device) Close() error {
 	return err
 }
 
+var errNilDevice = errors.New("throng: use of a nil Device")
+
 func (d *Device) usable() error {
 	switch {
 	case d == nil:
-		return errors.New("throng: use of a nil Device")
+		return errNilDevice
 	case d.closed.Load():
 		return ErrClosed
 	}

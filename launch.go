@@ -5,9 +5,7 @@ import (
 	"reflect"
 
 	"github.com/throng/throng/internal/device/driver"
-	"github.com/throng/throng/internal/device/host"
 	"github.com/throng/throng/internal/runtime/memory"
-	"github.com/throng/throng/internal/sys/bound"
 )
 
 // A Queue runs launches. [*Device] waits for each, and [*Stream] queues them in order.
@@ -73,7 +71,7 @@ func (d *Device) submit(g *Grid, b *body) error {
 	case shape.Size[0] == 0:
 		return err
 	case d.compiled == nil:
-		return publicError(d.runOnHost(shape, *b, 0))
+		return publicError(d.runOnHost(nil, &shape, b, 0))
 	}
 	return publicError(d.compiled.launch(shape, *b))
 }
@@ -92,33 +90,4 @@ func (b *body) isNil() bool {
 		return (v.Kind() == reflect.Func || v.Kind() == reflect.Pointer) && v.IsNil()
 	}
 	return b.for1 == nil && b.for2 == nil && b.for3 == nil
-}
-
-func (b body) runOnHost(shape driver.Shape) error {
-	b.for1, b.for2, b.for3 = bound.Unwrap(b.for1), bound.Unwrap(b.for2), bound.Unwrap(b.for3)
-	return host.Run(shape, hostBody{b, &shape})
-}
-
-type hostBody struct {
-	body
-	shape *driver.Shape
-}
-
-// Row runs threads as plain Go. The compiler knows this method by name:
-// whatever its calls can reach is a kernel.
-func (b hostBody) Row(at *[3]int, end int, member *host.Member) {
-	y, z := at[1], at[2]
-	for x := at[0]; x < end; x++ {
-		at[0] = x
-		switch {
-		case b.for1 != nil:
-			b.for1(x)
-		case b.for2 != nil:
-			b.for2(x, y)
-		case b.for3 != nil:
-			b.for3(x, y, z)
-		default:
-			b.kernel.Run(Thread{Dim{x, y, z}, b.shape, member})
-		}
-	}
 }

@@ -68,10 +68,11 @@ func testNilBodies(t *testing.T, dev *throng.Device) {
 }
 
 func testClosed(t *testing.T, dev *throng.Device) {
-	if err := errors.Join(dev.Wait(), dev.Close(), dev.Close()); err != nil {
-		t.Fatal(err)
+	done, s := make([]int32, 9), dev.NewStream(t.Context())
+	if err := errors.Join(dev.Wait(), s.For(len(done), func(i int) { done[i]++ }), dev.Close(), dev.Close(), s.Wait()); err != nil || done[8] != 1 {
+		t.Fatalf("a launch that was queued before Close left %v, with error %v", done, err)
 	}
-	for i, err := range []error{dev.For(1, func(int) {}), dev.For(0, func(int) {}), dev.Launch(throng.Threads(1), forbidden{}), dev.Wait()} {
+	for i, err := range []error{s.For(1, func(int) {}), s.Wait(), dev.For(1, func(int) {}), dev.For(0, func(int) {}), dev.Launch(throng.Threads(1), forbidden{}), dev.Wait()} {
 		if !errors.Is(err, throng.ErrClosed) {
 			t.Errorf("call %d: got %v, want ErrClosed", i, err)
 		}

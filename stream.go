@@ -1,6 +1,7 @@
 package throng
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -60,14 +61,15 @@ func (s *Stream) For3(w, h, depth int, f func(x, y, z int)) error {
 func (s *Stream) Launch(g Grid, k Kernel) error { return s.submit(g, body{kernel: k}) }
 
 // Wait waits for all that has been queued. It returns the first error since the last Wait.
+// Work that was queued before the device was closed runs, and is no error.
 func (s *Stream) Wait() error {
 	if s == nil || s.jobs == nil {
 		return errNoStream
 	}
-	if err := s.jobs.Wait(); err != nil {
-		return err
+	if s.device == nil {
+		return cmp.Or(s.jobs.Wait(), errNilDevice)
 	}
-	return s.device.Wait()
+	return s.jobs.Wait()
 }
 
 // Device returns the device that the stream runs on.
@@ -90,7 +92,7 @@ func (s *Stream) submit(g Grid, b body) error {
 			return stream.Func(func() error { return nil }), false, err
 		case s.compiled == nil:
 			shape, b := shape, b // only these copies escape
-			return stream.Func(func() error { return s.device.runOnHost(shape, b, s.jobs.ID) }), true, nil
+			return stream.Func(func() error { return s.device.runOnHost(s.interrupt, &shape, &b, s.jobs.ID) }), true, nil
 		}
 		return s.compiled.prepare(shape, b, s.jobs.ID)
 	})

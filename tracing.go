@@ -1,29 +1,15 @@
 package throng
 
-// Recording launches on the host device. Package launch records those on the others.
+// Naming the kernels of the host device in a trace. Package launch names those of the others.
 
 import (
 	"reflect"
 	"runtime"
 	"strings"
 
-	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/device/trace"
 	"github.com/throng/throng/internal/sys/bound"
 )
-
-// runOnHost runs a launch for a stream, which is 0 for the device's own calls.
-func (d *Device) runOnHost(shape driver.Shape, b body, stream uint64) error {
-	r := d.space.Trace
-	if r == nil {
-		return b.runOnHost(shape)
-	}
-	start := r.Now()
-	err := b.runOnHost(shape)
-	ran := r.Since(start)
-	r.Ran(b.traced(), stream, shape, ran, err != nil)
-	return err
-}
 
 func (b body) traced() trace.Kernel {
 	f := runtime.FuncForPC(b.function().Pointer())

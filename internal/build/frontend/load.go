@@ -150,7 +150,7 @@ func (p *program) kernelCalls() []ssa.CallInstruction {
 		}
 		for _, b := range fn.Blocks {
 			for _, in := range b.Instrs {
-				if call, ok := in.(*ssa.Call); ok {
+				if call, ok := in.(*ssa.Call); ok && call.Call.StaticCallee() == nil {
 					sites = append(sites, call)
 				}
 			}

@@ -75,11 +75,21 @@ func Scratch[T any](m *Member) *Exchange[T] {
 	return g.scratch[t].(*Exchange[T])
 }
 
+// runGroups runs the groups of a cursor that counts those.
+func (l *Launcher) runGroups(c *Cursor) {
+	for more := true; more; more = c.NextRow() {
+		for ; c.InRow(); c.X++ {
+			l.runGroup(c.index())
+		}
+	}
+}
+
 // runGroup runs the group with this index in each dimension.
-func (l *launch) runGroup(index [3]int) {
+func (l *Launcher) runGroup(index [3]int) {
 	type thread struct {
-		at     [3]int
-		resume func() (struct{}, bool)
+		Cursor
+		at      [3]int
+		proceed func() (struct{}, bool)
 	}
 	sx, sy := l.group[0], l.group[1]
 	g := &group{size: sx * sy * l.group[2], scratch: map[reflect.Type]any{}}
@@ -87,19 +97,23 @@ func (l *launch) runGroup(index [3]int) {
 	for rank := range threads {
 		t := &threads[rank]
 		t.at = [3]int{index[0]*sx + rank%sx, index[1]*sy + rank/sx%sy, index[2]*l.group[2] + rank/sx/sy}
+		t.Cursor = Cursor{X: t.at[0], Y: t.at[1], Z: t.at[2], end: t.at[0] + 1}
+		t.resume()
 		var stop func()
-		t.resume, stop = iter.Pull(func(yield func(struct{}) bool) {
-			l.guard(&t.at, func() { l.body.Row(&t.at, t.at[0]+1, &Member{group: g, yield: yield}) })
+		t.proceed, stop = iter.Pull(func(yield func(struct{}) bool) {
+			t.Member = &Member{group: g, yield: yield}
+			l.guard(&t.Cursor, func() { l.body.Row(&t.Cursor) })
 		})
 		defer stop()
 	}
 	for waiting := true; waiting; {
-		for rank, t := range threads {
-			_, waits := t.resume()
+		for rank := range threads {
+			t := &threads[rank]
+			_, waits := t.proceed()
 			if rank > 0 && waits != waiting {
 				l.fail(&driver.Panic{Message: "only some threads of a group reach a barrier", Thread: t.at})
 			}
-			if l.failure.Load() != nil {
+			if l.failed() {
 				return
 			}
 			waiting = waits

@@ -2,11 +2,12 @@
 package host
 
 import (
-	"fmt"
+	"context"
+	"math/rand/v2"
 	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/throng/throng/internal/device/driver"
 )
@@ -21,109 +22,123 @@ func Info() driver.Info {
 
 // A Body runs threads.
 type Body interface {
-	// Row runs the threads from *at up to x = end, and keeps the index of
-	// the running one in *at.
-	Row(at *[3]int, end int, member *Member)
+	// Row runs a cursor's threads:
+	//
+	//	for more := true; more; more = c.NextRow() {
+	//		for ; c.InRow(); c.X++ {
+	Row(c *Cursor)
 }
 
-// chunksPerWorker balances uneven threads against contention for the counter.
-const chunksPerWorker = 32
-
-type launch struct {
+// A Launcher runs launches, one at a time. It is worth keeping, since a short one
+// has no time to allocate. The zero value is ready, and it needs no closing.
+//
+// It counts in tasks, which are groups if the grid has any and otherwise threads.
+type Launcher struct {
 	body         Body
-	count, group [3]int // count is of groups, if there are any
-	total, chunk int64
-	next         atomic.Int64
+	count, group [3]int // count is of tasks
+	total        int64
 	failure      atomic.Pointer[error]
+
+	start  time.Duration
+	expect verdict // if that is short, the launch is not timed
+	kept   coroutine
+	own    worker // the caller
+
+	grid     span
+	returned atomic.Pointer[span] // what the caller had claimed when the watchdog halted it
+	busy     atomic.Int64         // the time that all have worked
+	done     sync.WaitGroup
+
+	mu       sync.Mutex
+	alone    bool // the caller has yet to ask for helpers
+	helpers  []*worker
+	watchdog *watchdog // nil in a synctest bubble
+}
+
+// A worker's cursor is written for every thread, so it has cache lines of its own.
+type worker struct {
+	_ [64]byte
+	Cursor
+	_ [64]byte
 }
 
 // Run runs every thread of a non-empty grid. A thread's failure is a *driver.Panic.
-func Run(shape driver.Shape, body Body) error {
-	l := &launch{body: body, group: shape.Group, total: 1}
-	for i, size := range shape.Size {
-		l.count[i] = size / max(shape.Group[i], 1)
-		l.total *= int64(l.count[i])
+// Unless interrupt is nil, cancelling it ends the launch between threads.
+// The kernel is any number that tells kernels apart, to guess how long one takes.
+func (l *Launcher) Run(interrupt context.Context, shape *driver.Shape, body Body, kernel uintptr) error {
+	if l.start = now(); l.start < 0 {
+		// In a synctest bubble work takes no time, and timers and goroutines may not cross its border.
+		l = &Launcher{expect: long}
+		l.prepare(shape, body)
+		return l.run(interrupt)
 	}
-	workers := min(int64(runtime.GOMAXPROCS(0)), l.total)
-	l.chunk = min(max(l.total/(workers*chunksPerWorker), 1), 1<<20)
-	var wg sync.WaitGroup
-	for range workers {
-		wg.Go(func() {
-			// Written for every thread, so it gets cache lines of its own.
-			cursor := new(struct {
-				at [3]int
-				_  [104]byte
-			})
-			l.guard(&cursor.at, func() { l.work(&cursor.at) })
-		})
+	if l.watchdog == nil {
+		l.addWatchdog()
 	}
-	wg.Wait()
-	if err := l.failure.Load(); err != nil {
-		return *err
+	l.prepare(shape, body)
+	past := historyOf(kernel, l.total)
+	before := past.verdict()
+	if l.expect = before; before == short && rand.Uint32()%timedShare == 0 {
+		l.expect = unknown
 	}
-	return nil
+	err := l.run(interrupt)
+	if after := before.after(time.Duration(l.busy.Load()) > longWork); after != before {
+		past.set(after)
+	}
+	return err
 }
 
-func (l *launch) fail(err error) { l.failure.CompareAndSwap(nil, &err) }
-
-// guard runs threads, and makes a panic of the one at *at the launch's failure.
-func (l *launch) guard(at *[3]int, run func()) {
-	finished := false
-	defer func() {
-		switch r := recover().(type) {
-		case abort:
-			if r.err != nil {
-				l.fail(r.err)
-			}
-		case nil:
-			if !finished {
-				l.fail(&driver.Panic{Message: "kernel called runtime.Goexit", Thread: *at, Stack: kernelStack()})
-			}
-		default:
-			l.fail(&driver.Panic{Message: fmt.Sprint(r), Thread: *at, Stack: kernelStack()})
+func (l *Launcher) prepare(shape *driver.Shape, body Body) {
+	l.body, l.count, l.group = body, shape.Size, shape.Group
+	if l.group[0] > 0 {
+		for i := range l.count {
+			l.count[i] /= l.group[i]
 		}
-	}()
-	run()
-	finished = true
+	}
+	l.total = int64(l.count[0]) * int64(l.count[1]) * int64(l.count[2])
+	l.grid, l.returned, l.busy = span{end: l.total}, atomic.Pointer[span]{}, atomic.Int64{}
+	l.own.Cursor, l.alone = Cursor{}, true
 }
 
-func (l *launch) work(at *[3]int) {
-	w, h := int64(l.count[0]), int64(l.count[1])
-	for l.failure.Load() == nil {
-		i := l.next.Add(l.chunk) - l.chunk
-		if i >= l.total {
-			return
-		}
-		for end := min(i+l.chunk, l.total); i < end && l.failure.Load() == nil; {
-			x, row := i%w, i/w
-			*at = [3]int{int(x), int(row % h), int(row / h)}
-			if l.group[0] > 0 {
-				l.runGroup(*at)
-				i++
-			} else {
-				n := min(w-x, end-i)
-				l.body.Row(at, int(x+n), nil)
-				i += n
-			}
-		}
+func (l *Launcher) run(interrupt context.Context) error {
+	if interrupt != nil {
+		l.runUntil(interrupt)
+	} else {
+		l.runToEnd()
+	}
+	if !l.failed() {
+		return nil
+	}
+	return *l.failure.Swap(nil)
+}
+
+func (l *Launcher) runUntil(interrupt context.Context) {
+	stopped := make(chan struct{})
+	unwatch := context.AfterFunc(interrupt, func() {
+		l.fail(interrupt.Err())
+		close(stopped)
+	})
+	if l.runToEnd(); !unwatch() {
+		<-stopped // or it might fail the next launch
 	}
 }
 
-// kernelStack returns the frames between a panic and the call of the kernel.
-// It must be called from the function that guard defers.
-func kernelStack() []driver.Frame {
-	pcs := make([]uintptr, 128)
-	frames := runtime.CallersFrames(pcs[:runtime.Callers(3, pcs)])
-	var stack []driver.Frame
-	for more := true; more; {
-		var f runtime.Frame
-		f, more = frames.Next()
-		if strings.HasSuffix(f.Function, "/throng.hostBody.Row") {
-			break
-		}
-		if !strings.HasPrefix(f.Function, "runtime.") && !driver.IsPlumbing(f.Function) {
-			stack = append(stack, driver.Frame{Function: f.Function, File: f.File, Line: f.Line})
-		}
-	}
-	return stack
+func (l *Launcher) runToEnd() {
+	l.setRunning(true)
+	l.lead()
+	l.setRunning(false)
+	l.done.Wait()
 }
+
+// fail ends the launch, each worker after the thread that it is in.
+func (l *Launcher) fail(err error) {
+	l.failure.CompareAndSwap(nil, &err)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.own.halt()
+	for _, w := range l.helpers {
+		w.halt()
+	}
+}
+
+func (l *Launcher) failed() bool { return l.failure.Load() != nil }
