@@ -93,14 +93,18 @@ func BenchmarkCrowd(b *testing.B) {
 	}
 }
 
-// BenchmarkMappings maps slices, and closes them in another order.
+// BenchmarkMappings maps slices and then closes them: by address, in random orders, or those inside another mapping.
 func BenchmarkMappings(b *testing.B) {
-	for _, kind := range []string{"apart", "nested"} {
+	for _, kind := range []string{"ordered", "shuffled", "nested"} {
 		for _, n := range []int{1000, 10_000} {
 			onCPUAndGPU(b, fmt.Sprint(kind, "/", n), func(b *testing.B, dev *throng.Device) {
 				data, mappings := make([]uint32, 16*n), make([]*throng.Mapping, n)
 				random := rand.New(rand.NewPCG(1, 2))
 				opening, closing := random.Perm(n), random.Perm(n)
+				if kind == "ordered" {
+					slices.Sort(opening)
+					slices.Sort(closing)
+				}
 				for b.Loop() {
 					var outer *throng.Mapping
 					var err error

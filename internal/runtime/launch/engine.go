@@ -67,7 +67,13 @@ func (e *Engine) Launch(shape *driver.Shape, body Body) error {
 	if err != nil {
 		return err
 	}
-	b.claim.Wait()
+	if !b.claim.Acquire(b.table) {
+		b.Drop()
+		if b, err = e.enqueue(shape, body, 0); err != nil {
+			return err
+		}
+		b.claim.Wait() // it keeps its place this time, or mappings that come and go could starve it
+	}
 	return b.Run()
 }
 

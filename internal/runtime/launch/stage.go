@@ -23,37 +23,56 @@ func (b *binding) isResident() bool {
 // virtualShift puts a block's number above the offsets in it.
 const virtualShift = 44
 
+// staysPut reports whether the rows of one of the plan's data are used where they are mapped.
+// They would move with a buffer that overlaps them and has to be gathered.
+func (b *binding) staysPut(i int) bool {
+	n := b.plan.data[i]
+	return n.Many && !isPacked(n) && b.presences[i] == memory.Present && b.plan.compared == nil && !slices.Contains(b.presences, memory.Scattered)
+}
+
+// addRoot adds a node to the stage, as its next root.
+func (b *binding) addRoot(n *linker.Node, spans ...memory.Span) {
+	root := len(b.pieces)
+	b.pieces = append(b.pieces, -1)
+	for i, s := range spans {
+		if piece := b.stage.Add(root, s, n.Kind == linker.Constant); i == 0 {
+			b.pieces[root] = piece
+		}
+	}
+}
+
 // arrange plans the place of every buffer on an accelerator, and gives objects their offsets there.
 func (b *binding) arrange() error {
 	b.staged, b.pieces = true, b.pieces[:0]
-	root := 0
-	add := func(n *linker.Node, packed bool) {
-		if b.pieces = append(b.pieces, -1); packed {
-			b.pieces[root] = b.stage.Add(root, b.packedSpan(n), true)
+	for i, n := range b.plan.data {
+		switch objects := b.objects(n); {
+		case b.staysPut(i): // any one row names the block
+			b.addRoot(n, objects[slices.IndexFunc(objects, func(o object) bool { return o.Size > 0 })].Span)
+			continue
+		case isPacked(n):
+			b.pieces = append(b.pieces, b.stage.Add(i, b.packedSpan(n), true))
+		default:
+			b.addRoot(n, b.spansOf(n)...)
 		}
-		for i := 0; i < len(b.objects(n)) && !packed; i++ {
-			if piece := b.stage.Add(root, b.objects(n)[i].Span, n.Kind == linker.Constant); i == 0 {
-				b.pieces[root] = piece
-			}
-		}
-		root++
-	}
-	for _, n := range b.plan.data {
-		if add(n, isPacked(n)); n.Written() {
+		if n.Written() {
 			for _, s := range b.writesOf(n) {
 				b.stage.Written(s)
 			}
 		}
 	}
 	for _, n := range b.plan.compared {
-		add(n, false)
+		b.addRoot(n, b.spansOf(n)...)
 	}
 	if err := b.stage.Plan(b.engine.space, b.table, b.engine.maxBlocks); err != nil {
 		return err
 	}
 	b.places = b.places[:0]
 	for i, n := range b.plan.data {
-		b.places = append(b.places, b.locate(n, b.pieces[i], isPacked(n)))
+		if b.staysPut(i) {
+			b.places = append(b.places, b.locateMapped(n, b.pieces[i]))
+		} else {
+			b.places = append(b.places, b.locate(n, b.pieces[i], isPacked(n)))
+		}
 	}
 	// Rows are no longer as far apart as on the host, so compare all pointers by their places here.
 	for i, n := range b.plan.compared {
@@ -87,6 +106,16 @@ func (b *binding) locate(n *linker.Node, first int, packed bool) place {
 		}
 	}
 	return at
+}
+
+// locateMapped is locate for rows that stay put.
+func (b *binding) locateMapped(n *linker.Node, piece int) place {
+	objects := b.objects(n)
+	for i, offset := range b.rowsOf(n).Offsets {
+		objects[i].offset = offset
+	}
+	block, _ := b.stage.Place(piece)
+	return place{block: block}
 }
 
 // upload puts the launch's data on an accelerator.

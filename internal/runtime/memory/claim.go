@@ -7,6 +7,7 @@ package memory
 // claim that has been granted.
 
 import (
+	"sync"
 	"sync/atomic"
 
 	"github.com/throng/throng/internal/device/driver"
@@ -27,6 +28,17 @@ type Claim struct {
 type part struct {
 	Region
 	exclusive bool
+}
+
+var spareClaims = sync.Pool{New: func() any { return new(Claim) }}
+
+func borrowClaim() *Claim { return spareClaims.Get().(*Claim) }
+
+// giveBack releases a borrowed claim.
+func (c *Claim) giveBack() {
+	c.Release()
+	clear(c.parts[:cap(c.parts)]) // their lists may be long
+	spareClaims.Put(c)
 }
 
 // Add claims a span: against all other claims if exclusive, else against exclusive ones.
@@ -59,26 +71,33 @@ func (c *Claim) AddAll(exclusive bool, spans []Span) {
 
 // Enqueue queues a claim that was made with a table in view, or with none. If that is
 // no longer the space's, it empties the claim and reports false; see [Space.WithTable].
-func (s *Space) Enqueue(c *Claim, seen *Table) (bool, error) { return s.replace(c, seen, seen) }
-
-// replace is Enqueue that also gives the space a new table. So those who see
-// that table queue behind c, and those who saw the old one are before it.
-func (s *Space) replace(c *Claim, seen, next *Table) (bool, error) {
+func (s *Space) Enqueue(c *Claim, seen *Table) (bool, error) {
 	claims.Lock()
 	defer claims.Unlock()
 	switch {
 	case s.closed:
 		return false, driver.ErrClosed
-	case seen != nil && seen != s.Table():
+	case seen != nil && seen != s.current():
 		c.reset()
 		return false, nil
-	case next != seen:
-		s.table.Store(next)
 	}
-	c.space = s
-	s.claims++
-	claims.add(c)
+	s.admit(c)
 	return true, nil
+}
+
+// publish queues a claim and gives the space a table, at once. So those who see that table
+// queue behind c, and those who saw the old one are before it. The space must be pinned.
+func (s *Space) publish(c *Claim, next *Table) {
+	claims.Lock()
+	defer claims.Unlock()
+	s.table.Store(next)
+	s.admit(c)
+}
+
+func (s *Space) admit(c *Claim) {
+	c.space = s
+	s.users++
+	claims.add(c)
 }
 
 // Release ends the claim, granted or not, and makes it ready for another use.
@@ -86,9 +105,7 @@ func (c *Claim) Release() {
 	if s := c.space; s != nil {
 		claims.Lock()
 		claims.remove(c)
-		if s.claims--; s.claims == 0 && s.closed {
-			close(s.drained)
-		}
+		s.uncount()
 		claims.Unlock()
 	}
 	c.reset()

@@ -205,7 +205,11 @@ func TestClaimsExclude(t *testing.T) {
 				if _, err := s.Enqueue(&c, nil); err != nil {
 					t.Error(err)
 				}
-				c.Wait()
+				if g%4 == 0 {
+					c.Wait()
+				} else if !c.Acquire(s.Table()) {
+					t.Error("no table was replaced")
+				}
 				for i := range own {
 					own[i]++
 				}

@@ -34,13 +34,14 @@ type use struct {
 
 // Map puts items on the device.
 func (s *Space) Map(items []Item) (*Mapping, error) {
-	var open, claim Claim // the first only keeps the space from closing
-	defer open.Release()
-	if _, err := s.Enqueue(&open, nil); err != nil {
+	if err := s.pin(); err != nil {
 		return nil, err
 	}
+	defer s.unpin()
+	claim := borrowClaim()
+	defer claim.giveBack()
 	m := &Mapping{space: s, uses: usesOf(items)}
-	if err := m.enter(&claim); err != nil {
+	if err := m.enter(claim); err != nil {
 		return nil, err
 	}
 	if s.Trace != nil {
@@ -86,7 +87,7 @@ func (m *Mapping) enter(claim *Claim) error {
 	s := m.space
 	s.mapping.Lock()
 	defer s.mapping.Unlock()
-	table := s.Table()
+	table := s.current()
 	var fresh []*entry
 	var made, joined []Span
 	for i := range m.uses {
@@ -107,17 +108,7 @@ func (m *Mapping) enter(claim *Claim) error {
 			joined = append(joined, u.Span)
 		}
 	}
-	claim.AddAll(true, made)
-	claim.AddAll(false, joined)
-	next := table
-	if len(fresh) > 0 {
-		next = &Table{table.entries.with(fresh), table.version + 1}
-	}
-	err := s.allocate(fresh)
-	if err == nil {
-		_, err = s.replace(claim, table, next)
-	}
-	if err != nil {
+	if err := s.allocate(fresh); err != nil {
 		for _, e := range fresh {
 			err = errors.Join(err, s.free(e))
 		}
@@ -126,6 +117,9 @@ func (m *Mapping) enter(claim *Claim) error {
 	for _, u := range m.uses {
 		u.entry.users++
 	}
+	claim.AddAll(true, made)
+	claim.AddAll(false, joined)
+	s.publish(claim, table.edit(epoch.with, fresh))
 	return nil
 }
 
@@ -184,7 +178,7 @@ func (m *Mapping) fill() (err error) {
 	for _, u := range m.uses {
 		if !u.opens {
 			err = cmp.Or(err, u.entry.err)
-		} else if u.entry.err = failure; s.pool != nil && s.pool.info.Strict {
+		} else if u.entry.err = failure; failure == nil && s.pool != nil && s.pool.info.Strict {
 			u.entry.shadow = slices.Clone(u.Bytes())
 		}
 	}
@@ -234,9 +228,9 @@ func (m *Mapping) close(filled bool) error {
 	if m.ended != nil {
 		defer m.ended()
 	}
-	var claim Claim
-	defer claim.Release()
-	ended, err := m.leave(&claim, filled)
+	claim := borrowClaim()
+	defer claim.giveBack()
+	ended, err := m.leave(claim, filled)
 	if err != nil {
 		return err
 	}
@@ -266,9 +260,15 @@ func (m *Mapping) leave(claim *Claim, filled bool) ([]*entry, error) {
 	if m.uses == nil {
 		return nil, nil
 	}
+	uses := m.uses
+	m.uses = nil
+	if err := s.pin(); err != nil {
+		return nil, err
+	}
+	defer s.unpin()
 	var ended []*entry // by address, as the uses are
 	var spans []Span
-	for _, u := range m.uses {
+	for _, u := range uses {
 		if u.from && filled && s.pool != nil {
 			u.entry.copyBack(u.Span)
 		}
@@ -277,19 +277,13 @@ func (m *Mapping) leave(claim *Claim, filled bool) ([]*entry, error) {
 		}
 		spans = append(spans, u.Span)
 	}
-	m.uses = nil
 	claim.AddAll(true, spans)
-	table := s.Table()
-	next := table
-	if len(ended) > 0 {
-		next = &Table{table.entries.without(ended), table.version + 1}
-	}
+	next := s.current().edit(epoch.without, ended)
 	for _, e := range ended {
 		e.allocation.shrunk.Store(next.version)
 	}
-	_, err := s.replace(claim, table, next)
-	if next.IsEmpty() {
+	if s.publish(claim, next); next.IsEmpty() {
 		s.memos.clear()
 	}
-	return ended, err
+	return ended, nil
 }

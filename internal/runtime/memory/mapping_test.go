@@ -3,8 +3,10 @@ package memory
 import (
 	"bytes"
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/throng/throng/internal/device/driver"
@@ -145,7 +147,7 @@ func TestMappingsAgreeWithModel(t *testing.T) {
 			if (err == nil) != whole || !bytes.Equal(m.arena, m.host) {
 				t.Fatalf("seed %d, step %d: got error %v, and should succeed: %t\ngot  %v\nwant %v", seed, step, err, whole, m.arena, m.host)
 			}
-			checkBalance(t, s.Table().entries)
+			checkBalance(t, s.current().entries)
 		}
 	}
 }
@@ -193,13 +195,103 @@ func TestMapCostsLittleMoreAmongMany(t *testing.T) {
 		}
 		next := 1
 		return testing.AllocsPerRun(100, func() {
-			check(t, mustMap(t, s, true, true, rows[next]).Close())
+			m := mustMap(t, s, true, true, rows[next])
+			s.Table() // as a launch would
+			check(t, m.Close())
+			s.Table()
 			next = (next + 74) % n
 		})
 	}
 	if few, many := cost(200), cost(20_000); many > 2*few {
 		t.Errorf("%v allocations among 100 mappings, and %v among 10,000", few, many)
 	}
+}
+
+func TestUnreadTablesAreEditedInPlace(t *testing.T) {
+	s, rows := hostSpace(t), rowsOf(1000, 4)
+	mustMap(t, s, true, false, rows[1:]...)
+	root := s.current().entries
+	check(t, mustMap(t, s, true, false, rows[0]).Close())
+	if s.current().entries != root {
+		t.Error("a table that nobody has read was copied")
+	}
+	read := s.Table()
+	mustMap(t, s, true, false, rows[0])
+	if s.current().entries == root || read.Holds(rows[:1]) {
+		t.Error("a table that has been read was changed")
+	}
+}
+
+// The race detector is the other judge of this.
+func TestTablesAreReadWhileOthersMap(t *testing.T) {
+	const goroutines = 4
+	s, rows := hostSpace(t), rowsOf(64*goroutines, 4)
+	var wg sync.WaitGroup
+	for g := range goroutines {
+		wg.Go(func() {
+			var mappings []*Mapping
+			var own []Span
+			for i := g; i < len(rows); i += goroutines {
+				m, err := s.Map([]Item{{Spans: rows[i:][:1], To: true}})
+				if mappings, own = append(mappings, m), append(own, rows[i]); err != nil || i%3 == 0 && !s.Table().Holds(own) {
+					t.Errorf("row %d: got %v, or an earlier row is missing", i, err)
+					return
+				}
+				runtime.Gosched()
+			}
+			full := s.Table()
+			for _, m := range mappings {
+				if err := m.Close(); err != nil || !full.Holds(own) {
+					t.Errorf("got %v, or an old table has changed", err)
+				}
+			}
+		})
+	}
+	if wg.Wait(); !s.Table().IsEmpty() {
+		t.Error("something is still mapped")
+	}
+}
+
+func TestMemoryLimit(t *testing.T) {
+	s, d := deviceSpace(t)
+	s.Attach(d, driver.Info{ID: "fake", Memory: d.room}, 1000)
+	data := make([]byte, 1024)[:1001]
+	m := mustMap(t, s, true, false, spanOf(data[:600]))
+	if err := increment(s, d, spanOf(data[600:])); !errors.Is(err, driver.ErrOutOfMemory) || !strings.Contains(err.Error(), "WithMemoryLimit allows 1000") {
+		t.Errorf("one byte over the limit: got %v", err)
+	}
+	check(t, errors.Join(increment(s, d, spanOf(data[600:1000])), m.Close()))
+	if data[999] != 1 || data[1000] != 0 {
+		t.Errorf("got %v, want [1 0]", data[999:])
+	}
+}
+
+func TestStrictDeviceFindsWhatWasNotPushed(t *testing.T) {
+	s, d := deviceSpace(t)
+	s.Attach(d, driver.Info{Strict: true}, 0)
+	data := make([]byte, 100)
+	mustMap(t, s, true, false, spanOf(data))
+	data[30], data[60] = 1, 1
+	for _, want := range []int64{20, 50, -1} {
+		if got := s.Table().Unpushed(spanOf(data[10:])); got != want {
+			t.Errorf("got offset %d, want %d", got, want)
+		}
+		check(t, transfer(s, true, spanOf(data[10+want:][:1])))
+	}
+}
+
+func TestClosedSpaceRefusesMappings(t *testing.T) {
+	var s Space
+	rows := rowsOf(2, 4)
+	m := mustMap(t, &s, true, true, rows[0])
+	check(t, s.Close())
+	_, err := s.Map([]Item{{Spans: rows[1:]}})
+	for _, err := range []error{err, m.Close(), transfer(&s, true, rows[0])} {
+		if !errors.Is(err, driver.ErrClosed) {
+			t.Errorf("got %v", err)
+		}
+	}
+	check(t, m.Close())
 }
 
 func TestNestedMappingsLeaveLittleBehind(t *testing.T) {

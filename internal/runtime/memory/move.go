@@ -39,6 +39,9 @@ func coalesce(moves []move, gap int64) int {
 
 // upload copies to the device, and may overwrite gaps of at most some bytes.
 func (s *Space) upload(moves []move, gap int64, cause trace.Cause) error {
+	if err := checkReadable(moves); err != nil {
+		return err
+	}
 	defer s.account(moves, true, cause, s.Trace.Now())
 	for len(moves) > 0 {
 		n := coalesce(moves, gap)

@@ -10,10 +10,13 @@ package memory
 
 import "sync"
 
-var claims queue
+var claims struct {
+	sync.Mutex
+	queue
+	standby queue // of places, for the claims that have left the first for now
+}
 
 type queue struct {
-	sync.Mutex
 	last              ticket
 	unindexed         *Claim // the latest of a list: one exclusive claim, or any number of others
 	shared, exclusive index

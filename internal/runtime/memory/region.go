@@ -15,7 +15,11 @@ type interval struct{ start, end uintptr }
 
 func (s Span) interval() interval { return interval{s.start(), s.end()} }
 
+func (a interval) isEmpty() bool { return a.start == a.end }
+
 func (a interval) contains(b interval) bool { return a.start <= b.start && b.end <= a.end }
+
+func byStart(a, b interval) int { return cmp.Compare(a.start, b.start) }
 
 // A Region is a set of bytes. The zero Region is empty.
 type Region struct {
@@ -30,7 +34,7 @@ func (s Span) Region() Region { return Region{bounds: [1]interval{s.interval()}}
 func regionOf(spans []Span) Region { return new(sorter).region(spans) }
 
 func (r *Region) intervals() []interval {
-	if r.list == nil && r.bounds[0].start < r.bounds[0].end {
+	if r.list == nil && !r.bounds[0].isEmpty() {
 		return r.bounds[:]
 	}
 	return r.list
@@ -83,12 +87,46 @@ func (s *sorter) region(spans []Span) Region {
 			list = append(list, span.interval())
 		}
 	}
-	if s.list = list; len(list) == 0 {
-		return Region{}
-	} else if !sorted {
+	if s.list = list; !sorted {
 		s.sort()
 	}
-	list = s.list[:1]
+	return s.joined()
+}
+
+// patched returns a region without some of its intervals, and with the bytes of some spans.
+// For a few of each that is much quicker than sorting all again.
+func (s *sorter) patched(old Region, gone []interval, come []Span) Region {
+	slices.SortFunc(gone, byStart)
+	s.spare = appendDifference(s.spare[:0], old.intervals(), gone)
+	kept, added := s.spare, regionOf(come)
+	s.list = s.list[:0]
+	for _, in := range added.intervals() {
+		n := sort.Search(len(kept), func(i int) bool { return kept[i].start >= in.start })
+		s.list, kept = append(append(s.list, kept[:n]...), in), kept[n:]
+	}
+	s.list = append(s.list, kept...)
+	return s.joined()
+}
+
+// appendDifference appends the intervals of one sorted list that are not in another.
+func appendDifference(to, list, other []interval) []interval {
+	for _, in := range list {
+		for len(other) > 0 && other[0].start < in.start {
+			other = other[1:]
+		}
+		if len(other) == 0 || other[0] != in {
+			to = append(to, in)
+		}
+	}
+	return to
+}
+
+// joined makes a region of the list, which is sorted.
+func (s *sorter) joined() Region {
+	if len(s.list) == 0 {
+		return Region{}
+	}
+	list := s.list[:1]
 	for _, next := range s.list[1:] {
 		if last := &list[len(list)-1]; next.start < last.end {
 			last.end = max(last.end, next.end)
@@ -110,7 +148,7 @@ const minRadixSort = 48
 // for all its rows, where a comparison sort would cost more than all the rest.
 func (s *sorter) sort() {
 	if len(s.list) < minRadixSort {
-		slices.SortFunc(s.list, func(a, b interval) int { return cmp.Compare(a.start, b.start) })
+		slices.SortFunc(s.list, byStart)
 		return
 	}
 	var differing uintptr

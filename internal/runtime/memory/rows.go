@@ -9,9 +9,11 @@ import (
 	"sync"
 )
 
-// Rows is the memory of many spans. It can be used again after Reset.
+// Rows is the memory of many spans, as Space.LookUp finds it. It can be used again after Reset.
 type Rows struct {
-	Region // set by Space.LookUp
+	Region
+	// Offsets has the place of each span in their block, if they are Present on a device with memory of its own.
+	Offsets []int64
 
 	known  bool // the region is set
 	sorter sorter
@@ -27,13 +29,18 @@ func (r *Rows) sort(spans []Span) {
 	}
 }
 
-// minRemembered is the fewest rows that are quicker to compare than to look up.
-const minRemembered = 8
+const (
+	// minRemembered is the fewest rows that are quicker to compare than to look up.
+	minRemembered = 8
+	// A region is patched while at most one in so many rows has changed.
+	rowsPerPatch = 8
+)
 
-// LookUp tells how much of some spans a table has, and sets r to their region.
+// LookUp tells how much of some spans a table has, and fills r in.
 // headers is the address of what points to them, and only serves to find what is remembered.
 func (s *Space) LookUp(r *Rows, t *Table, headers uintptr, spans []Span) (Presence, error) {
 	key, worthwhile := memoKey{headers, len(spans)}, len(spans) >= minRemembered && !t.IsEmpty()
+	r.Offsets = r.Offsets[:0]
 	if worthwhile {
 		if m := s.memos.get(key); m != nil && m.update(r, t, spans) {
 			return Present, nil
@@ -44,81 +51,103 @@ func (s *Space) LookUp(r *Rows, t *Table, headers uintptr, spans []Span) (Presen
 	if err := t.count(&r.census, r.intervals()); err != nil {
 		return Absent, err
 	}
-	presence := r.census.presence()
-	if worthwhile && presence == Present {
-		m := &memo{headers: make([]interval, len(spans))}
-		m.setHeaders(spans)
-		m.setRegion(r, t)
-		s.memos.put(key, m)
+	if presence := r.census.presence(); presence != Present {
+		return presence, nil
 	}
-	return presence, nil
+	for i := 0; i < len(spans) && s.pool != nil; i++ {
+		r.Offsets = append(r.Offsets, t.offset(spans[i]))
+	}
+	if worthwhile {
+		s.memos.put(key, newMemo(r, t, spans))
+	}
+	return Present, nil
 }
 
 // A memo is rows that were Present.
 type memo struct {
 	mu          sync.Mutex
 	headers     []interval
-	region      Region // claims share it, so it is replaced and never changed
+	offsets     []int64 // as in Rows
+	filled      int     // rows that are not empty; the region has as many intervals unless some overlap
+	region      Region  // claims share it, so it is replaced and never changed
 	allocations []*allocation
 	version     uint64 // of the table
 }
 
-// update reports whether the memo shows some spans to be Present, and if so sets r, and remembers them.
+func newMemo(r *Rows, t *Table, spans []Span) *memo {
+	m := &memo{headers: make([]interval, len(spans)), offsets: slices.Clone(r.Offsets)}
+	for i, s := range spans {
+		m.setHeader(i, s)
+	}
+	m.setRegion(r, t)
+	return m
+}
+
+// update reports whether the memo shows some spans to be Present, and if so fills r in, and remembers them.
 func (m *memo) update(r *Rows, t *Table, spans []Span) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if t.version < m.version || slices.ContainsFunc(m.allocations, func(a *allocation) bool { return a.shrunk.Load() > m.version }) {
 		return false
 	}
-	if m.hasHeaders(spans) {
-		r.Region, r.known = m.region, true
-		return true
-	}
-	r.sort(spans)
-	if old, now := m.region.intervals(), r.intervals(); !slices.Equal(old, now) {
-		added := difference(now, old)
-		kept := len(now) - len(added)
-		r.census = census{kept, kept, append(r.census.allocations[:0], m.allocations...)}
-		// The allocations of rows that have gone stay in the list, until it is made anew.
-		if t.count(&r.census, added) != nil || r.census.presence() != Present || len(r.census.allocations) > 2*len(spans) {
-			return false
-		}
-		m.setRegion(r, t)
-	}
-	m.setHeaders(spans)
-	return true
-}
-
-func (m *memo) hasHeaders(spans []Span) bool {
+	var changed []int
 	for i, s := range spans {
 		if m.headers[i] != s.interval() {
-			return false
+			changed = append(changed, i)
 		}
 	}
+	if len(changed) > 0 && !m.updateRegion(r, t, spans, changed) {
+		return false
+	}
+	for _, i := range changed {
+		if m.setHeader(i, spans[i]); len(m.offsets) > 0 {
+			m.offsets[i] = t.offset(spans[i])
+		}
+	}
+	r.Region, r.known, r.Offsets = m.region, true, append(r.Offsets, m.offsets...)
 	return true
 }
 
-func (m *memo) setHeaders(spans []Span) {
-	for i, s := range spans {
-		m.headers[i] = s.interval()
+// updateRegion looks up the memory that some changed rows add, and reports whether all is still Present.
+func (m *memo) updateRegion(r *Rows, t *Table, spans []Span, changed []int) bool {
+	old := m.region.intervals()
+	if len(changed) <= len(spans)/rowsPerPatch && len(old) == m.filled && !r.known {
+		var gone []interval
+		var come []Span
+		for _, i := range changed {
+			if come = append(come, spans[i]); !m.headers[i].isEmpty() {
+				gone = append(gone, m.headers[i])
+			}
+		}
+		r.Region, r.known = r.sorter.patched(m.region, gone, come), true
+	}
+	r.sort(spans)
+	now := r.intervals()
+	if slices.Equal(old, now) {
+		return true
+	}
+	added := appendDifference(nil, now, old)
+	kept := len(now) - len(added)
+	r.census = census{kept, kept, append(r.census.allocations[:0], m.allocations...)}
+	// The allocations of rows that have gone stay in the list, until it is made anew.
+	if t.count(&r.census, added) != nil || r.census.presence() != Present || len(r.census.allocations) > 2*len(spans) {
+		return false
+	}
+	m.setRegion(r, t)
+	return true
+}
+
+func (m *memo) setHeader(i int, s Span) {
+	if !m.headers[i].isEmpty() {
+		m.filled--
+	}
+	if m.headers[i] = s.interval(); s.Size > 0 {
+		m.filled++
 	}
 }
 
 func (m *memo) setRegion(r *Rows, t *Table) {
 	m.region, m.allocations, m.version = Region{r.bounds, slices.Clone(r.list)}, slices.Clone(r.census.allocations), t.version
-}
-
-// difference returns the intervals of one sorted list that are not in another.
-func difference(list, old []interval) (added []interval) {
-	for _, in := range list {
-		for len(old) > 0 && old[0].start < in.start {
-			old = old[1:]
-		}
-		if len(old) == 0 || old[0] != in {
-			added = append(added, in)
-		}
-	}
-	return added
 }
 
 type memoKey struct {

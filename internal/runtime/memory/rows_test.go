@@ -14,11 +14,11 @@ func TestLookUpAgreesWithTable(t *testing.T) {
 		}
 		batches := [][]Span{all[:50], all[50:58], all[58:]}
 		mappings := []*Mapping{mustMap(t, s, true, false, batches[0]...), mustMap(t, s, true, false, batches[1]...), nil}
-		rows, old := slices.Clone(all[:12]), s.Table()
+		rows, old := slices.Clone(all[:12<<(seed/2%2)]), s.Table()
 		var r Rows
 		for step := range 300 {
 			i, j, k := random.IntN(len(rows)), random.IntN(len(rows)), random.IntN(len(batches))
-			switch random.IntN(12) {
+			switch random.IntN(10 + seed%3) {
 			case 0, 1:
 				rows[i], rows[j] = rows[j], rows[i]
 			case 2, 3:
@@ -41,6 +41,11 @@ func TestLookUpAgreesWithTable(t *testing.T) {
 			want, fails := presenceOfEach(table, rows)
 			if region := regionOf(rows); (err != nil) != fails || !fails && got != want || !slices.Equal(r.intervals(), region.intervals()) {
 				t.Fatalf("seed %d, step %d: got %d and %v; want %d, or an error: %t", seed, step, got, err, want, fails)
+			}
+			for i := 0; i < len(rows) && got == Present && s.HasOwnMemory(); i++ {
+				if want := table.offset(rows[i]); r.Offsets[i] != want {
+					t.Fatalf("seed %d, step %d: row %d is at %d, want %d", seed, step, i, r.Offsets[i], want)
+				}
 			}
 		}
 	}
@@ -77,7 +82,7 @@ func TestOnlyNewRowsAreLookedUp(t *testing.T) {
 	lookUp("at first", s.Table())
 	check(t, mustMap(t, s, true, false, rowsOf(1, 8)...).Close())
 	added, _ := s.Table().find(all[100])
-	bare := &Table{newTree(nil, added, nil), s.Table().version}
+	bare := &Table{entries: epoch(0).with(nil, []*entry{added}), version: s.Table().version}
 	lookUp("after another mapping", bare)
 	slices.Reverse(rows)
 	lookUp("reversed", bare)

@@ -32,9 +32,9 @@ type Space struct {
 	toDevice, fromDevice atomic.Int64
 
 	// These belong to the queue's lock.
-	claims  int
+	users   int // claims and pins
 	closed  bool
-	drained chan struct{} // made by Close, and closed with the last claim
+	drained chan struct{} // made by Close, and closed when the last user leaves
 }
 
 // Attach makes a new space that of a device with memory of its own. At most
@@ -47,6 +47,15 @@ var emptyTable Table
 
 // Table returns what is mapped now.
 func (s *Space) Table() *Table {
+	t := s.current()
+	if !t.freeze() {
+		s.WithTable(func(next *Table) { t = next })
+	}
+	return t
+}
+
+// current is Table, but what it returns can be read only while Space.mapping is held.
+func (s *Space) current() *Table {
 	if t := s.table.Load(); t != nil {
 		return t
 	}
@@ -58,7 +67,32 @@ func (s *Space) Table() *Table {
 func (s *Space) WithTable(f func(*Table)) {
 	s.mapping.Lock()
 	defer s.mapping.Unlock()
-	f(s.Table())
+	t := s.current()
+	t.freeze()
+	f(t)
+}
+
+// pin keeps Close waiting until unpin.
+func (s *Space) pin() error {
+	claims.Lock()
+	defer claims.Unlock()
+	if s.closed {
+		return driver.ErrClosed
+	}
+	s.users++
+	return nil
+}
+
+func (s *Space) unpin() {
+	claims.Lock()
+	defer claims.Unlock()
+	s.uncount()
+}
+
+func (s *Space) uncount() {
+	if s.users--; s.users == 0 && s.closed {
+		close(s.drained)
+	}
 }
 
 // HasOwnMemory reports whether data has to travel to the device.
@@ -77,7 +111,7 @@ func (s *Space) Stats() (toDevice, fromDevice, inUse int64) {
 func (s *Space) Close() (err error) {
 	claims.Lock()
 	s.closed, s.drained = true, make(chan struct{})
-	busy := s.claims > 0
+	busy := s.users > 0
 	claims.Unlock()
 	if busy {
 		<-s.drained

@@ -10,10 +10,39 @@ import (
 	"github.com/throng/throng/internal/device/driver"
 )
 
-// A Table is what was mapped at one moment. It never changes.
+// A Table is what was mapped at one moment. It never changes once Space.Table has returned it.
 type Table struct {
 	entries *tree
 	version uint64 // counts the space's tables
+	epoch   epoch  // of the nodes that no earlier frozen table has
+	state   atomic.Uint32
+}
+
+// The states of a table.
+const (
+	frozen   = iota // it may have readers
+	draft           // it has had none
+	consumed        // the next table is being made out of its nodes
+)
+
+// freeze reports whether the table can be read from now on.
+func (t *Table) freeze() bool {
+	return t.state.Load() == frozen || t.state.CompareAndSwap(draft, frozen) || t.state.Load() == frozen
+}
+
+// edit returns the next table, which must be published before Space.mapping is unlocked.
+// A run of edits that nobody reads in between copies no node twice.
+func (t *Table) edit(change func(epoch, *tree, []*entry) *tree, sorted []*entry) *Table {
+	if len(sorted) == 0 {
+		return t
+	}
+	next := &Table{version: t.version + 1, epoch: t.epoch}
+	if !t.state.CompareAndSwap(draft, consumed) {
+		next.epoch++
+	}
+	next.entries = change(next.epoch, t.entries, sorted)
+	next.state.Store(draft)
+	return next
 }
 
 // An entry is the outermost mapping of a span.
@@ -23,7 +52,7 @@ type entry struct {
 	allocation *allocation
 	err        error // why it never got its contents; read it only under a claim
 	// shadow is what the host's copy held when it was mapped, or last pushed or
-	// pulled. Only a strict device keeps it. Claims guard it as they do the span.
+	// pulled. Only a strict device keeps it, unless err is set. Claims guard it as they do the span.
 	shadow []byte
 
 	// These belong to Space.mapping.
@@ -72,6 +101,14 @@ func overlapError(data, mapped interval) error {
 func (t *Table) Address(s Span) (driver.Address, error) {
 	e, _ := t.find(s)
 	return e.addressOf(s), e.err
+}
+
+// offset returns where a span that is mapped lies in its block, or 0 if it is empty.
+func (t *Table) offset(s Span) int64 {
+	if e, _ := t.find(s); e != nil {
+		return e.addressOf(s).Offset
+	}
+	return 0
 }
 
 // IsEmpty reports whether nothing is mapped.

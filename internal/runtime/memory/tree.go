@@ -2,7 +2,7 @@ package memory
 
 // The persistent AVL tree behind a Table. All changes are made by joining, as in
 // Blelloch, Ferizovic and Sun, "Just join for parallel ordered sets", 2016: k of
-// them among n entries make O(k log(n/k + 1)) nodes, and leave the old tree as it was.
+// them among n entries touch O(k log(n/k + 1)) nodes.
 
 import "sort"
 
@@ -12,6 +12,7 @@ type tree struct {
 	left, right *tree
 	entry       *entry
 	levels      int
+	epoch       epoch
 }
 
 func (t *tree) height() int {
@@ -21,36 +22,47 @@ func (t *tree) height() int {
 	return t.levels
 }
 
-func newTree(left *tree, e *entry, right *tree) *tree {
-	return &tree{e.interval(), left, right, e, 1 + max(left.height(), right.height())}
+// An epoch is a run of edits with no reader between them. They change its own
+// nodes in place, as Clojure's transients do, and copy the older ones.
+type epoch uint64
+
+// node returns a tree with the entry at the root of mid.
+func (e epoch) node(left, mid, right *tree) *tree {
+	if mid.epoch != e {
+		mid = &tree{interval: mid.interval, entry: mid.entry, epoch: e}
+	}
+	mid.left, mid.right, mid.levels = left, right, 1+max(left.height(), right.height())
+	return mid
 }
 
-// balance is newTree for heights that may differ by two.
-func balance(left *tree, e *entry, right *tree) *tree {
+// balance is node for heights that may differ by two.
+func (e epoch) balance(left, mid, right *tree) *tree {
 	switch {
 	case left.height() > right.height()+1:
-		if inner := left.right; inner.height() > left.left.height() {
-			return newTree(newTree(left.left, left.entry, inner.left), inner.entry, newTree(inner.right, e, right))
+		outer, inner := left.left, left.right
+		if inner.height() > outer.height() {
+			return e.node(e.node(outer, left, inner.left), inner, e.node(inner.right, mid, right))
 		}
-		return newTree(left.left, left.entry, newTree(left.right, e, right))
+		return e.node(outer, left, e.node(inner, mid, right))
 	case right.height() > left.height()+1:
-		if inner := right.left; inner.height() > right.right.height() {
-			return newTree(newTree(left, e, inner.left), inner.entry, newTree(inner.right, right.entry, right.right))
+		inner, outer := right.left, right.right
+		if inner.height() > outer.height() {
+			return e.node(e.node(left, mid, inner.left), inner, e.node(inner.right, right, outer))
 		}
-		return newTree(newTree(left, e, right.left), right.entry, right.right)
+		return e.node(e.node(left, mid, inner), right, outer)
 	}
-	return newTree(left, e, right)
+	return e.node(left, mid, right)
 }
 
-// join is newTree for any heights.
-func join(left *tree, e *entry, right *tree) *tree {
+// join is node for any heights.
+func (e epoch) join(left, mid, right *tree) *tree {
 	switch {
 	case left.height() > right.height()+2:
-		return balance(left.left, left.entry, join(left.right, e, right))
+		return e.balance(left.left, left, e.join(left.right, mid, right))
 	case right.height() > left.height()+2:
-		return balance(join(left, e, right.left), right.entry, right.right)
+		return e.balance(e.join(left, mid, right.left), right, right.right)
 	}
-	return balance(left, e, right)
+	return e.balance(left, mid, right)
 }
 
 // below counts the sorted entries that come before the root.
@@ -59,41 +71,42 @@ func (t *tree) below(entries []*entry) int {
 }
 
 // with adds sorted entries.
-func (t *tree) with(entries []*entry) *tree {
+func (e epoch) with(t *tree, entries []*entry) *tree {
 	if len(entries) == 0 {
 		return t
 	}
-	if mid := len(entries) / 2; t == nil {
-		return newTree(t.with(entries[:mid]), entries[mid], t.with(entries[mid+1:]))
+	if n := len(entries) / 2; t == nil {
+		mid := &tree{interval: entries[n].interval(), entry: entries[n], epoch: e}
+		return e.node(e.with(nil, entries[:n]), mid, e.with(nil, entries[n+1:]))
 	}
 	n := t.below(entries)
-	return join(t.left.with(entries[:n]), t.entry, t.right.with(entries[n:]))
+	return e.join(e.with(t.left, entries[:n]), t, e.with(t.right, entries[n:]))
 }
 
 // without removes sorted entries, which are all in the tree.
-func (t *tree) without(entries []*entry) *tree {
+func (e epoch) without(t *tree, entries []*entry) *tree {
 	if len(entries) == 0 {
 		return t
 	}
 	n := t.below(entries)
-	left := t.left.without(entries[:n])
+	left := e.without(t.left, entries[:n])
 	if n == len(entries) || entries[n] != t.entry {
-		return join(left, t.entry, t.right.without(entries[n:]))
+		return e.join(left, t, e.without(t.right, entries[n:]))
 	}
-	right := t.right.without(entries[n+1:])
+	right := e.without(t.right, entries[n+1:])
 	if right == nil {
 		return left
 	}
-	first, rest := right.cutFirst()
-	return join(left, first, rest)
+	first, rest := e.cutFirst(right)
+	return e.join(left, first, rest)
 }
 
-func (t *tree) cutFirst() (*entry, *tree) {
+func (e epoch) cutFirst(t *tree) (first, rest *tree) {
 	if t.left == nil {
-		return t.entry, t.right
+		return t, t.right
 	}
-	first, left := t.left.cutFirst()
-	return first, balance(left, t.entry, t.right)
+	first, left := e.cutFirst(t.left)
+	return first, e.balance(left, t, t.right)
 }
 
 // find returns a subtree whose root overlaps an interval that is not empty, or nil.

@@ -16,7 +16,7 @@ func (e *entry) updateShadow(s Span) {
 // exclusive claim on the span may come before the caller's.
 func (t *Table) Unpushed(s Span) int64 {
 	e, _ := t.find(s)
-	if e == nil {
+	if e == nil || e.shadow == nil {
 		return -1
 	}
 	now, then := s.Bytes(), e.shadow[e.offsetOf(s):][:s.Size]

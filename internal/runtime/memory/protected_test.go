@@ -75,3 +75,22 @@ func TestZeroingReadOnly(t *testing.T) {
 		t.Errorf("got %d in place of 0, and %d in place of 7", zeros[5], slices.Min(sevens))
 	}
 }
+
+func TestUploadFromGuardPage(t *testing.T) {
+	page := os.Getpagesize()
+	s, d := deviceSpace(t)
+	b := protected(t, 3*page, page, 7)
+	m := mustMap(t, s, true, false, spanOf(b))
+	check(t, syscall.Mprotect(b[2*page:], syscall.PROT_NONE))
+	pushed := transfer(s, true, spanOf(b))
+	check(t, m.Close())
+	_, mapped := s.Map([]Item{{Spans: []Span{spanOf(b[1:])}, To: true}})
+	for _, err := range []error{pushed, mapped, increment(s, d, spanOf(b[:1]), spanOf(b[2*page-1:][:2]))} {
+		if err == nil || !strings.Contains(err.Error(), "cannot be read") {
+			t.Errorf("got %v", err)
+		}
+	}
+	if check(t, increment(s, d, spanOf(b[:page]))); b[0] != 8 || !s.Table().IsEmpty() {
+		t.Errorf("afterwards: got %d, want 8, and nothing mapped", b[0])
+	}
+}

@@ -1,7 +1,7 @@
 package memory
 
-// Writing to the host's memory, which may be read-only: a kernel that could write
-// a slice need not do so. Go survives a fault in its own code, but not in a driver's.
+// The host's memory may be protected: a kernel that could write a slice, or read
+// all of it, need not do so. Go survives a fault in its own code, but not in a driver's.
 
 import (
 	"bytes"
@@ -30,6 +30,25 @@ func faults(f func()) (faulted bool) {
 func firstPage(b []byte) []byte {
 	return b[:min(len(b), page-int(uintptr(unsafe.Pointer(&b[0]))%page))]
 }
+
+// checkReadable fails if some move has a guard page, or lies past the end of a mapped file.
+func checkReadable(moves []move) error {
+	var current Span
+	if faults(func() {
+		for _, m := range moves {
+			current = m.Span
+			for b := m.Bytes(); len(b) > 0; b = b[len(firstPage(b)):] {
+				load(&b[0])
+			}
+		}
+	}) {
+		return fmt.Errorf("throng: cannot copy the %d bytes at %p to the device: part of the memory cannot be read; use a subslice without that part", current.Size, current.Data)
+	}
+	return nil
+}
+
+//go:noinline
+func load(p *byte) byte { return *p }
 
 // writable reports whether b can be written. It changes nothing.
 func writable(b []byte) bool {
