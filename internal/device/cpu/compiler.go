@@ -1,38 +1,43 @@
 package cpu
 
-// Finding and running the C compiler, through the kernel cache.
+// Finding and running the C compiler.
 
 import (
+	"context"
+	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
+	"time"
 
-	"github.com/throng/throng/internal/compile/emit/simd"
+	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/sys/cache"
-	"github.com/throng/throng/internal/sys/dl"
 )
 
 const compilerRemedy = "install gcc or clang, or set THRONG_CC to one"
 
 // flags keep Go's arithmetic. The code is vectorised already.
 var flags = []string{
-	"-std=gnu11", "-shared", "-fPIC", "-pipe", "-w", "-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off",
+	"-std=gnu11", "-shared", "-pipe", "-w", "-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off",
 	"-fno-math-errno", "-fno-tree-vectorize", "-fno-tree-slp-vectorize", "-fno-stack-protector", "-fno-asynchronous-unwind-tables",
 }
 
 // largeSource is the size from which optimising fully takes more than linear time.
 const largeSource = 300 << 10
 
+// A run of the compiler is ended after baseTime, and timePerKiB for each KiB
+// of source: about a hundred times what it takes. The manual states them.
+var baseTime, timePerKiB = 30 * time.Second, 500 * time.Millisecond
+
 type compiler struct {
 	command  []string
 	identity string // changes when the compiler does
 	version  string
+	linking  []string // the flags that depend on the system that it builds for
 }
 
 func findCompiler() (*compiler, error) {
@@ -55,100 +60,69 @@ func findCompiler() (*compiler, error) {
 		path, _ = filepath.Abs(path)
 		c := &compiler{command: append([]string{path}, command[1:]...)}
 		c.identity = fmt.Sprintf("%q %d %d %s/%s", c.command, stat.Size(), stat.ModTime().UnixNano(), runtime.GOOS, runtime.GOARCH)
-		c.version = c.askVersion()
-		return c, nil
+		banner, err := banners.Do(c.identity, c.askBanner)
+		line, _, _ := strings.Cut(banner, "\n")
+		c.version, c.linking = strings.TrimSpace(line), linkingFlags(runtime.GOOS, banner)
+		return c, driver.WithRemedy(err, compilerRemedy)
 	}
 	return nil, fmt.Errorf("%s; %s", problem, compilerRemedy)
 }
 
-var versions sync.Map // by identity
+// banners are asked for once in each process: a wrapper such as ccache, or
+// Apple's cc, stays the same file when what it runs is replaced.
+var banners cache.Memo[string, string]
 
-// askVersion runs the compiler once in each process: a wrapper such as ccache,
-// or Apple's cc, stays the same file when what it runs is replaced.
-func (c *compiler) askVersion() string {
-	version, _ := versions.LoadOrStore(c.identity, sync.OnceValue(func() string {
-		out, _ := c.run("--version").Output()
-		line, _, _ := strings.Cut(string(out), "\n")
-		return strings.TrimSpace(line)
-	}))
-	return version.(func() string)()
+func (c *compiler) askBanner() (string, error) {
+	banner, err := c.run("", "", "--version")
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() && driver.ShortageRemedy(err.Error()) == "" {
+		return "", nil // it may still compile
+	}
+	return banner, err
 }
 
-func (c *compiler) run(args ...string) *exec.Cmd {
-	return exec.Command(c.command[0], slices.Concat(c.command[1:], args)...)
+// linkingFlags follow the source. Only clang's banner names a target.
+func linkingFlags(goos, banner string) []string {
+	switch {
+	case strings.Contains(banner, "-windows-msvc"):
+		return []string{"-Wl,-export:" + entryName}
+	case goos == "windows": // MinGW exports all, and its C library has the math
+		return nil
+	}
+	return []string{"-fPIC", "-lm"}
 }
 
-// A library is a kernel that this process has loaded, or is loading.
-type library struct {
-	sync.Mutex
-	entry uintptr
-}
-
-var libraries sync.Map // by the cache's directory and key
-
-// load returns the entry point of a kernel, and whether it had to be built.
-func (c *compiler) load(source string, target simd.Target, log *slog.Logger) (entry uintptr, built bool, err error) {
-	args := slices.Concat(flags, target.Flags, []string{"-O2"})
-	if len(source) > largeSource {
-		args[len(args)-1] = "-O1"
+// run returns the compiler's standard output. Its temporary files go in dir, unless that is empty.
+func (c *compiler) run(dir, source string, args ...string) (string, error) {
+	limit := baseTime + timePerKiB*time.Duration(len(source)>>10)
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	var stdout, stderr strings.Builder
+	cmd := exec.CommandContext(ctx, c.command[0], slices.Concat(c.command[1:], args)...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(source), &stdout, &stderr
+	if cmd.Env = append(os.Environ(), "LC_ALL=C"); dir != "" {
+		cmd.Env = append(cmd.Env, "TMPDIR="+dir, "TMP="+dir)
 	}
-	key := cache.NewKey(c.identity, c.version, strings.Join(args, " "), source)
-	dir, _ := cache.Dir()
-	found, _ := libraries.LoadOrStore(dir+string(key[:]), &library{})
-	lib := found.(*library)
-	lib.Lock()
-	defer lib.Unlock()
-	if lib.entry != 0 {
-		return lib.entry, false, nil
+	cancelWithChildren(cmd)
+	cmd.WaitDelay = time.Second // for a server that a wrapper has started, and that keeps its pipes
+	switch err := cmd.Run(); {
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		return stdout.String(), nil
+	case ctx.Err() != nil:
+		return "", driver.WithRemedy(fmt.Errorf("the C compiler %s did not finish in %v", c.command[0], limit), "find out why it hangs, or set THRONG_CC to another")
+	default:
+		return "", fmt.Errorf("the C compiler %s failed: %w%s", c.command[0], err, firstError(stderr.String()+stdout.String()))
 	}
-	kernels := cache.Open("kernels")
-	if path, ok := kernels.Path(key); ok {
-		if lib.entry, err = open(path); err == nil {
-			return lib.entry, false, nil
-		}
-	}
-
-	scratch, err := os.MkdirTemp("", "throng-")
-	if err != nil {
-		return 0, false, err
-	}
-	defer os.RemoveAll(scratch) //nolint:errcheck // Windows keeps a library that is loaded
-	path := filepath.Join(scratch, "kernel.so")
-	cmd := c.run(append(args, "-o", path, "-x", "c", "-", "-lm")...)
-	cmd.Stdin = strings.NewReader(source)
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return 0, false, fmt.Errorf("the C compiler %s failed: %w%s", c.command[0], err, firstError(string(out)))
-	}
-	binary, err := os.ReadFile(path)
-	if err != nil {
-		return 0, false, fmt.Errorf("the C compiler %s wrote no library", c.command[0])
-	}
-	if err := kernels.Put(key, binary); err != nil {
-		log.Debug("throng: cannot cache a kernel", "error", err)
-	} else if cached, ok := kernels.Path(key); ok {
-		// The temporary directory may be mounted noexec, and so may the cache.
-		lib.entry, _ = open(cached)
-	}
-	if lib.entry == 0 {
-		lib.entry, err = open(path)
-	}
-	return lib.entry, true, err
-}
-
-func open(path string) (uintptr, error) {
-	lib, err := dl.Open(path)
-	if err != nil {
-		return 0, fmt.Errorf("cannot load a compiled kernel: %w", err)
-	}
-	return lib.Lookup("throng_run")
 }
 
 // firstError picks one line from a compiler's complaints.
 func firstError(output string) string {
 	lines := strings.Split(strings.TrimSpace(output), "\n")
-	line := lines[max(slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "error") }), 0)]
-	if line == "" {
+	i := slices.IndexFunc(lines, func(line string) bool { return driver.ShortageRemedy(line) != "" })
+	if i < 0 {
+		i = max(slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "error") }), 0)
+	}
+	if lines[i] == "" {
 		return ""
 	}
-	return ": " + line
+	return ": " + strings.TrimSpace(lines[i])
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime"
-	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/device/trace"
 	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/sys/cache"
 )
 
 // Info describes the device. It is usable if a known kernel gives its known answer.
@@ -28,14 +28,13 @@ func Info() driver.Info {
 	cc, err := findCompiler()
 	if err == nil {
 		info.Version = cc.version
-		test, _ := selfTests.LoadOrStore(cc.identity, sync.OnceValue(func() error { return selfTest(cc) }))
-		err = test.(func() error)()
+		_, err = selfTests.Do(cc.identity, func() (struct{}, error) { return struct{}{}, selfTest(cc) })
 	}
 	info.Unusable = err
 	return info
 }
 
-var selfTests sync.Map // by the compiler's identity
+var selfTests cache.Memo[string, struct{}] // by the compiler's identity
 
 const selfTestKernel = `func "self-test" (%0:f32) {
 	root $0 "out" global #0 written
@@ -47,7 +46,8 @@ const selfTestKernel = `func "self-test" (%0:f32) {
 	return
 }`
 
-func selfTest(cc *compiler) error {
+func selfTest(cc *compiler) (err error) {
+	defer backend.CatchBug(&err, func() string { return "of the self-test" })
 	kernel, err := ir.Parse(selfTestKernel)
 	if err != nil {
 		return err
@@ -55,7 +55,7 @@ func selfTest(cc *compiler) error {
 	d := &device{cc: cc, log: slog.New(slog.DiscardHandler)}
 	p, err := d.Compile(kernel, analysis.NoFacts(kernel))
 	if err != nil {
-		return fmt.Errorf("%w; %s", err, compilerRemedy)
+		return driver.WithRemedy(err, compilerRemedy)
 	}
 	const n, two = 37, 0x40000000
 	out := make([]float32, n+1)

@@ -4,9 +4,11 @@ package cuda
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"unsafe"
 
+	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/sys/dl"
 )
 
@@ -67,7 +69,12 @@ type api struct {
 
 func loadAPI(path string) (*api, error) {
 	library, err := dl.Open(path)
-	if err != nil {
+	switch {
+	case errors.Is(err, dl.ErrStatic):
+		return nil, err
+	case err != nil && driver.ShortageRemedy(err.Error()) != "":
+		return nil, driver.WithRemedy(err, "")
+	case err != nil:
 		return nil, fmt.Errorf("NVIDIA's driver is not installed (%w)", err)
 	}
 	// The version comes first, since an old driver lacks some of the functions.

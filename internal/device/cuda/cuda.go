@@ -8,13 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/throng/throng/internal/compile/emit/cfamily"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/device/gpu"
+	"github.com/throng/throng/internal/sys/cache"
 )
 
 // Devices lists the cards in the driver's order, which is fastest first.
@@ -28,13 +28,15 @@ func Devices() []gpu.Candidate {
 	return candidates(cards, findCompilers())
 }
 
-var installed = sync.OnceValues(func() ([]*card, error) {
+var cardsByDriver cache.Memo[string, []*card]
+
+func installed() ([]*card, error) {
 	path, err := driverPath()
 	if err != nil {
 		return nil, err
 	}
-	return findCards(path)
-})
+	return cardsByDriver.Do(path, func() ([]*card, error) { return findCards(path) })
+}
 
 // A card is a GPU, for the life of the process.
 type card struct {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/sys/dl"
 )
 
@@ -154,9 +155,11 @@ func load(names []string) (api, error) {
 	var first error
 	for _, name := range names {
 		library, err := dl.Open(name)
-		if err != nil {
+		if errors.Is(err, dl.ErrStatic) {
+			return api{}, err
+		} else if err != nil {
 			if first == nil {
-				first = fmt.Errorf("cannot load %s (%w); %s", name, err, installRemedy)
+				first = driver.WithRemedy(fmt.Errorf("cannot load %s (%w)", name, err), installRemedy)
 			}
 			continue
 		}

@@ -13,15 +13,25 @@ import (
 
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/device/gpu"
+	"github.com/throng/throng/internal/sys/cache"
 	"github.com/throng/throng/internal/sys/dl"
 )
 
 const backendName = "opencl"
 
 // Devices lists the devices of every platform, best first.
-func Devices() []gpu.Candidate { return slices.Clone(found()) }
+func Devices() []gpu.Candidate {
+	candidates, _ := found.Do(struct{}{}, func() ([]gpu.Candidate, error) {
+		candidates := find(loaderNames())
+		if candidates[0].ID == backendName {
+			return candidates, candidates[0].Unusable
+		}
+		return candidates, nil
+	})
+	return slices.Clone(candidates)
+}
 
-var found = sync.OnceValue(func() []gpu.Candidate { return find(loaderNames()) })
+var found cache.Memo[struct{}, []gpu.Candidate]
 
 func find(loaders []string) (candidates []gpu.Candidate) {
 	dl.KeepSignals(func() {

@@ -33,6 +33,9 @@ type event struct {
 const maxEvents = 4096
 
 func (d *device) open() (_ gpu.Driver, err error) {
+	if err := d.findLinker(); err != nil {
+		return nil, err
+	}
 	q := &queue{device: d}
 	dl.KeepSignals(func() {
 		properties := [...]uintptr{contextPlatform, d.platform, 0}

@@ -3,6 +3,9 @@
 package opencl
 
 import (
+	"errors"
+	"os/exec"
+	"runtime"
 	"strings"
 
 	"github.com/throng/throng/internal/compile/emit/cfamily"
@@ -16,6 +19,8 @@ type quirks struct {
 	serial bool
 	// anyGroup is for a driver that understates how large a kernel's groups can be.
 	anyGroup bool
+	// linksWithLd is for a driver that runs the system's linker for a processor, and aborts the process if that fails.
+	linksWithLd bool
 	// exact has the bits of deviceFloat32 that hold although the driver leaves them out.
 	exact   int64
 	options []string // for its compiler
@@ -47,7 +52,7 @@ var known = []struct {
 		options: []string{"-cl-opt-disable"},
 		defines: []string{cfamily.MisroundsLongs},
 	}},
-	{"Portable Computing Language", "", quirks{defines: []string{cfamily.MisplacesBarriers}}},
+	{"Portable Computing Language", "", quirks{linksWithLd: runtime.GOOS != "windows", defines: []string{cfamily.MisplacesBarriers}}},
 	// NVRTC has this fault, and the two compilers are built on the same optimiser.
 	{"NVIDIA CUDA", "", quirks{defines: []string{cfamily.MiscountsTrips}}},
 	{"", "llvmpipe", quirks{imitation: true}},
@@ -63,6 +68,16 @@ func quirksOf(platform, device string) quirks {
 		}
 	}
 	return quirks{}
+}
+
+func (d *device) findLinker() error {
+	if !d.linksWithLd || !d.isProcessor() {
+		return nil
+	}
+	if _, err := exec.LookPath("ld"); err != nil {
+		return errors.New("its driver needs the linker ld, which is not in PATH; install binutils, or choose another device")
+	}
+	return nil
 }
 
 // floatFlaws has the flaw of a device that lacks each bit of deviceFloat32.

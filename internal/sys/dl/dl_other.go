@@ -9,8 +9,7 @@ import (
 
 var errUnsupported = fmt.Errorf("native libraries cannot be loaded on %s", runtime.GOOS)
 
-// Open fails.
-func Open(string) (Library, error) { return 0, errUnsupported }
+func open(string) (Library, error) { return 0, errUnsupported }
 
 // Lookup fails.
 func (Library) Lookup(string) (uintptr, error) { return 0, errUnsupported }

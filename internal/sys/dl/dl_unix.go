@@ -8,8 +8,7 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-// Open loads a library.
-func Open(path string) (Library, error) {
+func open(path string) (Library, error) {
 	// The text of an error is fetched by a second call, and belongs to the thread.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()

@@ -7,8 +7,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Open loads a library. One without a full path is sought beside the program and among the system's.
-func Open(path string) (Library, error) {
+func open(path string) (Library, error) {
 	search := uintptr(windows.LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
 	if filepath.IsAbs(path) {
 		search |= windows.LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR // an error with any other path

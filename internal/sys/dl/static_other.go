@@ -1,0 +1,5 @@
+//go:build !linux
+
+package dl
+
+func isStatic() bool { return false }
