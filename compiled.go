@@ -38,6 +38,10 @@ func listDevices() []driver.Info {
 	return all.Devices()
 }
 
+func hasGPU() bool { return buildError() == nil && all.HasGPU() }
+
+func unfit(info driver.Info) error { return all.Unfit(info) }
+
 func searchDevices(kind string, rank int, wanted func(driver.Info) bool) iter.Seq[driver.Info] {
 	if err := buildError(); err != nil {
 		return slices.Values(hostOnly(err))

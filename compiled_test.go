@@ -19,6 +19,7 @@ func TestCompiled(t *testing.T) {
 	if throngtest.Compiled {
 		t.Run("Recompiles", testRecompiles)
 		t.Run("PrintOverflow", testPrintOverflow)
+		t.Run("PromisedPrints", testPromisedPrints)
 		t.Run("HugeGrid", testHugeGrid)
 		t.Run("HugeOutput", testHugeOutput)
 		t.Run("Unsafe", testUnsafe)
@@ -116,6 +117,16 @@ func testPrintOverflow(t *testing.T) {
 	output.Reset()
 	if err := dev.For(2, func(i int) { fmt.Println(i) }); err != nil || output.String() != "0\n1\n" {
 		t.Errorf("the next launch printed %q with error %v", &output, err)
+	}
+}
+
+// The manual promises this many.
+func testPromisedPrints(t *testing.T) {
+	const n = 600_000
+	var output bytes.Buffer
+	err := open(t, "cpu", throng.WithOutput(&output)).For(n, func(i int) { fmt.Println(i, float32(i%2)) })
+	if lines := bytes.Count(output.Bytes(), []byte("\n")); err != nil || lines != n || !bytes.HasSuffix(output.Bytes(), []byte("599999 1\n")) {
+		t.Errorf("printed %d lines, with error %v", lines, err)
 	}
 }
 

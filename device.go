@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 	"sync/atomic"
 
 	"github.com/throng/throng/internal/device/driver"
@@ -85,9 +84,7 @@ func Devices() []DeviceInfo {
 }
 
 // HasAccelerator reports whether a usable GPU exists.
-func HasAccelerator() bool {
-	return slices.ContainsFunc(Devices(), func(i DeviceInfo) bool { return i.GPU && i.Unusable == nil })
-}
+func HasAccelerator() bool { return hasGPU() }
 
 // Info describes the device.
 func (d *Device) Info() DeviceInfo { return d.info }

@@ -2,7 +2,12 @@
 
 package throng
 
-import "github.com/throng/throng/internal/device/gpu"
+import (
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/device/backend"
+	"github.com/throng/throng/internal/device/gpu"
+	"github.com/throng/throng/internal/ir"
+)
 
 // OpenCandidate opens a GPU whose driver or limits a test has changed.
 func OpenCandidate(c gpu.Candidate, opts ...Option) (*Device, error) {
@@ -14,4 +19,23 @@ func OpenCandidate(c gpu.Candidate, opts ...Option) (*Device, error) {
 	}
 	d.compiled = engineOn(device, c.Info, &d.space, o)
 	return d, nil
+}
+
+// A slippingDevice panics in Compile while told to.
+type slippingDevice struct {
+	backend.Device
+	slips *bool
+}
+
+func (d slippingDevice) Compile(f *ir.Func, facts analysis.Facts) (backend.Program, error) {
+	if *d.slips {
+		panic("a slip")
+	}
+	return d.Device.Compile(f, facts)
+}
+
+// InjectBug makes the device's compiler panic while *slips.
+func (d *Device) InjectBug(slips *bool) {
+	e := d.compiled.(compiledEngine)
+	e.Device = slippingDevice{e.Device, slips}
 }

@@ -10,4 +10,8 @@ import (
 
 func TestGPURuntime(t *testing.T) { throngtest.Rerun(t) }
 
+func TestCompilerBug(t *testing.T) { throngtest.Rerun(t) }
+
+func TestNoLinker(t *testing.T) { throngtest.Rerun(t) }
+
 func TestLaunchCost(t *testing.T) { throngtest.Rerun(t) }

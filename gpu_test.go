@@ -30,6 +30,8 @@ func TestGPURuntime(t *testing.T) {
 		t.Run("InjectedFailures", func(t *testing.T) { testInjectedFailures(t, pocl) })
 		t.Run("PoolIsDrained", func(t *testing.T) { testPoolIsDrained(t, pocl) })
 		t.Run("ChangingParameters", func(t *testing.T) { testChangingParameters(t, pocl) })
+		t.Run("Stopping", func(t *testing.T) { testStopping(t, pocl) })
+		t.Run("CompilerBug", func(t *testing.T) { testCompilerBug(t, pocl) })
 		t.Run("SelfTest", func(t *testing.T) { testSelfTest(t, pocl) })
 	}, throngtest.PoCL)
 }
@@ -40,6 +42,7 @@ type spy struct {
 	calls, failAt int
 	failed        string // the call
 	room          int64  // for blocks, if not 0
+	panics        bool   // in Build
 	garbles       bool   // what it reads
 
 	blocks                  map[driver.Block]int64
@@ -112,6 +115,9 @@ func (s *spy) Zero(to driver.Address, size int64) error {
 func (s *spy) Finish() error { return s.do("Finish", s.Driver.Finish) }
 
 func (s *spy) Build(source string) (k gpu.Kernel, err error) {
+	if s.panics {
+		panic("a slip")
+	}
 	if err = s.do("Build", func() error { k, err = s.Driver.Build(source); return err }); err != nil {
 		return nil, err
 	}
@@ -139,9 +145,9 @@ func (k spiedKernel) Release() {
 	k.Kernel.Release()
 }
 
-func openSpied(t *testing.T, c gpu.Candidate, s *spy) *throng.Device {
+func openSpied(t *testing.T, c gpu.Candidate, s *spy, opts ...throng.Option) *throng.Device {
 	t.Helper()
-	dev, err := throng.OpenCandidate(spyOn(c, s), throng.WithOutput(io.Discard))
+	dev, err := throng.OpenCandidate(spyOn(c, s), append(opts, throng.WithOutput(io.Discard))...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -270,6 +276,16 @@ func testChangingParameters(t *testing.T, c gpu.Candidate) {
 	}
 }
 
+func testStopping(t *testing.T, c gpu.Candidate) {
+	testFailureEndsLaunch(t, openSpied(t, c, &spy{}))
+	testInterruptedGrid(t, openSpied(t, c, &spy{}, throng.WithInterrupts()))
+}
+
+func testCompilerBug(t *testing.T, c gpu.Candidate) {
+	s := &spy{}
+	expectBugReport(t, openSpied(t, c, s), &s.panics)
+}
+
 func testSelfTest(t *testing.T, c gpu.Candidate) {
 	t.Setenv("THRONG_CACHE", t.TempDir())
 	broken, sound := &spy{garbles: true}, &spy{}
@@ -277,8 +293,7 @@ func testSelfTest(t *testing.T, c gpu.Candidate) {
 	if err := gpu.SelfTest(spyOn(c, broken)); err == nil || !strings.Contains(err.Error(), "wrong answer") || len(broken.blocks) > 0 {
 		t.Errorf("a device that reads wrongly: got %v, and %d blocks are left", err, len(broken.blocks))
 	}
-	c.Name = "sound"
 	if err := errors.Join(gpu.SelfTest(spyOn(c, sound)), gpu.SelfTest(spyOn(c, sound))); err != nil || sound.starts != 1 {
-		t.Errorf("a sound device, twice: got %v, after %d starts", err, sound.starts)
+		t.Errorf("the same device once it is sound, twice: got %v, after %d starts", err, sound.starts)
 	}
 }

@@ -27,10 +27,10 @@ var (
 // Open opens the best device that fits the selector.
 //
 // "auto" or "" means $THRONG_DEVICE if that is set, and otherwise the best
-// usable GPU, then "cpu", then "host". "gpu", "cuda", "metal" and "opencl" mean
-// the best of that kind; "cuda:1" and "opencl:rusticl" choose by number, or by
-// any part of a name or version. Any selector but "auto"
-// is a demand: if it cannot be met the error matches [ErrNoDevice] and says
+// usable GPU that can run the program's kernels, then "cpu", then "host".
+// "gpu", "cuda", "metal" and "opencl" mean the best of that kind; "cuda:1" and
+// "opencl:rusticl" choose by number, or by any part of a name or version. Any selector
+// but "auto" is a demand: if it cannot be met the error matches [ErrNoDevice] and says
 // why each device does not fit.
 //
 // Under mpirun or srun, "auto" spreads a node's processes over its equally good GPUs.
@@ -129,6 +129,8 @@ func mismatch(selector string, info driver.Info) error {
 		return fmt.Errorf("does not match %q", selector)
 	case onGPUs && !info.GPU && kind != info.Backend:
 		return fmt.Errorf("%s is not a GPU; ask for it as %q", info.Name, info.ID)
+	case kind == "auto":
+		return unfit(info)
 	}
 	return nil
 }

@@ -16,6 +16,10 @@ func buildError() error { return errPlainBuild }
 
 func listDevices() []driver.Info { return hostOnly(errPlainBuild) }
 
+func hasGPU() bool { return false }
+
+func unfit(driver.Info) error { return nil }
+
 func searchDevices(string, int, func(driver.Info) bool) iter.Seq[driver.Info] {
 	return slices.Values(listDevices())
 }

@@ -3,6 +3,7 @@ package all
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"iter"
 	"log/slog"
@@ -30,9 +31,31 @@ var gpuBackends = []struct {
 // Devices lists this machine's devices, best first. It tests them all.
 func Devices() []driver.Info {
 	list := slices.Collect(Search("auto", 0, func(driver.Info) bool { return true }))
-	ruledOut := func(i driver.Info) int { return count(i.Unusable != nil && i.Backend != "cpu") }
+	ruledOut := func(i driver.Info) int {
+		return 2*count(i.Unusable != nil && i.Backend != "cpu") + count(Unfit(i) != nil)
+	}
 	slices.SortStableFunc(list, func(a, b driver.Info) int { return ruledOut(a) - ruledOut(b) })
 	return list
+}
+
+// HasGPU reports whether a GPU is usable. It builds nothing on any other device.
+func HasGPU() bool {
+	for _, b := range gpuBackends {
+		if slices.ContainsFunc(b.find(), func(c gpu.Candidate) bool { return c.GPU && gpu.SelfTest(c) == nil }) {
+			return true
+		}
+	}
+	return false
+}
+
+var errNoAtomic64 = errors.New(`it lacks the 64-bit atomics that one of this program's kernels needs; use 32-bit ones, or ask for it as "gpu"`)
+
+// Unfit returns why a usable GPU could not run all of the program's kernels, or nil.
+func Unfit(info driver.Info) error {
+	if info.GPU && info.Unusable == nil && bound.Needs.Atomic64 && !info.Atomic64 {
+		return errNoAtomic64
+	}
+	return nil
 }
 
 // Search yields the devices of one back end, if kind names one, and then the

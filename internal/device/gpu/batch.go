@@ -10,6 +10,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"time"
 	"unsafe"
 
 	"github.com/throng/throng/internal/compile/emit/cfamily"
@@ -68,32 +69,66 @@ func (b *batch) Start(compiled backend.Program, l *backend.Launch) error {
 		return err
 	}
 
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if err := b.bind(k.Code, l); err != nil {
-		return b.named(err)
+	if err := b.call(func() error { return b.bind(k.Code, l) }); err != nil {
+		return err
 	}
 	own := len(b.reporting)
 	if k.Reports {
 		b.reporting = append(b.reporting, report{l, k.Code, b.started})
 	}
 	b.started++
-	for first, groups := range p.grid.pieces() {
-		b.encode(k.Code, l, own, first)
-		if more := b.params[k.ByValue:]; len(more) > 0 {
-			err = b.driver.Write(driver.Address{Block: b.fields.Block}, more)
+	paced, threads := k.Split && (l.Context != nil || len(b.reporting) > 0), &b.MaxThreads
+	if paced {
+		threads = &p.pace.threads
+	}
+	if l.Context != nil {
+		p.pace.threads = p.pace.least // its threads may be slower than the last launch's
+	}
+	for piece := range p.grid.pieces(threads) {
+		var start time.Time
+		if !piece.isLast {
+			start = time.Now()
 		}
-		if b.clock != nil {
-			b.clock.starting(l, first == [3]int{})
+		if err := b.call(func() error { return b.startPiece(k, l, own, p.grid.group, piece) }); err != nil || piece.isLast {
+			return err
 		}
-		if err == nil {
-			err = k.Start(groups, p.grid.group, b.buffers, b.params[:k.ByValue])
+		if paced {
+			if failed, err := b.awaitPiece(); failed || err != nil {
+				return err // Wait tells of a failure
+			}
+			p.pace.observe(volume(piece.groups)*volume(p.grid.group), time.Since(start))
 		}
-		if err != nil {
-			return b.named(err)
+		if l.Context != nil && l.Context.Err() != nil {
+			return l.Context.Err()
 		}
 	}
 	return nil
+}
+
+func (b *batch) startPiece(k *build, l *backend.Launch, own int, group [3]int, p piece) error {
+	b.encode(k.Code, l, own, p.first)
+	if more := b.params[k.ByValue:]; len(more) > 0 {
+		if err := b.driver.Write(driver.Address{Block: b.fields.Block}, more); err != nil {
+			return err
+		}
+	}
+	if b.clock != nil {
+		b.clock.starting(l, p.first == [3]int{})
+	}
+	return k.Start(p.groups, group, b.buffers, b.params[:k.ByValue])
+}
+
+// awaitPiece waits for the queue, and reports whether a launch of the batch has failed.
+func (b *batch) awaitPiece() (failed bool, err error) {
+	if len(b.reporting) == 0 {
+		return false, b.call(b.driver.Finish)
+	}
+	err = b.call(b.readLastStatus)
+	return b.last[0].Failed != 0, err
+}
+
+func (b *batch) readLastStatus() error {
+	return b.driver.Read(bytesOf(b.last[:]), driver.Address{Block: b.statuses, Offset: int64(len(b.reporting)-1) * statusSize})
 }
 
 // need allocates a block, unless that has been done.
@@ -126,7 +161,7 @@ func (b *batch) bind(code *cfamily.Code, l *backend.Launch) (err error) {
 		case cfamily.Records:
 			// Every launch asks for the same size. A small device keeps most of its memory for data.
 			c := &l.Channels[buffer.Index]
-			c.Words = c.Words[:min(int64(len(c.Words)), b.Traits.MaxBlock/16/8)]
+			c.Words = c.Words[:min(int64(len(c.Words)), b.Traits.MaxBlock/8/8)]
 			err = b.need(&b.records[buffer.Index], 8*int64(len(c.Words)))
 			at.Block = b.records[buffer.Index]
 		case cfamily.MoreFields:
@@ -199,16 +234,15 @@ func bytesOf[T cfamily.Status | int64](s []T) []byte {
 
 // collect reads the status and records of the launch that failed, or else of the last.
 func (b *batch) collect() (int, *backend.Failure, error) {
-	own, statuses := len(b.reporting)-1, b.last[:]
-	if err := b.driver.Read(bytesOf(statuses), driver.Address{Block: b.statuses, Offset: int64(own) * statusSize}); err != nil {
+	if err := b.readLastStatus(); err != nil {
 		return 0, nil, err
 	}
-	status := statuses[0]
+	own, status := len(b.reporting)-1, b.last[0]
 	if status == (cfamily.Status{}) {
 		return 0, nil, nil
 	}
 	if b.dirty = true; status.Failed == cfamily.Skipped {
-		statuses = make([]cfamily.Status, own)
+		statuses := make([]cfamily.Status, own)
 		if err := b.driver.Read(bytesOf(statuses), driver.Address{Block: b.statuses}); err != nil {
 			return 0, nil, err
 		}

@@ -1,7 +1,7 @@
 package gpu
 
 // Fitting a grid to a device: choosing groups where the user has not, and
-// cutting what is too large for one start into pieces.
+// cutting it into pieces.
 
 import (
 	"iter"
@@ -11,10 +11,11 @@ import (
 
 // A layout is a grid in groups.
 type layout struct {
-	size   [3]int // in threads
-	group  [3]int // threads in each
-	groups [3]int // in the grid
-	piece  [3]int // groups in one start
+	size       [3]int // in threads
+	group      [3]int // threads in each
+	groups     [3]int // in the grid
+	most       [3]int // groups in one start
+	maxThreads int64  // likewise
 }
 
 // maxAxis lets a kernel count the threads of a piece in 32 bits.
@@ -25,12 +26,10 @@ func (t *Traits) layOut(size, group [3]int, most int) layout {
 	if group[0] == 0 {
 		group = t.chooseGroup(size, most)
 	}
-	l := layout{size: size, group: group}
-	room := max(t.MaxThreads/int64(group[0]*group[1]*group[2]), 1)
+	l := layout{size: size, group: group, maxThreads: t.MaxThreads}
 	for axis, n := range size {
 		l.groups[axis] = (n-1)/group[axis] + 1
-		l.piece[axis] = int(min(int64(min(l.groups[axis], t.MaxGroups[axis], maxAxis/group[axis])), room))
-		room /= int64(l.piece[axis])
+		l.most[axis] = min(t.MaxGroups[axis], maxAxis/group[axis])
 	}
 	return l
 }
@@ -53,22 +52,44 @@ func (t *Traits) chooseGroup(size [3]int, most int) [3]int {
 	return group
 }
 
-func (l *layout) isSplit() bool { return l.piece != l.groups }
+// piece returns the size in groups of the largest box that starts at a group, and
+// that holds those which follow it, x fastest. It has about so many threads at most.
+func (l *layout) piece(at [3]int, threads int64) [3]int {
+	box, room := [3]int{1, 1, 1}, max(min(threads, l.maxThreads)/volume(l.group), 1)
+	for axis, all := range l.groups {
+		if box[axis] = int(min(int64(min(all-at[axis], l.most[axis])), room)); box[axis] < all {
+			break
+		}
+		room /= int64(all)
+	}
+	return box
+}
 
-// pieces yields the first thread of each, and its size in groups.
-func (l *layout) pieces() iter.Seq2[[3]int, [3]int] {
-	return func(yield func(first, groups [3]int) bool) {
-		for z := 0; z < l.groups[2]; z += l.piece[2] {
-			for y := 0; y < l.groups[1]; y += l.piece[1] {
-				for x := 0; x < l.groups[0]; x += l.piece[0] {
-					var first, groups [3]int
-					for axis, at := range [3]int{x, y, z} {
-						first[axis], groups[axis] = at*l.group[axis], min(l.piece[axis], l.groups[axis]-at)
-					}
-					if !yield(first, groups) {
-						return
-					}
+func volume(box [3]int) int64 { return int64(box[0]) * int64(box[1]) * int64(box[2]) }
+
+// isWhole reports whether one piece of so many threads holds the grid.
+func (l *layout) isWhole(threads int64) bool { return l.piece([3]int{}, threads) == l.groups }
+
+// A piece is a box of groups that is started at once.
+type piece struct {
+	first  [3]int // thread
+	groups [3]int
+	isLast bool
+}
+
+// pieces covers the grid. It reads their limit anew for each.
+func (l *layout) pieces(threads *int64) iter.Seq[piece] {
+	return func(yield func(piece) bool) {
+		for at := [3]int{}; ; {
+			p := piece{groups: l.piece(at, *threads), isLast: true}
+			for axis := range at {
+				if p.first[axis] = at[axis] * l.group[axis]; p.isLast {
+					at[axis] = (at[axis] + p.groups[axis]) % l.groups[axis]
+					p.isLast = at[axis] == 0
 				}
+			}
+			if !yield(p) || p.isLast {
+				return
 			}
 		}
 	}

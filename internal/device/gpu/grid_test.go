@@ -3,7 +3,20 @@ package gpu
 import (
 	"math"
 	"testing"
+	"time"
 )
+
+func TestPace(t *testing.T) {
+	p := newPace(false, false)
+	for i, step := range []struct {
+		took time.Duration
+		want int64
+	}{{0, pieceGrowth * leastOnGPU}, {pieceTime / 2, 2 * pieceGrowth * leastOnGPU}, {2 * pieceTime, pieceGrowth * leastOnGPU}, {time.Hour, leastOnGPU}} {
+		if p.observe(p.threads, step.took); p.threads != step.want {
+			t.Errorf("after piece %d, the next has %d threads, want %d", i, p.threads, step.want)
+		}
+	}
+}
 
 // Pieces keep to a device's limits, and hold each group once.
 func TestPiecesCoverGrid(t *testing.T) {
@@ -18,7 +31,13 @@ func TestPiecesCoverGrid(t *testing.T) {
 			if threads > min(most, 256) || l.group[2] > 64 || size[0]*size[1]*size[2] > 1<<20 && most > 256 && threads < 64 {
 				t.Errorf("%v, at most %d threads: groups of %v", size, most, l.group)
 			}
-			for first, piece := range l.pieces() {
+			limit := int64(1 << 12)
+			for p := range l.pieces(&limit) {
+				first, piece := p.first, p.groups
+				if before := ((first[2]/l.group[2])*l.groups[1]+first[1]/l.group[1])*l.groups[0] + first[0]/l.group[0]; before != groups || volume(piece)*int64(threads) > limit {
+					t.Fatalf("%v: after %d groups, and with a limit of %d, comes %+v", size, groups, limit, p)
+				}
+				limit = min(3*limit, 1<<60)
 				groups += piece[0] * piece[1] * piece[2]
 				for axis, n := range piece {
 					if n > traits.MaxGroups[axis] || n*l.group[axis] > math.MaxInt32 || first[axis]+(n-1)*l.group[axis] >= size[axis] {

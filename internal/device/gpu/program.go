@@ -23,13 +23,15 @@ type program struct {
 	group   [3]int // zero if the kernel leaves it open
 	byBlock bool   // roots in one block must be one argument: they are too many, or overlap
 
-	unproved []bool // the proof of nothing
+	interruptible bool
+	unproved      []bool // the proof of nothing
 
 	mu      sync.Mutex // is held while a launch starts, and is taken before the device's
 	proofs  proofs
 	builds  []*build // oldest first
 	threads int      // in a group that it leaves open: no more than any build allows
-	grid    layout   // of the last launch
+	pace    pace
+	grid    layout // of the last launch
 }
 
 type build struct {
@@ -52,6 +54,7 @@ func (d *device) Compile(f *ir.Func, facts analysis.Facts) (backend.Program, err
 		return nil, d.named(err)
 	}
 	p := &program{Kernel: k, device: d, f: f, unproved: make([]bool, len(k.Checks)), proofs: proofs{Prover: k.Prover}, threads: d.Group.Threads}
+	p.interruptible, p.pace = facts.Interruptible, newPace(d.Target.Scalar, facts.Interruptible)
 	for axis, n := range facts.Group {
 		if p.group[axis] = int(n); p.group[axis] > d.MaxGroup[axis] {
 			return nil, fmt.Errorf("%w: a group has %d threads along %c, and the limit on %s is %d", driver.ErrUnsupported, n, "xyz"[axis], d.ID, d.MaxGroup[axis])
@@ -80,7 +83,8 @@ func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
 }
 
 // fit lays a launch out in p.grid, and returns a build for that.
-func (p *program) fit(l *backend.Launch, follows bool) (*build, error) {
+func (p *program) fit(l *backend.Launch, follows bool) (_ *build, err error) {
+	defer backend.CatchBug(&err, func() string { return linker.PlainName(p.f.Name) })
 	for {
 		if p.grid.size != l.Size {
 			p.grid = p.device.layOut(l.Size, p.group, p.threads)
@@ -95,11 +99,14 @@ func (p *program) fit(l *backend.Launch, follows bool) (*build, error) {
 
 // needs returns what a launch asks of its build.
 func (p *program) needs(l *backend.Launch, follows bool) cfamily.Options {
-	o := cfamily.Options{Axes: p.Axes, Split: p.grid.isSplit(), Follows: follows}
+	o := cfamily.Options{Axes: p.Axes, Follows: follows}
 	var ok bool
 	if o.Proved, ok = p.proofs.of(l); !ok {
 		o.Proved, o.Follows = p.unproved, true // such launches come in runs, and one build should do
 	}
+	// On a processor the least piece is small and Split costs nothing, so one build serves all sizes.
+	mayFail := follows || slices.Contains(o.Proved, false)
+	o.Split = p.interruptible || !p.grid.isWhole(p.device.MaxThreads) || mayFail && (p.device.Target.Scalar || !p.grid.isWhole(p.pace.least))
 	for axis := range l.Size {
 		if l.Size[axis] > 1 {
 			o.Axes = max(o.Axes, axis+1)

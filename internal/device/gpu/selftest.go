@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/device/backend"
@@ -17,7 +16,7 @@ import (
 )
 
 // The known-answer test that a device must pass before it is used. A pass is
-// cached, so a driver is tested once, and again when it changes.
+// cached, so a driver is tested once, and again when it changes. A failure is not.
 
 // selfTestKernel has 64-bit arithmetic, a product that must not be fused, shared
 // memory, a barrier and an atomic. selfTestAnswer is what it computes.
@@ -60,7 +59,7 @@ func selfTestAnswer() []int64 {
 	return append(want, selfTestThreads)
 }
 
-var selfTests sync.Map // of func() error, by the device's ID and identity
+var selfTests cache.Memo[cache.Key, struct{}]
 
 // SelfTest returns why a candidate cannot be used, or nil.
 func SelfTest(c Candidate) error {
@@ -68,25 +67,28 @@ func SelfTest(c Candidate) error {
 		return c.Unusable
 	}
 	key := cache.NewKey("self-test", c.ID, c.Name, c.Identity, selfTestKernel)
-	test, _ := selfTests.LoadOrStore(key, sync.OnceValue(func() error {
-		passes := cache.Open(c.Backend)
-		if _, passed := passes.Get(key); passed {
-			return nil
-		}
-		d, err := open(c, slog.New(slog.DiscardHandler), nil)
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(d.selfTest(), d.Close()); err != nil {
-			return fmt.Errorf("it fails a self-test, so update its driver or choose another device: %w", err)
-		}
-		_ = passes.Put(key, []byte("passed")) // without the cache, the test only runs again
+	_, err := selfTests.Do(key, func() (struct{}, error) { return struct{}{}, selfTest(c, key) })
+	return err
+}
+
+func selfTest(c Candidate, key cache.Key) error {
+	passes := cache.Open(c.Backend)
+	if _, passed := passes.Get(key); passed {
 		return nil
-	}))
-	return test.(func() error)()
+	}
+	d, err := open(c, slog.New(slog.DiscardHandler), nil)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(d.selfTest(), d.Close()); err != nil {
+		return driver.WithRemedy(fmt.Errorf("it fails a self-test: %w", err), "") // a driver's errors have their own
+	}
+	_ = passes.Put(key, []byte("passed")) // without the cache, the test only runs again
+	return nil
 }
 
 func (d *device) selfTest() (err error) {
+	defer backend.CatchBug(&err, func() string { return "of the self-test" })
 	f, err := ir.Parse(selfTestKernel)
 	if err != nil {
 		return err
@@ -116,7 +118,7 @@ func (d *device) selfTest() (err error) {
 		err = d.Read(bytesOf(got), out)
 	}
 	if err == nil && !slices.Equal(got, want) {
-		err = errors.New("a test kernel gave a wrong answer")
+		err = errors.New("a test kernel gave a wrong answer; update the driver, or choose another device")
 	}
 	return err
 }

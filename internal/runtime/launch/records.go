@@ -19,7 +19,7 @@ import (
 
 // channelWords is the size of each channel's buffer. The manual states it.
 // Pages that are never written cost nothing.
-var channelWords = [...]int{ir.Prints: 64 << 20 / 8, ir.Panics: 4 << 20 / 8}
+var channelWords = [...]int{ir.Prints: 96 << 20 / 8, ir.Panics: 4 << 20 / 8}
 
 var channelPools [2]sync.Pool
 

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -119,11 +121,12 @@ func (b *binding) choosePlan(fam *family, indices int) error {
 }
 
 // link binds b to a new plan, for as much aliasing as it turns out to have.
-func (b *binding) link(indices int) error {
+func (b *binding) link(indices int) (err error) {
 	p, err := program()
 	if err != nil {
 		return fmt.Errorf("throng: the program's kernels are damaged: %w", err)
 	}
+	defer backend.CatchBug(&err, func() string { return b.bodyName(p, indices) })
 	for aliasing := linker.Disjoint; ; {
 		h := &host{program: p, body: &b.body, vars: map[string]unsafe.Pointer{}}
 		kernel, err := linker.Link(linker.Request{Program: p, Host: h, Indices: indices, Aliasing: aliasing, Strict: b.engine.info.Strict})
@@ -137,6 +140,21 @@ func (b *binding) link(indices int) error {
 			return nil
 		}
 	}
+}
+
+// bodyName names a kernel that has not been linked.
+func (b *binding) bodyName(p *ir.Program, indices int) string {
+	closure := b.body[0]
+	if indices == 0 {
+		t := reflect.TypeOf(*(*any)(unsafe.Pointer(&b.body)))
+		if closure = b.body[1]; t.Kind() != reflect.Func {
+			return t.String()
+		}
+	}
+	if f := bound.At(closure); f != nil && len(p.Sites[f.Site]) > 0 {
+		return linker.PlainName(p.Sites[f.Site][0].Func)
+	}
+	return runtime.FuncForPC(uintptr(word(closure, 0))).Name()
 }
 
 // chooseBuild finds or makes a program whose facts hold for the launch.
@@ -159,8 +177,9 @@ func (b *binding) chooseBuild() error {
 }
 
 // compile makes a build for the launch, in place of an old one if that is not nil.
-func (b *binding) compile(old *build) error {
+func (b *binding) compile(old *build) (err error) {
 	p := b.plan
+	defer backend.CatchBug(&err, func() string { return linker.PlainName(p.Func.Name) + " at " + linker.Position(p.Origin.Pos) })
 	fresh := &build{facts: p.TypicalFacts()}
 	if old != nil {
 		fresh.facts, fresh.widened = old.facts, old.widened+1
@@ -172,7 +191,6 @@ func (b *binding) compile(old *build) error {
 		fresh.facts.Group = [3]int64{int64(b.Group[0]), int64(b.Group[1]), int64(b.Group[2])}
 	}
 	fresh.facts.Interruptible = b.engine.Interruptible
-	var err error
 	if fresh.program, err = b.engine.Compile(p.Func, fresh.facts); err != nil {
 		return fmt.Errorf("throng: compiling the kernel at %s: %w", linker.Position(p.Origin.Pos), err)
 	}
