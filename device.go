@@ -14,16 +14,17 @@ import (
 
 // A Device runs kernels. It is safe for concurrent use.
 type Device struct {
-	info       DeviceInfo
-	interrupts bool
-	compiled   engine // nil on host
-	space      memory.Space
-	launches   atomic.Int64
-	closed     atomic.Bool
+	info         DeviceInfo
+	interrupts   bool
+	slowBarriers bool
+	compiled     engine // nil on host
+	space        memory.Space
+	launches     atomic.Int64
+	closed       atomic.Bool
 }
 
 func newDevice(info driver.Info, o options) *Device {
-	d := &Device{info: infoOf(info), interrupts: o.interrupts}
+	d := &Device{info: infoOf(info), interrupts: o.interrupts, slowBarriers: info.SlowBarriers}
 	d.space.Trace = trace.Open(info, o.log, os.Getenv("THRONG_TRACE"), o.table)
 	return d
 }

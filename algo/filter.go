@@ -14,52 +14,52 @@ import (
 // [0, n). It returns how many there are, and stores as many as fit; the rest of
 // dst stays as it is. Of dst, f(i) may read only dst[i].
 func Filter[T any](q throng.Queue, dst []T, n int, f func(i int) (T, bool)) (int, error) {
-	m, err := start("Filter", q, n, f == nil)
+	on, err := targetOf("Filter", q, n, f == nil)
 	if err != nil {
 		return 0, err
 	}
 	count := make([]int, 1)
-	return result(m, count, filterInto(m, dst[:min(len(dst), n)], count, n, f))
+	return result(on, count, filterInto(on, dst[:min(len(dst), n)], count, n, f))
 }
 
-func filterInto[T any](m machine, dst []T, count []int, n int, f func(int) (T, bool)) (err error) {
-	s := splitInto(n, maxChunks)
-	most, counts, ends := panel[T](m, s), make([]int, s.chunks()), make([]int, s.chunks())
+func filterInto[T any](on target, dst []T, count []int, n int, f func(int) (T, bool)) (err error) {
+	s := partitionInto(n, maxChunks)
+	most, counts, ends := panel[T](on, s), make([]int, s.chunks()), make([]int, s.chunks())
 	var kept []T
 	if len(dst) > 0 {
 		kept = make([]T, min(n, min(most, len(counts))*s.size))
 	}
-	held, err := m.hold(throng.Scratch(kept), throng.Scratch(counts), throng.Scratch(ends))
+	mapping, err := on.mapAll(throng.Scratch(kept), throng.Scratch(counts), throng.Scratch(ends))
 	if err != nil {
 		return err
 	}
-	defer release(held, &err)
+	defer unmap(mapping, &err)
 	for first := 0; first < len(counts); first += most {
 		end := min(first+most, len(counts))
-		grid, k := throng.Groups(end-first).Of(groupSize), packing[T]{s, first, f, kept, counts}
-		if m.grouped {
-			err = m.Launch(grid, k)
+		grid, k := throng.Groups(end-first).Of(groupSize), compactKernel[T]{s, first, f, kept, counts}
+		if on.grouped {
+			err = on.Launch(grid, k)
 		} else {
-			grid = throng.Groups(end - first).Of(m.team())
-			err = m.Launch(grid, serialPacking[T](k))
+			grid = throng.Groups(end - first).Of(on.vectorWidth())
+			err = on.Launch(grid, serialCompactKernel[T](k))
 		}
 		if err != nil {
 			return err
 		}
-		if err := (fold[int]{whole(end), 0, elements(counts), add[int], ends, count}).launch(m, 0, 1); err != nil {
+		if err := (fold[int]{whole(end), 0, elements(counts), add[int], ends, count}).launch(on, 0, 1); err != nil {
 			return err
 		}
-		if err := m.Launch(grid, moving[T]{s.size, first, kept, dst, counts, ends}); err != nil {
+		if err := on.Launch(grid, concatKernel[T]{s.size, first, kept, dst, counts, ends}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// A packing puts the values of each chunk at the start of that chunk's part of
+// A compactKernel puts the values of each chunk at the start of that chunk's part of
 // kept, unless that is nil.
-type packing[T any] struct {
-	split
+type compactKernel[T any] struct {
+	partition
 	first  int
 	f      func(int) (T, bool)
 	kept   []T
@@ -69,7 +69,7 @@ type packing[T any] struct {
 // A group packs so many rows at once. One scan counts for them all, in 16 bits each.
 const packedRows = 4
 
-func (k packing[T]) Run(t throng.Thread) {
+func (k compactKernel[T]) Run(t throng.Thread) {
 	totals := throng.Shared[uint64](t)
 	me, start := t.Local().X, t.Group().X*k.size
 	c, next := k.first+t.Group().X, start
@@ -99,9 +99,9 @@ func (k packing[T]) Run(t throng.Thread) {
 	}
 }
 
-type serialPacking[T any] packing[T]
+type serialCompactKernel[T any] compactKernel[T]
 
-func (k serialPacking[T]) Run(t throng.Thread) {
+func (k serialCompactKernel[T]) Run(t throng.Thread) {
 	own := throng.Shared[struct {
 		keeps [batch]byte
 		count int
@@ -147,15 +147,15 @@ func oneIf(b bool) int {
 	return 0
 }
 
-// A moving copies each chunk's values to dst, with groups of any size.
-type moving[T any] struct {
+// A concatKernel copies each chunk's values to dst, with groups of any size.
+type concatKernel[T any] struct {
 	size, first  int
 	kept, dst    []T
 	counts, ends []int
 }
 
-func (k moving[T]) Run(t throng.Thread) {
+func (k concatKernel[T]) Run(t throng.Thread) {
 	c, from := k.first+t.Group().X, t.Group().X*k.size
 	to := k.ends[c] - k.counts[c]
-	spread(t, min(k.ends[c], len(k.dst))-to, func(j int) { k.dst[to+j] = k.kept[from+j] })
+	groupStride(t, min(k.ends[c], len(k.dst))-to, func(j int) { k.dst[to+j] = k.kept[from+j] })
 }

@@ -18,7 +18,7 @@ const (
 
 // A fold combines the terms of each chunk. Either of its outputs may be nil.
 type fold[T any] struct {
-	split
+	partition
 	identity T
 	f        func(int) T
 	op       func(a, b T) T
@@ -27,14 +27,14 @@ type fold[T any] struct {
 }
 
 // launch folds the chunks in [first, end).
-func (k fold[T]) launch(m machine, first, end int) error {
-	switch groups, room := throng.Groups(end-first), m.info.SharedMemory; {
-	case m.grouped && sizeOf[foldTile[T]]() <= room:
-		return m.Launch(groups.Of(rowTerms), groupedFold[T]{k, first})
-	case !m.grouped && sizeOf[foldBatch[T]]() <= room && m.info.Backend != "opencl":
-		return m.Launch(groups.Of(m.team()), serialFold[T]{k, first})
+func (k fold[T]) launch(on target, first, end int) error {
+	switch groups, room := throng.Groups(end-first), on.sharedMemory; {
+	case on.grouped && sizeOf[foldTile[T]]() <= room:
+		return on.Launch(groups.Of(rowTerms), groupedFold[T]{k, first})
+	case !on.grouped && sizeOf[foldBatch[T]]() <= room && !on.device.SlowBarriers:
+		return on.Launch(groups.Of(on.vectorWidth()), serialFold[T]{k, first})
 	default:
-		return m.Launch(groups.Of(1), loneFold[T]{k, first})
+		return on.Launch(groups.Of(1), scalarFold[T]{k, first})
 	}
 }
 
@@ -46,14 +46,14 @@ func (k fold[T]) term(i int) T {
 	return k.identity
 }
 
-// A loneFold is for terms that are too large for shared memory, and for OpenCL on
-// a CPU, where the barriers of a serialFold take seconds to compile.
-type loneFold[T any] struct {
+// A scalarFold is for terms that are too large for shared memory, and for
+// devices on which the barriers of a serialFold would take seconds to compile.
+type scalarFold[T any] struct {
 	fold[T]
 	first int
 }
 
-func (k loneFold[T]) Run(t throng.Thread) {
+func (k scalarFold[T]) Run(t throng.Thread) {
 	c, rows := k.first+t.Group().X, k.identity
 	for base, hi := k.bounds(c); base < hi; base += rowTerms {
 		runs := k.identity

@@ -8,8 +8,8 @@ const (
 	sharedBins = 4096
 	// maxCopies of each bin let a group's threads collide less.
 	maxCopies = 8
-	// maxCounters is how many groups add their bins to the result.
-	maxCounters = 1024
+	// maxHistogramChunks is how many groups add their bins to the result.
+	maxHistogramChunks = 1024
 	// binGap keeps the bins of two cores out of each other's cache lines.
 	binGap = 32
 )
@@ -17,35 +17,35 @@ const (
 // Histogram adds one to counts[bin(i)] for each i in [0, n). A bin out of range is
 // a [*throng.PanicError], as an index out of range is. bin may not read counts.
 func Histogram(q throng.Queue, counts []int32, n int, bin func(i int) int) (err error) {
-	m, err := start("Histogram", q, n, bin == nil)
+	on, err := targetOf("Histogram", q, n, bin == nil)
 	switch {
 	case err != nil:
 		return err
-	case m.grouped && len(counts) > sharedBins:
-		return m.For(n, func(i int) { throng.AtomicAdd(&counts[histogramBin(counts, bin(i))], 1) })
-	case m.grouped:
-		s, copies := splitInto(n, min(n/(4*sharedBins)+1, maxCounters)), maxCopies
+	case on.grouped && len(counts) > sharedBins:
+		return on.For(n, func(i int) { throng.AtomicAdd(&counts[histogramBin(counts, bin(i))], 1) })
+	case on.grouped:
+		s, copies := partitionInto(n, min(n/(4*sharedBins)+1, maxHistogramChunks)), maxCopies
 		for copies*len(counts) > sharedBins {
 			copies /= 2
 		}
-		return m.Launch(throng.Groups(s.chunks()).Of(groupSize), counting{s, copies, bin, counts})
+		return on.Launch(throng.Groups(s.chunks()).Of(groupSize), histogramKernel{s, copies, bin, counts})
 	}
 	// A chunk must have more indices than bins to gain from its own.
 	stride := len(counts) + binGap
-	s := splitInto(n, min(n/stride+1, serialChunks()))
+	s := partitionInto(n, min(n/stride+1, serialChunks()))
 	if s.chunks() <= 1 {
-		return m.Launch(throng.Groups(s.chunks()).Of(m.team()), serialCounting{s, len(counts), bin, counts})
+		return on.Launch(throng.Groups(s.chunks()).Of(on.vectorWidth()), serialHistogramKernel{s, len(counts), bin, counts})
 	}
 	own := make([]int32, s.chunks()*stride)
-	held, err := m.hold(throng.Scratch(own))
+	mapping, err := on.mapAll(throng.Scratch(own))
 	if err != nil {
 		return err
 	}
-	defer release(held, &err)
-	if err := m.Launch(throng.Groups(s.chunks()).Of(m.team()), serialCounting{s, len(counts), bin, own}); err != nil {
+	defer unmap(mapping, &err)
+	if err := on.Launch(throng.Groups(s.chunks()).Of(on.vectorWidth()), serialHistogramKernel{s, len(counts), bin, own}); err != nil {
 		return err
 	}
-	return m.For(len(counts), func(b int) {
+	return on.For(len(counts), func(b int) {
 		for start := 0; start < len(own); start += stride {
 			counts[b] += own[start+b]
 		}
@@ -58,14 +58,14 @@ func histogramBin(counts []int32, bin int) int {
 	return bin
 }
 
-type counting struct {
-	split
+type histogramKernel struct {
+	partition
 	copies int // a power of two
 	bin    func(int) int
 	counts []int32
 }
 
-func (k counting) Run(t throng.Thread) {
+func (k histogramKernel) Run(t throng.Thread) {
 	own, me := throng.Shared[[sharedBins]int32](t), t.Local().X
 	lo, hi := k.bounds(t.Group().X)
 	for i := lo + me; i < hi; i += groupSize {
@@ -84,14 +84,14 @@ func (k counting) Run(t throng.Thread) {
 	}
 }
 
-type serialCounting struct {
-	split
+type serialHistogramKernel struct {
+	partition
 	bins   int
 	bin    func(int) int
 	counts []int32 // of each chunk, with gaps between
 }
 
-func (k serialCounting) Run(t throng.Thread) {
+func (k serialHistogramKernel) Run(t throng.Thread) {
 	bins, c := throng.Shared[[batch]int](t), t.Group().X
 	lo, hi := k.bounds(c)
 	inBatches(t, lo, hi, func(base, j int) { bins[j] = k.bin(base + j) }, func(_, count int) {

@@ -6,27 +6,27 @@ import "github.com/throng/throng"
 // op must be associative, and need not commute. Combining a value with identity,
 // on either side, must leave it as it is.
 func Reduce[T any](q throng.Queue, n int, identity T, f func(i int) T, op func(a, b T) T) (T, error) {
-	m, err := start("Reduce", q, n, f == nil || op == nil)
+	on, err := targetOf("Reduce", q, n, f == nil || op == nil)
 	if err != nil {
 		return *new(T), err
 	}
 	out := []T{identity}
-	return result(m, out, reduceInto(m, out, n, identity, f, op))
+	return result(on, out, reduceInto(on, out, n, identity, f, op))
 }
 
-func reduceInto[T any](m machine, out []T, n int, identity T, f func(int) T, op func(a, b T) T) (err error) {
-	s := splitInto(n, maxChunks)
+func reduceInto[T any](on target, out []T, n int, identity T, f func(int) T, op func(a, b T) T) (err error) {
+	s := partitionInto(n, maxChunks)
 	if s.chunks() <= 1 {
-		return fold[T]{s, identity, f, op, nil, out}.launch(m, 0, s.chunks())
+		return fold[T]{s, identity, f, op, nil, out}.launch(on, 0, s.chunks())
 	}
 	totals := make([]T, s.chunks())
-	held, err := m.hold(throng.Scratch(totals))
+	mapping, err := on.mapAll(throng.Scratch(totals))
 	if err != nil {
 		return err
 	}
-	defer release(held, &err)
-	if err := (fold[T]{s, identity, f, op, nil, totals}).launch(m, 0, len(totals)); err != nil {
+	defer unmap(mapping, &err)
+	if err := (fold[T]{s, identity, f, op, nil, totals}).launch(on, 0, len(totals)); err != nil {
 		return err
 	}
-	return fold[T]{whole(len(totals)), identity, elements(totals), op, nil, out}.launch(m, 0, 1)
+	return fold[T]{whole(len(totals)), identity, elements(totals), op, nil, out}.launch(on, 0, 1)
 }

@@ -3,61 +3,64 @@ package algo
 // Scan scans each chunk, then the chunks' totals, and then puts before each
 // element the total of the earlier chunks. So no group waits for another.
 
-import "github.com/throng/throng"
+import (
+	"github.com/throng/throng"
+	"github.com/throng/throng/internal/runtime/query"
+)
 
 // Scan sets each dst[i] to the combination of f(0), ..., f(i). identity and op
 // are as for [Reduce]. Of dst, f(i) may read only dst[i].
 func Scan[T any](q throng.Queue, dst []T, identity T, f func(i int) T, op func(a, b T) T) (err error) {
-	m, err := start("Scan", q, len(dst), f == nil || op == nil)
+	on, err := targetOf("Scan", q, len(dst), f == nil || op == nil)
 	if err != nil {
 		return err
 	}
-	s := splitInto(len(dst), maxChunks)
+	s := partitionInto(len(dst), maxChunks)
 	if s.chunks() <= 1 {
-		return fold[T]{s, identity, f, op, dst, nil}.launch(m, 0, s.chunks())
+		return fold[T]{s, identity, f, op, dst, nil}.launch(on, 0, s.chunks())
 	}
 	// dst cannot be mapped for the purpose, since f may use a slice of which it is a part.
 	prefixes, own, totals := dst, []T(nil), make([]T, 2*s.chunks())
-	if !resident(m, dst) {
+	if !query.Resident(on.device, dst) {
 		own = make([]T, len(dst))
 		prefixes = own
 	}
-	held, err := m.hold(throng.Scratch(totals), throng.Scratch(own))
+	mapping, err := on.mapAll(throng.Scratch(totals), throng.Scratch(own))
 	if err != nil {
 		return err
 	}
-	defer release(held, &err)
-	return scanInto(m, dst, fold[T]{s, identity, f, op, prefixes, totals})
+	defer unmap(mapping, &err)
+	return scanInto(on, dst, fold[T]{s, identity, f, op, prefixes, totals})
 }
 
 // scanInto scans with a fold that has room for twice its totals. Its prefixes may be dst.
-func scanInto[T any](m machine, dst []T, k fold[T]) error {
+func scanInto[T any](on target, dst []T, k fold[T]) error {
 	totals, carries := k.totals[:k.chunks()], k.totals[k.chunks():]
-	for first, most := 0, panel[T](m, k.split); first < len(totals); first += most {
+	for first, most := 0, panel[T](on, k.partition); first < len(totals); first += most {
 		end := min(first+most, len(totals))
-		if err := k.launch(m, first, end); err != nil {
+		if err := k.launch(on, first, end); err != nil {
 			return err
 		}
 		// Starting from the first chunk each time keeps panels out of the order.
-		if err := (fold[T]{whole(end), k.identity, elements(totals), k.op, carries, nil}).launch(m, 0, 1); err != nil {
+		if err := (fold[T]{whole(end), k.identity, elements(totals), k.op, carries, nil}).launch(on, 0, 1); err != nil {
 			return err
 		}
-		if err := m.Launch(throng.Threads(k.size, end-first), carrying[T]{k.split, first, k.op, carries, k.prefixes, dst}); err != nil {
+		if err := on.Launch(throng.Threads(k.size, end-first), carryKernel[T]{k.partition, first, k.op, carries, k.prefixes, dst}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// A carrying has a row of threads for each chunk.
-type carrying[T any] struct {
-	split
+// A carryKernel has a row of threads for each chunk.
+type carryKernel[T any] struct {
+	partition
 	first                  int
 	op                     func(a, b T) T
 	carries, prefixes, dst []T
 }
 
-func (k carrying[T]) Run(t throng.Thread) {
+func (k carryKernel[T]) Run(t throng.Thread) {
 	c := k.first + t.Global().Y
 	switch i := c*k.size + t.Global().X; {
 	case i >= k.n:

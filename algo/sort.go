@@ -10,35 +10,36 @@ import (
 	"math"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/internal/runtime/query"
 )
 
 const (
 	digitBits = 8
 	digits    = 1 << digitBits
-	// maxSorters bounds the table of counts, which each pass scans.
-	maxSorters = 1024
+	// maxSortChunks bounds the table of counts, which each pass scans.
+	maxSortChunks = 1024
 )
 
 // Sort sorts s in the order of [slices.Sort], which puts NaNs first.
 func Sort[T throng.Number](q throng.Queue, s []T) error {
-	m, err := start("Sort", q, len(s), false)
+	on, err := targetOf("Sort", q, len(s), false)
 	if err != nil {
 		return err
 	}
-	return radixSort(m, pairs[T, struct{}]{keys: s})
+	return radixSort(on, pairs[T, struct{}]{keys: s})
 }
 
 // SortByKey sorts keys as [Sort] does, and moves each value with its key. It is
 // stable: NaNs count as equal keys, and so do 0 and -0. The slices may not overlap.
 func SortByKey[K throng.Number, V any](q throng.Queue, keys []K, values []V) error {
-	m, err := start("SortByKey", q, len(keys), false)
+	on, err := targetOf("SortByKey", q, len(keys), false)
 	switch {
 	case err != nil:
 		return err
 	case len(keys) != len(values):
 		return fmt.Errorf("algo.SortByKey: there are %d keys and %d values: each key needs one value", len(keys), len(values))
 	}
-	return radixSort(m, pairs[K, V]{keys, values})
+	return radixSort(on, pairs[K, V]{keys, values})
 }
 
 // pairs are keys and their values, which are nil if V has no size.
@@ -47,52 +48,53 @@ type pairs[K throng.Number, V any] struct {
 	values []V
 }
 
-func radixSort[K throng.Number, V any](m machine, data pairs[K, V]) (err error) {
-	s := splitInto(len(data.keys), serialChunks())
-	if m.grouped {
-		s = splitInto(s.n, maxSorters)
+func radixSort[K throng.Number, V any](on target, data pairs[K, V]) (err error) {
+	s := partitionInto(len(data.keys), serialChunks())
+	if on.grouped {
+		s = partitionInto(s.n, maxSortChunks)
 	}
 	if s.n < 2 {
-		return m.For(0, func(int) {}) // for the queue's error
+		return on.For(0, func(int) {}) // for the queue's error
 	}
 	other := pairs[K, V]{make([]K, s.n), make([]V, len(data.values))}
 	table, differing := make([]int, digits*s.chunks()), make([]uint64, 1)
-	tableSplit := splitInto(len(table), maxChunks)
-	tableTotals := make([]int, 2*tableSplit.chunks())
+	tablePartition := partitionInto(len(table), maxChunks)
+	tableTotals := make([]int, 2*tablePartition.chunks())
 
 	mapped := []throng.Data{throng.Scratch(other.keys), throng.Scratch(other.values), throng.Scratch(table), throng.Scratch(tableTotals), throng.Scratch(differing)}
-	if !resident(m, data.keys) {
+	// Data that is mapped already is not mapped again: inside the caller's To or Scratch, it would be copied back in the end.
+	if !query.Resident(on.device, data.keys) {
 		mapped = append(mapped, throng.ToFrom(data.keys))
 	}
-	if sizeOf[V]() > 0 && !resident(m, data.values) {
+	if !query.Resident(on.device, data.values) {
 		mapped = append(mapped, throng.ToFrom(data.values))
 	}
-	held, err := m.hold(mapped...)
+	mapping, err := on.mapAll(mapped...)
 	if err != nil {
 		return err
 	}
-	defer release(held, &err)
+	defer unmap(mapping, &err)
 
-	if err := findDiffering(m, differing, data.keys); err != nil {
+	if err := findDiffering(on, differing, data.keys); err != nil {
 		return err
 	}
 	for shift := 0; shift < max(8*sizeOf[K](), 2*digitBits); shift += digitBits {
 		p, groups := pass[K]{s, shift, differing, table}, throng.Groups(s.chunks())
-		if m.grouped {
-			err = m.Launch(groups.Of(groupSize), digitCounting[K]{p, data.keys})
+		if on.grouped {
+			err = on.Launch(groups.Of(groupSize), digitCountKernel[K]{p, data.keys})
 		} else {
-			err = m.Launch(groups.Of(1), serialDigitCounting[K]{p, data.keys})
+			err = on.Launch(groups.Of(1), serialDigitCountKernel[K]{p, data.keys})
 		}
 		if err != nil {
 			return err
 		}
-		if err := scanInto(m, table, fold[int]{tableSplit, 0, elements(table), add[int], table, tableTotals}); err != nil {
+		if err := scanInto(on, table, fold[int]{tablePartition, 0, elements(table), add[int], table, tableTotals}); err != nil {
 			return err
 		}
-		if m.grouped {
-			err = m.Launch(groups.Of(groupSize), scattering[K, V]{p, data, other})
+		if on.grouped {
+			err = on.Launch(groups.Of(groupSize), scatterKernel[K, V]{p, data, other})
 		} else {
-			err = m.Launch(groups.Of(1), serialScattering[K, V]{p, data, other})
+			err = on.Launch(groups.Of(1), serialScatterKernel[K, V]{p, data, other})
 		}
 		if err != nil {
 			return err
@@ -103,8 +105,8 @@ func radixSort[K throng.Number, V any](m machine, data pairs[K, V]) (err error) 
 }
 
 // findDiffering sets out[0] to the bits in which the keys' ranks are not all alike.
-func findDiffering[K throng.Number](m machine, out []uint64, keys []K) error {
-	return reduceInto(m, out, len(keys), 0, func(i int) uint64 { return rank(keys[i]) ^ rank(keys[0]) }, or)
+func findDiffering[K throng.Number](on target, out []uint64, keys []K) error {
+	return reduceInto(on, out, len(keys), 0, func(i int) uint64 { return rank(keys[i]) ^ rank(keys[0]) }, or)
 }
 
 func or(a, b uint64) uint64 { return a | b }
@@ -137,14 +139,14 @@ func floatRank(bits, sign, infinity uint64) uint64 {
 
 // A pass sorts by one digit.
 type pass[K throng.Number] struct {
-	split
+	partition
 	shift     int
 	differing []uint64
 	table     []int // by digit and then by chunk: its count, or once scanned, where it ends
 }
 
-// needless reports whether this pass and its partner would change nothing.
-func (p pass[K]) needless() bool { return uint16(p.differing[0]>>(p.shift&48)) == 0 }
+// skipped reports whether this pass and its partner would change nothing.
+func (p pass[K]) skipped() bool { return uint16(p.differing[0]>>(p.shift&48)) == 0 }
 
 func (p pass[K]) digit(key K) uint8 { return uint8(rank(key) >> (p.shift & 63)) }
 
@@ -159,14 +161,14 @@ func (p pass[K]) start(t throng.Thread, digit int) int {
 	return 0
 }
 
-type serialDigitCounting[K throng.Number] struct {
+type serialDigitCountKernel[K throng.Number] struct {
 	pass[K]
 	keys []K
 }
 
-func (k serialDigitCounting[K]) Run(t throng.Thread) {
+func (k serialDigitCountKernel[K]) Run(t throng.Thread) {
 	counts := throng.Shared[[digits]int](t)
-	if k.needless() {
+	if k.skipped() {
 		return
 	}
 	lo, hi := k.bounds(t.Group().X)
@@ -178,14 +180,14 @@ func (k serialDigitCounting[K]) Run(t throng.Thread) {
 	}
 }
 
-type serialScattering[K throng.Number, V any] struct {
+type serialScatterKernel[K throng.Number, V any] struct {
 	pass[K]
 	from, to pairs[K, V]
 }
 
-func (k serialScattering[K, V]) Run(t throng.Thread) {
+func (k serialScatterKernel[K, V]) Run(t throng.Thread) {
 	next := throng.Shared[[digits]int](t)
-	if k.needless() {
+	if k.skipped() {
 		return
 	}
 	for digit := range digits {

@@ -7,14 +7,14 @@ package algo
 
 import "github.com/throng/throng"
 
-type digitCounting[K throng.Number] struct {
+type digitCountKernel[K throng.Number] struct {
 	pass[K]
 	keys []K
 }
 
-func (k digitCounting[K]) Run(t throng.Thread) {
+func (k digitCountKernel[K]) Run(t throng.Thread) {
 	counts, me := throng.Shared[[digits]uint32](t), t.Local().X
-	if k.needless() {
+	if k.skipped() {
 		return
 	}
 	lo, hi := k.bounds(t.Group().X)
@@ -30,10 +30,10 @@ const (
 	tileKeys   = threadKeys * groupSize
 )
 
-// A sortTile has a ticket for each key: its digit in the high half, and its place
+// A sortTile has an entry for each key: its digit in the high half, and its place
 // in the tile in the low. So its size depends on neither keys nor values.
 type sortTile struct {
-	words [tileKeys + tileKeys/32]uint32 // padded; tickets, or while those are ranked, counters
+	words [tileKeys + tileKeys/32]uint32 // padded; entries, or while those are ranked, counters
 	total uint32
 	next  [digits]int
 }
@@ -45,14 +45,14 @@ func (s *sortTile) word(i int) *uint32 { return &s.words[padded(i)] }
 
 func (s *sortTile) digit(i int) uint8 { return uint8(*s.word(i) >> 16) }
 
-type scattering[K throng.Number, V any] struct {
+type scatterKernel[K throng.Number, V any] struct {
 	pass[K]
 	from, to pairs[K, V]
 }
 
-func (k scattering[K, V]) Run(t throng.Thread) {
+func (k scatterKernel[K, V]) Run(t throng.Thread) {
 	tile, me := throng.Shared[sortTile](t), t.Local().X
-	if k.needless() {
+	if k.skipped() {
 		return
 	}
 	tile.next[me] = k.start(t, me)
@@ -69,7 +69,7 @@ func (k scattering[K, V]) Run(t throng.Thread) {
 		for shift := 16; shift < 16+digitBits; shift += 4 {
 			tile.sort(t, shift)
 		}
-		// While the tile is written, next is relative to it: ticket j goes to next[digit] + j.
+		// While the tile is written, next is relative to it: entry j goes to next[digit] + j.
 		for j := me; j < count; j += groupSize {
 			if j > 0 && tile.digit(j-1) != tile.digit(j) {
 				tile.next[tile.digit(j)] -= j
@@ -93,24 +93,24 @@ func (k scattering[K, V]) Run(t throng.Thread) {
 	}
 }
 
-// sort sorts the tickets stably by four of their bits. Each thread counts its own
+// sort sorts the entries stably by four of their bits. Each thread counts its own
 // in 16 counters: those for 0 to 7 are the low halves of 8 words, and the rest the
-// high halves. One scan of all the words then gives each ticket its place.
+// high halves. One scan of all the words then gives each entry its place.
 func (s *sortTile) sort(t throng.Thread, shift int) {
 	me := t.Local().X
-	counter := func(ticket uint32) (word *uint32, half uint32) {
-		return s.word(int(ticket>>shift&7)*groupSize + me), ticket >> shift & 8 * 2
+	counter := func(entry uint32) (word *uint32, half uint32) {
+		return s.word(int(entry>>shift&7)*groupSize + me), entry >> shift & 8 * 2
 	}
-	var tickets, places [threadKeys]uint32
+	var entries, places [threadKeys]uint32
 	for i := range threadKeys {
-		tickets[i] = *s.word(me*threadKeys + i)
+		entries[i] = *s.word(me*threadKeys + i)
 	}
 	t.Barrier()
 	for i := range threadKeys {
 		*s.word(i*groupSize + me) = 0
 	}
 	for i := range threadKeys {
-		word, half := counter(tickets[i])
+		word, half := counter(entries[i])
 		places[i] = *word >> half & 0xffff
 		*word += 1 << half
 	}
@@ -131,12 +131,12 @@ func (s *sortTile) sort(t throng.Thread, shift int) {
 	t.Barrier()
 
 	for i := range threadKeys {
-		word, half := counter(tickets[i])
+		word, half := counter(entries[i])
 		places[i] += (*word + s.total<<16) >> half & 0xffff
 	}
 	t.Barrier()
 	for i := range threadKeys {
-		*s.word(int(places[i])) = tickets[i]
+		*s.word(int(places[i])) = entries[i]
 	}
 	t.Barrier()
 }

@@ -16,12 +16,12 @@ const (
 // Sum returns f(0) + ... + f(n-1). Integers wrap. Floats are added in an order
 // that depends on n alone, and loses less precision than a loop does.
 func Sum[T throng.Number](q throng.Queue, n int, f func(i int) T) (T, error) {
-	m, err := start("Sum", q, n, f == nil)
+	on, err := targetOf("Sum", q, n, f == nil)
 	if err != nil {
 		return 0, err
 	}
 	out := make([]T, 1)
-	return result(m, out, sumInto(m, out, n, f))
+	return result(on, out, sumInto(on, out, n, f))
 }
 
 // stepsFor returns how many terms a lane takes. Long lanes make up for a group's
@@ -30,39 +30,39 @@ func stepsFor(n int) int {
 	return max(32, min(n/(64*groupSize), 128), divideUp(n, maxSums*groupSize))
 }
 
-func sumInto[T throng.Number](m machine, out []T, n int, f func(int) T) (err error) {
+func sumInto[T throng.Number](on target, out []T, n int, f func(int) T) (err error) {
 	steps := stepsFor(n)
 	if n <= groupSize*steps {
-		return addChunks(m, out, n, divideUp(n, groupSize), f)
+		return addChunks(on, out, n, divideUp(n, groupSize), f)
 	}
 	sums := make([]T, divideUp(n, groupSize*steps))
-	held, err := m.hold(throng.Scratch(sums))
+	mapping, err := on.mapAll(throng.Scratch(sums))
 	if err != nil {
 		return err
 	}
-	defer release(held, &err)
-	if err := addChunks(m, sums, n, steps, f); err != nil {
+	defer unmap(mapping, &err)
+	if err := addChunks(on, sums, n, steps, f); err != nil {
 		return err
 	}
-	return addChunks(m, out, len(sums), divideUp(len(sums), groupSize), elements(sums))
+	return addChunks(on, out, len(sums), divideUp(len(sums), groupSize), elements(sums))
 }
 
 // addChunks sets each of sums to that of its chunk. All but plain Go use the grouped kernel.
-func addChunks[T throng.Number](m machine, sums []T, n, steps int, f func(int) T) error {
-	k, groups := summation[T]{n, steps, f, sums}, throng.Groups(min(len(sums), n))
-	if m.grouped || m.info.Backend != "host" {
-		return m.Launch(groups.Of(lanes, strips), k)
+func addChunks[T throng.Number](on target, sums []T, n, steps int, f func(int) T) error {
+	k, groups := sumKernel[T]{n, steps, f, sums}, throng.Groups(min(len(sums), n))
+	if on.grouped || on.device.Compiles {
+		return on.Launch(groups.Of(lanes, strips), k)
 	}
-	return m.Launch(groups.Of(1), serialSummation[T](k))
+	return on.Launch(groups.Of(1), serialSumKernel[T](k))
 }
 
-type summation[T throng.Number] struct {
+type sumKernel[T throng.Number] struct {
 	n, steps int
 	f        func(int) T
 	sums     []T
 }
 
-func (k summation[T]) Run(t throng.Thread) {
+func (k sumKernel[T]) Run(t throng.Thread) {
 	partial := throng.Shared[[strips][lanes]T](t)
 	c, lane, strip := t.Group().X, t.Local().X, t.Local().Y
 	first := (c*strips + strip) * k.steps * lanes
@@ -85,10 +85,10 @@ func (k summation[T]) Run(t throng.Thread) {
 	}
 }
 
-type serialSummation[T throng.Number] summation[T]
+type serialSumKernel[T throng.Number] sumKernel[T]
 
-func (k serialSummation[T]) Run(t throng.Thread) {
-	c, strip := t.Group().X, split{k.n, k.steps * lanes}
+func (k serialSumKernel[T]) Run(t throng.Thread) {
+	c, strip := t.Group().X, partition{k.n, k.steps * lanes}
 	var across [lanes]T
 	for s := range strips {
 		var partial [lanes]T

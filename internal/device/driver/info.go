@@ -16,6 +16,8 @@ type Info struct {
 	Unusable                   error
 	// Strict says that launches are to fail for mistakes that other devices let pass.
 	Strict bool `json:"-"`
+	// SlowBarriers says that its compiler takes seconds over barriers in loops.
+	SlowBarriers bool `json:"-"`
 }
 
 // The errors that package throng exports.

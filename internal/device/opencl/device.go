@@ -125,7 +125,7 @@ func (d *device) candidate(id string) gpu.Candidate {
 	c.Float64 = d.has("cl_khr_fp64")
 	c.Atomic64 = d.has("cl_khr_int64_base_atomics") && d.has("cl_khr_int64_extended_atomics")
 	c.Memory, c.MaxGroupSize, c.SharedMemory = d.memory, d.maxGroup, int(d.localMemory)
-	c.Flaws = d.allFlaws()
+	c.Flaws, c.SlowBarriers = d.allFlaws(), !c.GPU
 	c.Traits = gpu.Traits{
 		Target:   cfamily.Target{Dialect: cfamily.OpenCL, Float64: c.Float64, Atomic64: c.Atomic64, Scalar: d.isProcessor(), Defines: d.defines},
 		Identity: strings.Join([]string{c.Name, c.Version, d.buildOptions()}, "\n"),

@@ -12,19 +12,19 @@ import (
 // bind finds the objects of each node. It reports false if a func or interface
 // holds something that the plan was not linked for.
 func (b *binding) bind(p *plan) bool {
-	if len(b.wholes) > len(p.Nodes) || len(b.many)+len(b.packed) > 0 {
+	if len(b.extents) > len(p.Nodes) || len(b.many)+len(b.packed) > 0 {
 		b.forget()
 	}
-	wholes := resized(b.wholes, len(p.Nodes))
-	b.plan, b.wholes = p, wholes
-	wholes[0].Span = memory.Span{Data: unsafe.Pointer(&b.body), Size: p.Nodes[0].Type.Size}
+	extents := resized(b.extents, len(p.Nodes))
+	b.plan, b.extents = p, extents
+	extents[0].Span = memory.Span{Data: unsafe.Pointer(&b.body), Size: p.Nodes[0].Type.Size}
 	for _, f := range p.fixed {
-		wholes[f.node].Span = f.Span
+		extents[f.node].Span = f.Span
 	}
 	for i := range p.steps {
 		s := &p.steps[i]
 		var found memory.Span
-		if parent := wholes[s.from].Data; parent != nil {
+		if parent := extents[s.from].Data; parent != nil {
 			at := s.in(parent)
 			if s.id != nil && !s.id.matches(at) {
 				return false
@@ -32,7 +32,7 @@ func (b *binding) bind(p *plan) bool {
 			found = s.child(at)
 		}
 		if s.to > 0 {
-			wholes[s.to].Span = found
+			extents[s.to].Span = found
 		}
 	}
 	if len(p.spread) > 0 && !b.followSpread() {
@@ -46,7 +46,7 @@ func (b *binding) bind(p *plan) bool {
 
 // followSpread finds the objects of the nodes that have Many.
 func (b *binding) followSpread() bool {
-	b.many, b.rows = resized(b.many, len(b.wholes)), resized(b.rows, len(b.wholes))
+	b.many, b.rows = resized(b.many, len(b.extents)), resized(b.rows, len(b.extents))
 	for _, e := range b.plan.spread {
 		fits := true
 		for parent, o := range b.objects(e.Node) {
@@ -93,5 +93,5 @@ func (b *binding) placeMany(n *linker.Node) {
 	for i, o := range objects {
 		objects[i].offset = int64(uintptr(o.Data) - uintptr(whole.Data))
 	}
-	b.wholes[n.Index].Span = whole
+	b.extents[n.Index].Span = whole
 }

@@ -40,8 +40,8 @@ type binding struct {
 	program backend.Program
 	loaded  bool
 
-	// wholes has each node's object, or what lies from the lowest of Many to the end of the highest.
-	wholes     []object
+	// extents has each node's object, or what lies from the lowest of Many to the end of the highest.
+	extents    []object
 	many       [][]object // by node; empty unless the plan has spread edges
 	rows       []rows     // likewise
 	packed     [][]byte   // by node; empty unless the plan packs
@@ -51,7 +51,7 @@ type binding struct {
 	table     *memory.Table
 	claim     memory.Claim
 	presences []memory.Presence // by the plan's data
-	exposed   []*linker.Node    // what a stream's caller may change before the launch runs
+	snapshots []*linker.Node    // what a stream's caller may change before the launch runs
 
 	staged bool // it has data that is not yet in place on an accelerator
 	stage  memory.Stage
@@ -62,14 +62,14 @@ type binding struct {
 var bindings = sync.Pool{New: func() any { return new(binding) }}
 
 // span covers all the objects of a node. It is zero if there are none.
-func (b *binding) span(n *linker.Node) memory.Span { return b.wholes[n.Index].Span }
+func (b *binding) span(n *linker.Node) memory.Span { return b.extents[n.Index].Span }
 
 func (b *binding) objects(n *linker.Node) []object {
 	switch i := n.Index; {
 	case n.Many:
 		return b.many[i]
-	case b.wholes[i].Data != nil:
-		return b.wholes[i : i+1]
+	case b.extents[i].Data != nil:
+		return b.extents[i : i+1]
 	}
 	return nil
 }
@@ -85,16 +85,16 @@ func (b *binding) Drop() {
 	for i := range b.Buffers {
 		b.Buffers[i].Data = nil
 	}
-	b.queue, b.table, b.body, b.loaded, b.exposed = nil, nil, [2]unsafe.Pointer{}, false, b.exposed[:0]
+	b.queue, b.table, b.body, b.loaded, b.snapshots = nil, nil, [2]unsafe.Pointer{}, false, b.snapshots[:0]
 	b.Context = nil
 	bindings.Put(b)
 }
 
 // forget lets go of the program's data. Lists are short, so loops are quicker than clear.
 func (b *binding) forget() {
-	wholes := b.wholes
-	for i := range wholes {
-		wholes[i].Data = nil
+	extents := b.extents
+	for i := range extents {
+		extents[i].Data = nil
 	}
 	if b.list = b.list[:cap(b.list)]; len(b.list) > 0 && b.list[0].Data != nil {
 		clear(b.list)

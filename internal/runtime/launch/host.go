@@ -31,8 +31,8 @@ type identity struct {
 	inline   bool // the interface's second word is the value, though that is no pointer
 }
 
-// nobody matches nothing.
-var nobody = identity{site: -1}
+// noIdentity matches nothing.
+var noIdentity = identity{site: -1}
 
 // dataWord returns the second word of an interface.
 func dataWord(v *any) unsafe.Pointer { return word(unsafe.Pointer(v), 1) }

@@ -17,7 +17,7 @@ func isPacked(n *linker.Node) bool { return n.Packed && n.Kind != linker.Constan
 
 // placePacked makes room for the copies, and gives objects their offsets there.
 func (b *binding) placePacked() {
-	b.packed = resized(b.packed, len(b.wholes))
+	b.packed = resized(b.packed, len(b.extents))
 	for _, n := range b.plan.packed {
 		var size int64
 		objects := b.objects(n)

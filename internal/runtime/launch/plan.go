@@ -95,7 +95,7 @@ func (p *plan) addNode(n *linker.Node, h *host) {
 		case e.Spread:
 			p.spread = append(p.spread, spreadEdge{e, steps})
 		case len(steps) == 0: // its node was nil, and a launch in which it is not needs another plan
-			p.steps = append(p.steps, step{from: n.Index, id: &nobody})
+			p.steps = append(p.steps, step{from: n.Index, id: &noIdentity})
 		default:
 			p.steps = append(p.steps, steps...)
 		}

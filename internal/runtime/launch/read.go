@@ -19,8 +19,8 @@ type param struct {
 	offset, size int64
 }
 
-// nothing stands for the memory of a nil pointer or slice.
-var nothing [8]int64
+// nilTarget stands for the memory of a nil pointer or slice.
+var nilTarget [8]int64
 
 // load reads what the launch captures, and finds the program for that.
 func (b *binding) load() error {
@@ -30,7 +30,7 @@ func (b *binding) load() error {
 		}
 	}
 	b.readParams()
-	for _, n := range b.exposed {
+	for _, n := range b.snapshots {
 		b.snapshot(n)
 	}
 	if b.engine.accelerator != nil && !b.isResident() {
@@ -47,11 +47,11 @@ func (b *binding) load() error {
 }
 
 func (b *binding) readParams() {
-	params, wholes := b.plan.params, b.wholes
+	params, extents := b.plan.params, b.extents
 	values := resized(b.Params, len(params))
 	for i := range params {
 		p := &params[i]
-		switch span := wholes[p.node].Span; {
+		switch span := extents[p.node].Span; {
 		case p.kind == linker.Address:
 			values[i] = int64(uintptr(span.Data))
 		case p.kind == linker.Extent || span.Data == nil:
@@ -71,7 +71,7 @@ func (b *binding) readParams() {
 
 // scalar returns where a parameter of that kind is read from.
 func (b *binding) scalar(p param) memory.Span {
-	if span := b.wholes[p.node]; span.Data != nil {
+	if span := b.extents[p.node]; span.Data != nil {
 		return span.Part(p.offset, p.size)
 	}
 	return memory.Span{}
@@ -80,7 +80,7 @@ func (b *binding) scalar(p param) memory.Span {
 func (b *binding) findBuffers() {
 	b.Buffers = resized(b.Buffers, len(b.plan.Buffers))
 	for i, n := range b.plan.Buffers {
-		span := memory.Span{Data: unsafe.Pointer(&nothing)}
+		span := memory.Span{Data: unsafe.Pointer(&nilTarget)}
 		switch {
 		case n == nil || b.span(n).Data == nil:
 		case isPacked(n):
@@ -105,7 +105,7 @@ func (b *binding) detach() bool {
 		}
 	}
 	var size int64
-	exposed := b.exposed
+	snapshots := b.snapshots
 	for i, n := range b.plan.data {
 		if b.engine.info.Strict && b.presences[i] != memory.Absent && b.claim.Writer(b.region(n)) != memory.NoWriter {
 			return false // checkPushed reads the host's copy
@@ -116,7 +116,7 @@ func (b *binding) detach() bool {
 		switch writer := b.claim.Writer(b.region(n)); {
 		case writer == memory.OwnStream && !n.Packed, writer == memory.NoWriter && n.Packed:
 		case writer == memory.NoWriter && !n.Many && b.plan.compared == nil:
-			exposed, size = append(exposed, n), size+b.span(n).Size
+			snapshots, size = append(snapshots, n), size+b.span(n).Size
 		default:
 			return false
 		}
@@ -124,7 +124,7 @@ func (b *binding) detach() bool {
 	if size > maxSnapshot {
 		return false
 	}
-	b.exposed = exposed
+	b.snapshots = snapshots
 	return true
 }
 
@@ -134,5 +134,5 @@ func (b *binding) snapshot(n *linker.Node) {
 	skew := int64(uintptr(span.Data) % 8)
 	copied := memory.Span{Data: unsafe.Pointer(&make([]int64, (skew+span.Size+7)/8)[0])}.Part(skew, span.Size)
 	copy(copied.Bytes(), span.Bytes())
-	b.wholes[n.Index].Span = copied
+	b.extents[n.Index].Span = copied
 }

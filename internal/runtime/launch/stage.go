@@ -23,9 +23,9 @@ func (b *binding) isResident() bool {
 // virtualShift puts a block's number above the offsets in it.
 const virtualShift = 44
 
-// staysPut reports whether the rows of one of the plan's data are used where they are mapped.
+// inPlace reports whether the rows of one of the plan's data are used where they are mapped.
 // They would move with a buffer that overlaps them and has to be gathered.
-func (b *binding) staysPut(i int) bool {
+func (b *binding) inPlace(i int) bool {
 	n := b.plan.data[i]
 	return n.Many && !isPacked(n) && b.presences[i] == memory.Present && b.plan.compared == nil && !slices.Contains(b.presences, memory.Scattered)
 }
@@ -46,7 +46,7 @@ func (b *binding) arrange() error {
 	b.staged, b.pieces = true, b.pieces[:0]
 	for i, n := range b.plan.data {
 		switch objects := b.objects(n); {
-		case b.staysPut(i): // any one row names the block
+		case b.inPlace(i): // any one row names the block
 			b.addRoot(n, objects[slices.IndexFunc(objects, func(o object) bool { return o.Size > 0 })].Span)
 			continue
 		case isPacked(n):
@@ -68,7 +68,7 @@ func (b *binding) arrange() error {
 	}
 	b.places = b.places[:0]
 	for i, n := range b.plan.data {
-		if b.staysPut(i) {
+		if b.inPlace(i) {
 			b.places = append(b.places, b.locateMapped(n, b.pieces[i]))
 		} else {
 			b.places = append(b.places, b.locate(n, b.pieces[i], isPacked(n)))
@@ -108,7 +108,7 @@ func (b *binding) locate(n *linker.Node, first int, packed bool) place {
 	return at
 }
 
-// locateMapped is locate for rows that stay put.
+// locateMapped is locate for rows that are used in place.
 func (b *binding) locateMapped(n *linker.Node, piece int) place {
 	objects := b.objects(n)
 	for i, offset := range b.rowsOf(n).Offsets {

@@ -152,6 +152,13 @@ func TestMappingsAgreeWithModel(t *testing.T) {
 	}
 }
 
+// holds reports whether all of some spans are mapped.
+func holds(t *Table, spans []Span) bool {
+	r := regionOf(spans)
+	var c coverage
+	return t.count(&c, r.intervals()) == nil && c.mapped == c.total
+}
+
 func checkBalance(t *testing.T, n *tree) {
 	for ; n != nil; n = n.right {
 		if l, r := n.left.height(), n.right.height(); n.levels != 1+max(l, r) || max(l-r, r-l) > 1 {
@@ -179,7 +186,7 @@ func TestOldTablesStayAsTheyWere(t *testing.T) {
 		checkBalance(t, table.entries)
 		for k, batch := range batches {
 			want := k <= i && i < k+len(batches)
-			if table.Holds(batch) != want || slices.ContainsFunc(batch, func(s Span) bool { return table.Holds([]Span{s}) != want }) {
+			if holds(table, batch) != want || slices.ContainsFunc(batch, func(s Span) bool { return holds(table, []Span{s}) != want }) {
 				t.Errorf("table %d should hold batch %d: %t", i, k, want)
 			}
 		}
@@ -217,7 +224,7 @@ func TestUnreadTablesAreEditedInPlace(t *testing.T) {
 	}
 	read := s.Table()
 	mustMap(t, s, true, false, rows[0])
-	if s.current().entries == root || read.Holds(rows[:1]) {
+	if s.current().entries == root || holds(read, rows[:1]) {
 		t.Error("a table that has been read was changed")
 	}
 }
@@ -233,7 +240,7 @@ func TestTablesAreReadWhileOthersMap(t *testing.T) {
 			var own []Span
 			for i := g; i < len(rows); i += goroutines {
 				m, err := s.Map([]Item{{Spans: rows[i:][:1], To: true}})
-				if mappings, own = append(mappings, m), append(own, rows[i]); err != nil || i%3 == 0 && !s.Table().Holds(own) {
+				if mappings, own = append(mappings, m), append(own, rows[i]); err != nil || i%3 == 0 && !holds(s.Table(), own) {
 					t.Errorf("row %d: got %v, or an earlier row is missing", i, err)
 					return
 				}
@@ -241,7 +248,7 @@ func TestTablesAreReadWhileOthersMap(t *testing.T) {
 			}
 			full := s.Table()
 			for _, m := range mappings {
-				if err := m.Close(); err != nil || !full.Holds(own) {
+				if err := m.Close(); err != nil || !holds(full, own) {
 					t.Errorf("got %v, or an old table has changed", err)
 				}
 			}

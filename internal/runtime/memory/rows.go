@@ -15,9 +15,9 @@ type Rows struct {
 	// Offsets has the place of each span in their block, if they are Present on a device with memory of its own.
 	Offsets []int64
 
-	known  bool // the region is set
-	sorter sorter
-	census census
+	known    bool // the region is set
+	sorter   sorter
+	coverage coverage
 }
 
 // Reset lets r stand for other spans.
@@ -47,11 +47,11 @@ func (s *Space) LookUp(r *Rows, t *Table, headers uintptr, spans []Span) (Presen
 		}
 	}
 	r.sort(spans)
-	r.census = census{allocations: r.census.allocations[:0]}
-	if err := t.count(&r.census, r.intervals()); err != nil {
+	r.coverage = coverage{allocations: r.coverage.allocations[:0]}
+	if err := t.count(&r.coverage, r.intervals()); err != nil {
 		return Absent, err
 	}
-	if presence := r.census.presence(); presence != Present {
+	if presence := r.coverage.presence(); presence != Present {
 		return presence, nil
 	}
 	for i := 0; i < len(spans) && s.pool != nil; i++ {
@@ -128,9 +128,9 @@ func (m *memo) updateRegion(r *Rows, t *Table, spans []Span, changed []int) bool
 	}
 	added := appendDifference(nil, now, old)
 	kept := len(now) - len(added)
-	r.census = census{kept, kept, append(r.census.allocations[:0], m.allocations...)}
+	r.coverage = coverage{kept, kept, append(r.coverage.allocations[:0], m.allocations...)}
 	// The allocations of rows that have gone stay in the list, until it is made anew.
-	if t.count(&r.census, added) != nil || r.census.presence() != Present || len(r.census.allocations) > 2*len(spans) {
+	if t.count(&r.coverage, added) != nil || r.coverage.presence() != Present || len(r.coverage.allocations) > 2*len(spans) {
 		return false
 	}
 	m.setRegion(r, t)
@@ -147,7 +147,7 @@ func (m *memo) setHeader(i int, s Span) {
 }
 
 func (m *memo) setRegion(r *Rows, t *Table) {
-	m.region, m.allocations, m.version = Region{r.bounds, slices.Clone(r.list)}, slices.Clone(r.census.allocations), t.version
+	m.region, m.allocations, m.version = Region{r.bounds, slices.Clone(r.list)}, slices.Clone(r.coverage.allocations), t.version
 }
 
 type memoKey struct {

@@ -114,13 +114,6 @@ func (t *Table) offset(s Span) int64 {
 // IsEmpty reports whether nothing is mapped.
 func (t *Table) IsEmpty() bool { return t.entries == nil }
 
-// Holds reports whether there is something in some spans, and all of it is mapped.
-func (t *Table) Holds(spans []Span) bool {
-	r := regionOf(spans)
-	var c census
-	return t.count(&c, r.intervals()) == nil && c.mapped > 0 && c.mapped == c.total
-}
-
 // A Presence tells how much of some data is mapped.
 type Presence uint8
 
@@ -139,13 +132,13 @@ func (t *Table) Presence(s Span) (Presence, error) {
 	return Present, nil
 }
 
-// A census tells where some intervals are mapped.
-type census struct {
+// A coverage tells where some intervals are mapped.
+type coverage struct {
 	total, mapped int
 	allocations   []*allocation // may repeat
 }
 
-func (c *census) presence() Presence {
+func (c *coverage) presence() Presence {
 	switch {
 	case c.mapped == 0:
 		return Absent
@@ -155,8 +148,8 @@ func (c *census) presence() Presence {
 	return Present
 }
 
-// count adds to a census the intervals of a sorted list.
-func (t *Table) count(c *census, list []interval) (err error) {
+// count adds to a coverage the intervals of a sorted list.
+func (t *Table) count(c *coverage, list []interval) (err error) {
 	c.total += len(list)
 	t.entries.meet(list, func(found *tree, inside []interval) {
 		for _, in := range [...]interval{inside[0], inside[len(inside)-1]} {

@@ -2,9 +2,10 @@
 
 package conformance
 
-// Slices that touch unmapped pages, where one stray access ends the process.
+// Slices that touch unmapped or read-only pages, where one stray access ends the process.
 
 import (
+	"context"
 	"errors"
 	"os"
 	"syscall"
@@ -20,6 +21,7 @@ func edgeOfMemoryCases() []Case {
 		fenced("GuardsAtPageEdges", guards),
 		fenced("NearbyAtPageEdges", nearby),
 		fenced("FailureAtPageEnd", failingTail),
+		alone("ReadOnlyMemory", readOnlyMemory),
 	}
 }
 
@@ -124,4 +126,25 @@ func failingTail(r *oracle.Run, f *fence, n int) {
 		})
 		r.WantPanic()
 	}
+}
+
+// A kernel that may write some memory, and does not, leaves it alone however it travels.
+func readOnlyMemory(dev *throng.Device) error {
+	const n = 1001
+	region, err := syscall.Mmap(-1, 0, 8*n, syscall.PROT_READ, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	if err != nil {
+		return err
+	}
+	bytes, words, out := region[:n], unsafe.Slice((*int32)(unsafe.Pointer(&region[4*n])), n), make([]int32, n)
+	pass := func(q throng.Queue) error {
+		return errors.Join(q.For(n, func(i int) {
+			if out[i] < 0 {
+				bytes[i], words[i] = 1, 1
+			}
+			out[i] += int32(bytes[i]) + words[i] + 1
+		}), q.Wait())
+	}
+	unmapped := errors.Join(pass(dev), pass(dev.NewStream(context.Background())))
+	m, err := dev.Map(throng.ToFrom(bytes), throng.From(words))
+	return errors.Join(unmapped, err, pass(dev), throng.Pull(dev, words), m.Close(), expectAll("out", out, 3), syscall.Munmap(region))
 }

@@ -20,6 +20,7 @@ func mappingCases() []Case {
 		alone("MappingsNest", mappingsNest),
 		alone("MappingMistakes", mappingMistakes),
 		alone("MappedRows", mappedRows),
+		alone("RowsChangeAfterMap", rowsChangeAfterMap),
 		alone("PointerIntoMapping", pointerIntoMapping),
 		alone("MemoryLimit", memoryLimit, throng.WithMemoryLimit(1<<16)),
 		alone("LaunchesTakeTurns", launchesTakeTurns),
@@ -103,16 +104,39 @@ func mappingMistakes(dev *throng.Device) error {
 		expectError("Pull after Close", throng.Pull(dev, data[:60]), "not mapped"))
 }
 
+func incrementRows(dev *throng.Device, rows [][]int32) error {
+	return dev.For2(700, len(rows), func(x, y int) {
+		if x < len(rows[y]) {
+			throng.AtomicAdd(&rows[y][x], 1)
+		}
+	})
+}
+
+// Each launch sees the rows that the slice has then, whatever it had at Map.
+func rowsChangeAfterMap(dev *throng.Device) error {
+	all, stranger := make([][]int32, 33), filled(5, 0)
+	for i := range all {
+		all[i] = filled(1+i, 0)
+	}
+	rows := slices.Clone(all[:32])
+	m, err := dev.Map(throng.ToFrom(all))
+	for _, change := range []func(){
+		func() {},
+		func() { rows[1], rows[30] = rows[30], rows[1] },
+		func() { rows[2], rows[3] = all[32], rows[3][2:] },
+		func() { rows[4] = stranger },
+	} {
+		change()
+		err = errors.Join(err, incrementRows(dev, rows))
+	}
+	return errors.Join(err, m.Close(), expectAll("swapped", slices.Concat(all[1], all[30]), 4), expectAll("replaced and new", slices.Concat(all[2], all[32]), 2),
+		expectAll("cut off", all[3][:2], 2), expectAll("left", all[3][2:], 4), expectAll("dropped", all[4], 3), expectAll("unmapped", stranger, 1))
+}
+
 // Rows may be mapped together, apart or not at all, and may be the same row.
 func mappedRows(dev *throng.Device) error {
 	rows := [][]int32{filled(3, 1), nil, filled(700, 1), filled(40, 1)}
-	pass := func(rows [][]int32) error {
-		return dev.For2(700, len(rows), func(x, y int) {
-			if x < len(rows[y]) {
-				throng.AtomicAdd(&rows[y][x], 1)
-			}
-		})
-	}
+	pass := func(rows [][]int32) error { return incrementRows(dev, rows) }
 	m, err := dev.Map(throng.ToFrom(rows))
 	if err = errors.Join(err, pass(rows), pass(rows), expectTravel(dev, 4*743, 0), m.Close()); err != nil {
 		return err

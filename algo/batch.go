@@ -1,16 +1,16 @@
 package algo
 
-// How a CPU works through a chunk. A small group, the team, evaluates a batch of
-// terms in vector lanes. Its first thread then does what is serial, alone.
+// How a CPU works through a chunk. A small group evaluates a batch of terms in
+// vector lanes. Its first thread then does what is serial, alone.
 
 import "github.com/throng/throng"
 
-// batch is how many terms a team takes at a time.
+// batch is how many terms a group takes at a time.
 const batch = 512
 
-// team is the size of group that fills the vector unit.
-func (m machine) team() int {
-	if m.info.Backend == "host" {
+// vectorWidth is the size of group that fills the vector unit.
+func (on target) vectorWidth() int {
+	if !on.device.Compiles {
 		return 1
 	}
 	return lanes
@@ -23,7 +23,7 @@ func inBatches(t throng.Thread, lo, hi int, each func(base, j int), serial func(
 	for base := lo; base < hi; base += batch {
 		count := min(hi-base, batch)
 		t.Barrier()
-		spread(t, count, func(j int) { each(base, j) })
+		groupStride(t, count, func(j int) { each(base, j) })
 		t.Barrier()
 		if t.Local().X == 0 {
 			serial(base, count)
@@ -31,9 +31,9 @@ func inBatches(t throng.Thread, lo, hi int, each func(base, j int), serial func(
 	}
 }
 
-// spread shares out visit(0), ..., visit(n-1) among a group. All but the last
+// groupStride shares out visit(0), ..., visit(n-1) among a group. All but the last
 // round have work for every thread, and so need no masks.
-func spread(t throng.Thread, n int, visit func(j int)) {
+func groupStride(t throng.Thread, n int, visit func(j int)) {
 	me, threads, j := t.Local().X, t.GroupSize().X, 0
 	for ; j+threads <= n; j += threads {
 		visit(j + me)

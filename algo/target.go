@@ -9,70 +9,54 @@ import (
 	"unsafe"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/internal/runtime/query"
 )
 
-// A machine is a queue, and the kind of device behind it.
+// A target is a queue, and the kind of device behind it.
 //
 // Most algorithms have two kernels, which give the same results. Both give each
 // group a chunk of the indices. The grouped kernel is for GPUs. The serial one
 // is for CPUs, where a group is a loop on one core.
-type machine struct {
+type target struct {
 	throng.Queue
-	info    throng.DeviceInfo
-	grouped bool
-	local   bool // the device works in the host's memory
+	device       query.Device
+	sharedMemory int
+	grouped      bool
 }
 
 // wantsGroups is a variable so that tests can run a GPU's kernels elsewhere.
 var wantsGroups = func(d *throng.Device) bool { return d.Info().GPU }
 
-// start checks the arguments of the function called name.
-func start(name string, q throng.Queue, n int, nilFunc bool) (machine, error) {
+// targetOf checks the arguments of the function called name.
+func targetOf(name string, q throng.Queue, n int, nilFunc bool) (target, error) {
 	switch s, isStream := q.(*throng.Stream); {
 	case q == nil || isStream && s == nil || q.Device() == nil:
-		return machine{}, fmt.Errorf("algo.%s: the Queue has no device: pass a Device from Open, or a Stream from NewStream", name)
+		return target{}, fmt.Errorf("algo.%s: the Queue has no device: pass a Device from Open, or a Stream from NewStream", name)
 	case n < 0:
-		return machine{}, fmt.Errorf("algo.%s: n is %d: a count cannot be negative", name, n)
+		return target{}, fmt.Errorf("algo.%s: n is %d: a count cannot be negative", name, n)
 	case n > maxCount:
-		return machine{}, fmt.Errorf("algo.%s: n is %d: the limit is %d", name, n, maxCount)
+		return target{}, fmt.Errorf("algo.%s: n is %d: the limit is %d", name, n, maxCount)
 	case nilFunc:
-		return machine{}, fmt.Errorf("algo.%s: a function argument is nil", name)
+		return target{}, fmt.Errorf("algo.%s: a function argument is nil", name)
 	}
-	info := q.Device().Info()
-	return machine{q, info, wantsGroups(q.Device()), info.Backend == "cpu" || info.Backend == "host"}, nil
+	d := q.Device()
+	return target{q, query.Of(d), d.Info().SharedMemory, wantsGroups(d)}, nil
 }
 
-// hold maps data for several launches. A local device needs no mapping, and gets nil.
-func (m machine) hold(data ...throng.Data) (*throng.Mapping, error) {
-	if m.local {
+// mapAll maps data for several launches. A device that uses the host's memory needs no mapping, and gets nil.
+func (on target) mapAll(data ...throng.Data) (*throng.Mapping, error) {
+	if !on.device.Space.HasOwnMemory() {
 		return nil, nil
 	}
-	return m.Device().Map(data...)
+	return on.Device().Map(data...)
 }
 
-// release closes a mapping, and keeps the first error.
-func release(held *throng.Mapping, err *error) { *err = cmp.Or(*err, held.Close()) }
-
-// resident reports whether launches use s without its travelling. s needs two elements.
-//
-// Mapping s ToFrom regardless would not do: inside the caller's To or Scratch,
-// that would be copied back in the end.
-func resident[T any](m machine, s []T) bool {
-	if m.local {
-		return true
-	}
-	// Unless both nest in a mapping, the second partly overlaps the first.
-	part, err := m.Device().Map(throng.Scratch(s[:1]))
-	if err != nil {
-		return false
-	}
-	whole, err := m.Device().Map(throng.Scratch(s))
-	return cmp.Or(err, whole.Close(), part.Close()) == nil
-}
+// unmap closes a mapping, and keeps the first error.
+func unmap(mapping *throng.Mapping, err *error) { *err = cmp.Or(*err, mapping.Close()) }
 
 // result waits for the launches that write out[0], and returns that.
-func result[T any](m machine, out []T, err error) (T, error) {
-	if err = cmp.Or(m.Wait(), err); err != nil {
+func result[T any](on target, out []T, err error) (T, error) {
+	if err = cmp.Or(on.Wait(), err); err != nil {
 		return *new(T), err
 	}
 	return out[0], nil
@@ -93,26 +77,26 @@ const (
 	chunksPerCore = 4
 )
 
-// A split cuts n indices into chunks. The last may be short.
-type split struct{ n, size int }
+// A partition cuts n indices into chunks. The last may be short.
+type partition struct{ n, size int }
 
-// splitInto makes at most so many chunks.
-func splitInto(n, most int) split {
-	return split{n, max(divideUp(divideUp(n, most), minChunk), 1) * minChunk}
+// partitionInto makes at most so many chunks.
+func partitionInto(n, most int) partition {
+	return partition{n, max(divideUp(divideUp(n, most), minChunk), 1) * minChunk}
 }
 
 // whole makes one chunk.
-func whole(n int) split { return splitInto(n, 1) }
+func whole(n int) partition { return partitionInto(n, 1) }
 
-func (s split) chunks() int { return divideUp(s.n, s.size) }
+func (s partition) chunks() int { return divideUp(s.n, s.size) }
 
 // bounds gives the indices of chunk c as [lo, hi).
-func (s split) bounds(c int) (lo, hi int) { return c * s.size, min((c+1)*s.size, s.n) }
+func (s partition) bounds(c int) (lo, hi int) { return c * s.size, min((c+1)*s.size, s.n) }
 
 // panel returns how many chunks go through all of an algorithm's passes together.
 // With memory of its own a device takes them all, or data would travel for each panel.
-func panel[T any](m machine, s split) int {
-	if !m.local {
+func panel[T any](on target, s partition) int {
+	if on.device.Space.HasOwnMemory() {
 		return max(s.chunks(), 1)
 	}
 	return runtime.GOMAXPROCS(0) * max(panelBytes/s.size/max(sizeOf[T](), 1), chunksPerCore)

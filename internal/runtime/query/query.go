@@ -1,0 +1,33 @@
+// Package query lets throng's own libraries ask a device what the API does not tell.
+package query
+
+import (
+	"unsafe"
+
+	"github.com/throng/throng/internal/runtime/memory"
+)
+
+// A Device is what a library may know of an open device, beyond its DeviceInfo.
+type Device struct {
+	// Compiles is false if kernels run as plain Go, where a barrier costs each thread a switch of stacks.
+	Compiles bool
+	// SlowBarriers says that its compiler takes seconds over barriers in loops.
+	SlowBarriers bool
+	Space        *memory.Space
+}
+
+// A Handle is a *throng.Device, which this package cannot name.
+type Handle interface{ Close() error }
+
+// Of describes an open device. Package throng sets it.
+var Of func(Handle) Device
+
+// Resident reports whether launches now use s without its travelling: it is all mapped, or the device uses the host's memory.
+func Resident[T any](d Device, s []T) bool {
+	if !d.Space.HasOwnMemory() {
+		return true
+	}
+	span := memory.Span{Data: unsafe.Pointer(unsafe.SliceData(s)), Size: int64(len(s)) * int64(unsafe.Sizeof(s[0]))}
+	presence, _ := d.Space.Table().Presence(span) // a launch or a Map reports a partial overlap
+	return span.Size == 0 || presence == memory.Present
+}
