@@ -15,6 +15,7 @@ type Program struct {
 	Sites     map[int][]Instance   // what each call of link.Bind may wrap
 	Constants map[string]*Constant // the standard library's variables, by name
 	Shared    []Variable           // what each call of Shared makes
+	Float32   map[string]string    // the float32 versions of package math's functions, by the names of those
 	Layouts   *layout.Table
 
 	parsed sync.Map

@@ -23,9 +23,6 @@ func (f *function) call(v *ssa.Call) value {
 	case *ssa.Builtin:
 		return f.builtin(v, callee.Name(), v.Call.Args)
 	case *ssa.Function:
-		if result, ok := f.float32Math(v, callee); ok {
-			return result
-		}
 		if result, ok := f.format(v, callee); ok {
 			return result
 		}

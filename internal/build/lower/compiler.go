@@ -61,7 +61,7 @@ func New(prog *ssa.Program, source Source) *Compiler {
 	return &Compiler{
 		Program: &ir.Program{
 			Funcs: map[string]string{}, Types: map[string]*ir.TypeInfo{}, Sites: map[int][]ir.Instance{},
-			Constants: map[string]*ir.Constant{}, Layouts: &layout.Table{},
+			Constants: map[string]*ir.Constant{}, Float32: map[string]string{}, Layouts: &layout.Table{},
 		},
 		Values: map[*ssa.Function]bool{}, Vars: map[*ssa.Global]string{},
 		ssa: prog, source: source, names: map[*ssa.Function]string{}, goTypes: map[*layout.Type]types.Type{},
@@ -97,6 +97,7 @@ func (c *Compiler) Finish() {
 		fn := c.queue[0]
 		c.queue = c.queue[1:]
 		c.add(c.lower(fn))
+		c.addFloat32Version(fn)
 	}
 	c.findImplementations()
 }

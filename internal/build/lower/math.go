@@ -3,8 +3,8 @@ package lower
 // The parts of math and math/bits that are operations, and float32 math.
 
 import (
+	"go/token"
 	"math"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,29 +77,12 @@ func bitCount(name string) substitute {
 	}
 }
 
-// float32Math lowers the call in float32(math.F(float64(x))) to package math32.
-func (f *function) float32Math(v *ssa.Call, callee *ssa.Function) (value, bool) {
-	if packagePath(callee) != "math" || !callee.Object().Exported() {
-		return nil, false
+// addFloat32Version offers the linker package math32's version of fn, if there is one.
+func (c *Compiler) addFloat32Version(fn *ssa.Function) {
+	if packagePath(fn) != "math" || !token.IsExported(fn.Name()) {
+		return
 	}
-	narrow := f.library("devlib/math32", callee.Name())
-	if narrow == nil || slices.ContainsFunc(Users(v), func(user ssa.Instruction) bool {
-		conversion, ok := user.(*ssa.Convert)
-		return !ok || f.Layout(conversion.Type()).Kind != reflect.Float32
-	}) {
-		return nil, false
+	if version := c.library("devlib/math32", fn.Name()); version != nil {
+		c.Program.Float32[c.Func(fn)] = c.Func(version)
 	}
-	args := f.getAll(v.Call.Args)
-	for i, a := range args {
-		if a.Type != ir.F64 {
-			continue
-		}
-		conversion, converted := v.Call.Args[i].(*ssa.Convert)
-		exact := a.Op() == ir.FExt || a.IsConst && float64(float32(a.Float())) == a.Float()
-		if !exact && (!converted || f.Layout(conversion.X.Type()).Kind != reflect.Float32) {
-			return nil, false
-		}
-		args[i] = f.toFloat(a, ir.F32)
-	}
-	return value{f.toFloat(f.callFunc(narrow, args...)[0], ir.F64)}, true
 }

@@ -199,6 +199,9 @@ func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 	if b.Dead() || l.tooLarge {
 		return b.Zeros(callee.Results)
 	}
+	if l.Program.Float32[callee.Name] != "" && !l.precisionChosen {
+		return b.Emit(ir.Call, callee.Results, ir.Attrs{Sym: callee.Name}, args...)
+	}
 	if b.Emitted() > maxInlined {
 		l.tooLarge = true
 		l.refuseSize(b.Pos)

@@ -113,18 +113,19 @@ type referent struct {
 
 type linker struct {
 	Request
-	kernel    *Kernel
-	referents map[*ir.Root]*referent
-	symbols   map[symbol]*referent
-	classes   map[*layout.Type]*class
-	strings   *Node
-	interned  map[string]int64
-	frames    map[*ir.Pos]frame
-	tried     [][]*referent // what each remaining Invoke has been tested for, by Imm-1
-	problems  []*Problem    // of Refuse instructions, by Imm-1
-	refusals  Refusals
-	tooLarge  bool
-	tooDeep   bool // the host's data has a cycle, so different nodes may be one func value
+	kernel          *Kernel
+	referents       map[*ir.Root]*referent
+	symbols         map[symbol]*referent
+	classes         map[*layout.Type]*class
+	strings         *Node
+	interned        map[string]int64
+	frames          map[*ir.Pos]frame
+	tried           [][]*referent // what each remaining Invoke has been tested for, by Imm-1
+	problems        []*Problem    // of Refuse instructions, by Imm-1
+	refusals        Refusals
+	precisionChosen bool // so functions of package math are inlined like any other
+	tooLarge        bool
+	tooDeep         bool // the host's data has a cycle, so different nodes may be one func value
 }
 
 type symbol struct {
@@ -154,7 +155,9 @@ func Link(req Request) (*Kernel, error) {
 			f = opt.Run(f, opt.SideFailures)
 		}
 		pointers = l.analyse(f)
-		f, more = l.dispatch(f, pointers)
+		if f, more = l.dispatch(f, pointers); !more {
+			f, more = l.choosePrecision(f, pointers)
+		}
 	}
 	l.checkShared(f)
 	f = l.lower(f, pointers)

@@ -34,6 +34,9 @@ func Cos(x float32) float32 {
 	return sinShifted(r, n)
 }
 
+// Sincos is Sin and Cos.
+func Sincos(x float32) (sin, cos float32) { return Sin(x), Cos(x) }
+
 // Tan returns the tangent of x radians.
 func Tan(x float32) float32 {
 	a := abs(x)

@@ -31,7 +31,7 @@ func Cases() []Case {
 		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), go127Cases(), libraryCases(),
 		atomicCases(), groupCases(), scanCases(), groupFailureCases(), mappingCases(), streamCases(),
 		checkCases(), panicCases(), printCases(),
-		bitsCases(), math64Cases(), math32Cases(), cmplxCases(),
+		bitsCases(), math64Cases(), math32Cases(), precisionCases(), cmplxCases(),
 	))
 }
 
