@@ -19,6 +19,7 @@ type frame struct {
 	self    *referent // what was called, if dynamic and known
 	made    *ir.Pos   // where the kernel made the closure that was called, if it did
 	flags   ir.Flags  // Fast and Unsafe, inherited from the callers too
+	budget  *budget
 }
 
 // maxReentry is how often one func value may be running at once. Calling it
@@ -196,7 +197,7 @@ func (l *linker) invoke(b *ir.Builder, in *ir.Instr, ref *referent, args []*ir.V
 
 func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 	callee := fr.callee
-	if b.Dead() || l.tooLarge {
+	if b.Dead() || l.tooLarge || l.cutCall(b) {
 		return b.Zeros(callee.Results)
 	}
 	if l.Program.Float32[callee.Name] != "" && !l.precisionChosen {
@@ -221,6 +222,7 @@ func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 
 	call := new(*b.Pos)
 	fr.flags = (l.frames[call.Caller].flags | callee.Origin.Flags) & (ir.Fast | ir.Unsafe)
+	fr.budget = l.budgetFor(callee, call)
 	l.frames[call] = fr
 	defer func(pos *ir.Pos, fast bool) { b.Pos, b.Fast = pos, fast }(b.Pos, b.Fast)
 	b.Fast = fr.flags&ir.Fast != 0
@@ -239,7 +241,12 @@ func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 	}
 	r.SetAll(callee.Params, args)
 	return b.Block(callee.Results, func(done *ir.Instr) {
+		if fr.budget != l.budgetAt(call) && fr.budget != l.budgets[0] {
+			fr.budget.exit, fr.budget.results = done, callee.Results
+			defer func() { fr.budget.exit = nil }()
+		}
 		r.Visit = func(rest []*ir.Instr) int {
+			l.charge(fr.budget, rest[0])
 			switch in := rest[0]; {
 			case in.Op == ir.Return:
 				r.Br(done, r.GetAll(in.Args)...)

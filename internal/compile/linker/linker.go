@@ -123,7 +123,9 @@ type linker struct {
 	tried           [][]*referent // what each remaining Invoke has been tested for, by Imm-1
 	problems        []*Problem    // of Refuse instructions, by Imm-1
 	refusals        Refusals
-	precisionChosen bool // so functions of package math are inlined like any other
+	budgets         []*budget // the kernel's first
+	scale           int       // of budgets
+	precisionChosen bool      // so functions of package math are inlined like any other
 	tooLarge        bool
 	tooDeep         bool // the host's data has a cycle, so different nodes may be one func value
 }
@@ -135,11 +137,25 @@ type symbol struct {
 
 // Link links a kernel. Its error is a Refusals.
 func Link(req Request) (*Kernel, error) {
+	for scale := 1; ; scale *= budgetGrowth {
+		l := newLinker(req, scale)
+		if k, err := l.link(); !l.cutTooSoon() {
+			return k, err
+		}
+	}
+}
+
+func newLinker(req Request, scale int) *linker {
 	l := &linker{
-		Request: req, kernel: &Kernel{Tags: []Tag{{}}, Shared: map[*ir.Root]Variable{}},
+		Request: req, kernel: &Kernel{Tags: []Tag{{}}, Shared: map[*ir.Root]Variable{}}, scale: scale,
 		referents: map[*ir.Root]*referent{}, symbols: map[symbol]*referent{}, classes: map[*layout.Type]*class{},
 		interned: map[string]int64{}, frames: map[*ir.Pos]frame{},
 	}
+	l.newBudget(kernelBudget)
+	return l
+}
+
+func (l *linker) link() (*Kernel, error) {
 	f := l.entry()
 	var pointers *pointsTo
 	for more := true; more; {
@@ -155,6 +171,7 @@ func Link(req Request) (*Kernel, error) {
 			f = opt.Run(f, opt.SideFailures)
 		}
 		pointers = l.analyse(f)
+		l.renewBudgets()
 		if f, more = l.dispatch(f, pointers); !more {
 			f, more = l.choosePrecision(f, pointers)
 		}

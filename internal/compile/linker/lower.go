@@ -28,7 +28,7 @@ func (l *linker) lower(f *ir.Func, pointers *pointsTo) *ir.Func {
 	f = opt.Clean(opt.Run(f, w.rewrite))
 	for in := range ir.All(f.Body) {
 		if in.Op == ir.Refuse {
-			l.refuse(in.Pos, l.problemOf(in))
+			l.survives(in)
 		}
 	}
 	w.collectRoots(f)

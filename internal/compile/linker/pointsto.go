@@ -1,7 +1,9 @@
 package linker
 
 // Where pointers can point: an inclusion-based analysis (Andersen, 1994) that
-// tells fields apart by their offsets.
+// tells fields apart by their offsets. Sets only grow, so each edge passes on only
+// what is new (Pearce, Kelly and Hankin, "Online cycle detection and difference
+// propagation", 2004).
 
 import (
 	"slices"
@@ -31,14 +33,22 @@ type stored struct {
 
 type pointsTo struct {
 	*linker
-	values  map[*ir.Value]locations
+	values  map[*ir.Value]*locations
 	memory  map[*referent][]*stored
 	allocs  map[*ir.Instr]*referent
+	passed  map[flowEdge]int // how much of its source each edge has passed on
 	changed bool
+	steps   int // locations offered to sets
 }
 
+// A flowEdge joins two sets, each a value's or a stored's.
+type flowEdge struct{ from, to *locations }
+
 func (l *linker) analyse(f *ir.Func) *pointsTo {
-	a := &pointsTo{linker: l, values: map[*ir.Value]locations{}, memory: map[*referent][]*stored{}, allocs: map[*ir.Instr]*referent{}}
+	a := &pointsTo{
+		linker: l, values: map[*ir.Value]*locations{}, memory: map[*referent][]*stored{},
+		allocs: map[*ir.Instr]*referent{}, passed: map[flowEdge]int{},
+	}
 	for a.changed = true; a.changed; {
 		a.changed = false
 		for in := range ir.All(f.Body) {
@@ -49,10 +59,21 @@ func (l *linker) analyse(f *ir.Func) *pointsTo {
 }
 
 func (a *pointsTo) of(v *ir.Value) locations {
-	if v.IsConst {
-		return locations{{}}
+	if v.Type != ir.Ptr {
+		return nil
 	}
-	return a.values[v]
+	return *a.set(v)
+}
+
+func (a *pointsTo) set(p *ir.Value) *locations {
+	s := a.values[p]
+	if s == nil {
+		s = new(locations)
+		if a.values[p] = s; p.IsConst {
+			*s = locations{{}}
+		}
+	}
+	return s
 }
 
 // referents lists what a pointer can point into, nil apart.
@@ -96,6 +117,7 @@ func (at location) meets(other location) bool {
 }
 
 func (a *pointsTo) add(s locations, at location) locations {
+	a.steps++
 	if at.ref == nil {
 		at = location{}
 	}
@@ -125,14 +147,31 @@ func (a *pointsTo) add(s locations, at location) locations {
 // spreadStride marks a location in the host's data whose array indices vary.
 const spreadStride = 1
 
-func (a *pointsTo) flow(to *ir.Value, from locations, change func(*location) bool) {
-	if to.Type != ir.Ptr {
+// include adds locations to what a pointer can point to.
+func (a *pointsTo) include(p *ir.Value, more ...location) {
+	s := a.set(p)
+	for _, at := range more {
+		*s = a.add(*s, at)
+	}
+}
+
+// pass adds to one set what is new in another, as change alters it and unless that rejects it.
+func (a *pointsTo) pass(from, to *locations, change func(*location) bool) {
+	fresh := (*from)[a.passed[flowEdge{from, to}]:]
+	if len(fresh) == 0 {
 		return
 	}
-	for _, at := range from {
+	a.passed[flowEdge{from, to}] = len(*from)
+	for _, at := range fresh {
 		if change == nil || at.ref == nil || change(&at) {
-			a.values[to] = a.add(a.values[to], at)
+			*to = a.add(*to, at)
 		}
+	}
+}
+
+func (a *pointsTo) flow(to, from *ir.Value, change func(*location) bool) {
+	if to.Type == ir.Ptr {
+		a.pass(a.set(from), a.set(to), change)
 	}
 }
 
@@ -148,33 +187,33 @@ func (a *pointsTo) visit(in *ir.Instr) {
 				ref.root.Space, ref.root.PerThread, ref.root.Agreed = ir.Shared, in.Sym == ir.SharedSlots, in.Sym == ir.SharedAgreed
 			}
 			a.allocs[in] = ref
-			a.flow(in.Result(), locations{{ref: ref, label: ref.fn}}, nil)
+			a.include(in.Result(), location{ref: ref, label: ref.fn})
 		}
 	case ir.Addr:
 		ref := a.referents[in.Root]
-		a.flow(in.Result(), locations{{ref: ref, label: ref.fn}}, nil)
+		a.include(in.Result(), location{ref: ref, label: ref.fn})
 	case ir.Offset:
-		a.flow(in.Result(), a.of(in.Args[0]), func(at *location) bool { at.offset += in.Imm; return true })
+		a.flow(in.Result(), in.Args[0], func(at *location) bool { at.offset += in.Imm; return true })
 	case ir.Index:
-		a.flow(in.Result(), a.of(in.Args[0]), func(at *location) bool { at.stride = gcd(at.stride, in.Imm); return true })
+		a.flow(in.Result(), in.Args[0], func(at *location) bool { at.stride = gcd(at.stride, in.Imm); return true })
 	case ir.Erase:
-		a.flow(in.Result(), a.of(in.Args[0]), func(at *location) bool { at.label = in.Sym; return true })
+		a.flow(in.Result(), in.Args[0], func(at *location) bool { at.label = in.Sym; return true })
 	case ir.Recover:
-		a.flow(in.Result(), a.of(in.Args[0]), func(at *location) bool {
+		a.flow(in.Result(), in.Args[0], func(at *location) bool {
 			fits := at.label == in.Sym || at.ref.problem != nil && at.ref.node == nil
 			at.label = ""
 			return fits
 		})
 	case ir.Select:
-		a.flow(in.Result(), a.of(in.Args[1]), nil)
-		a.flow(in.Result(), a.of(in.Args[2]), nil)
+		a.flow(in.Result(), in.Args[1], nil)
+		a.flow(in.Result(), in.Args[2], nil)
 	case ir.Loop, ir.Br, ir.Continue:
 		target := in.Target
 		if in.Op == ir.Loop {
 			target = in
 		}
 		for i, v := range target.Results {
-			a.flow(v, a.of(in.Args[i]), nil)
+			a.flow(v, in.Args[i], nil)
 		}
 	case ir.Load:
 		if in.Result().Type == ir.Ptr {
@@ -182,7 +221,7 @@ func (a *pointsTo) visit(in *ir.Instr) {
 		}
 	case ir.Store:
 		if in.Args[1].Type == ir.Ptr {
-			a.store(a.of(in.Args[0]), a.of(in.Args[1]))
+			a.store(a.of(in.Args[0]), a.set(in.Args[1]))
 		}
 	}
 }
@@ -194,24 +233,24 @@ func (a *pointsTo) load(result *ir.Value, from locations) {
 		case at.ref.alloc != nil:
 			for _, s := range a.memory[at.ref] {
 				if s.at.meets(at) {
-					a.flow(result, s.values, nil)
+					a.pass(&s.values, a.set(result), nil)
 				}
 			}
 		case at.ref.node == nil:
 		case at.ref.node.Kind == Constant && at.stride != 0:
 			for offset := int64(0); offset < int64(len(at.ref.node.Data)); offset += ir.Ptr.Size() {
 				if at.meets(location{offset: offset}) {
-					a.flow(result, a.follow(at.ref.node, offset, true), nil)
+					a.include(result, a.follow(at.ref.node, offset, true)...)
 				}
 			}
 		default:
 			_, exact := from.exact(at.ref)
-			a.flow(result, a.follow(at.ref.node, at.offset, !exact), nil)
+			a.include(result, a.follow(at.ref.node, at.offset, !exact)...)
 		}
 	}
 }
 
-func (a *pointsTo) store(to, values locations) {
+func (a *pointsTo) store(to locations, values *locations) {
 	for _, at := range to {
 		if at.ref == nil || at.ref.alloc == nil {
 			continue
@@ -221,9 +260,6 @@ func (a *pointsTo) store(to, values locations) {
 			i = len(a.memory[at.ref])
 			a.memory[at.ref] = append(a.memory[at.ref], &stored{at: at})
 		}
-		s := a.memory[at.ref][i]
-		for _, v := range values {
-			s.values = a.add(s.values, v)
-		}
+		a.pass(values, &a.memory[at.ref][i].values, nil)
 	}
 }

@@ -101,6 +101,9 @@ func inside(function string, at *ir.Pos) string {
 
 // emitProblem is Builder.Refuse for a problem of the linker's own.
 func (l *linker) emitProblem(b *ir.Builder, p *Problem, results ...ir.Type) []*ir.Value {
+	if !p.Unforeseen {
+		l.noteRefuse(l.budgetAt(b.Pos))
+	}
 	l.problems = append(l.problems, p)
 	return b.Emit(ir.Refuse, results, ir.Attrs{Imm: int64(len(l.problems))})
 }
