@@ -93,6 +93,7 @@ func (p *program) build(roots []*packages.Package) {
 	}
 	for pkg := range packages.Postorder(roots) {
 		if !p.IsStandard(pkg.Types) || !lower.Opaque(pkg.PkgPath) {
+			lower.FoldRanges(pkg.TypesInfo)
 			p.ssa.Package(pkg.Types).Build()
 		}
 	}
