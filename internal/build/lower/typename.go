@@ -148,7 +148,11 @@ func spell(t types.Type, named func(*types.Named) string) string {
 	case *types.Map:
 		return "map[" + of(t.Key()) + "]" + of(t.Elem())
 	case *types.Chan:
-		return [...]string{types.SendRecv: "chan ", types.SendOnly: "chan<- ", types.RecvOnly: "<-chan "}[t.Dir()] + of(t.Elem())
+		elem := of(t.Elem())
+		if t.Dir() == types.SendRecv && strings.HasPrefix(elem, "<-") {
+			elem = "(" + elem + ")"
+		}
+		return [...]string{types.SendRecv: "chan ", types.SendOnly: "chan<- ", types.RecvOnly: "<-chan "}[t.Dir()] + elem
 	case *types.Struct:
 		return braced("struct", t.NumFields(), func(i int) string {
 			field := of(t.Field(i).Type())

@@ -8,7 +8,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
-	"strings"
 	"sync"
 )
 
@@ -44,24 +43,10 @@ func (t *Type) Key() string {
 }
 
 var unspelled = sync.OnceValue(func() *regexp.Regexp {
-	// Package qualifiers, the numbers of local types, and blanks.
-	return regexp.MustCompile(`[^\[\](),*\s.][^\[\](),*\s]*\.|·\d+|\s`)
+	// Package qualifiers, the names of embedded fields, the numbers of local types, and blanks.
+	return regexp.MustCompile(`[^\[\](),*\s.][^\[\](),*\s]*\.|[\pL\pN_]+ = |·\d+|\s`)
 })
 
 // Spelling is t's name with type arguments, less whatever reflect and
 // go/types may print differently.
-func (t *Type) Spelling() string {
-	var s strings.Builder
-	depth := 0
-	for _, r := range t.Name {
-		switch {
-		case r == '{':
-			depth++
-		case r == '}':
-			depth--
-		case depth == 0:
-			s.WriteRune(r)
-		}
-	}
-	return unspelled().ReplaceAllString(s.String(), "")
-}
+func (t *Type) Spelling() string { return unspelled().ReplaceAllString(t.Name, "") }

@@ -113,7 +113,9 @@ func TestSpelling(t *testing.T) {
 		of[box[local]]():                          "box[local]",
 		of[[]*box[image.Point]]():                 "[]*box[Point]",
 		of[box[box[map[string]list]]]():           "box[box[map[string]list]]",
-		of[box[struct{ A struct{} }]]():           "box[struct]",
+		of[box[struct{ A struct{} }]]():           "box[struct{Astruct{}}]",
+		of[box[struct{ local }]]():                "box[struct{local}]",
+		of[*interface{ area(...local) }]():        "*interface{area(...local)}",
 		{Name: "p.pair[a.io/b-c/v2.T, []d.U·12]"}: "pair[T,[]U]",
 	} {
 		if got := typ.Spelling(); got != want {

@@ -4,45 +4,16 @@ package launch
 //
 // Go source cannot name all of those from outside: some are local, or
 // unexported. But the kernel's plain Go puts them in interfaces, so the binary
-// describes them, and lists a pointer type for each.
+// describes them.
 
 import (
 	"reflect"
 	"sync"
-	"unsafe"
 
 	"github.com/throng/throng/internal/compile/linker"
 	"github.com/throng/throng/internal/ir/layout"
+	"github.com/throng/throng/internal/sys/typelinks"
 )
-
-// The runtime keeps this symbol stable for programs like this one: go.dev/issue/67401.
-//
-//go:linkname typelinks reflect.typelinks
-func typelinks() (sections []unsafe.Pointer, offsets [][]int32)
-
-type typeShape struct {
-	kind reflect.Kind
-	size int64
-}
-
-var binaryTypes = sync.OnceValue(func() map[typeShape][]reflect.Type {
-	types := map[typeShape][]reflect.Type{}
-	sections, offsets := typelinks()
-	for i, section := range sections {
-		for _, offset := range offsets[i] {
-			words := [2]unsafe.Pointer{unsafe.Add(section, offset)}
-			t := reflect.TypeOf(*(*any)(unsafe.Pointer(&words)))
-			for ; ; t = t.Elem() {
-				shape := typeShape{t.Kind(), int64(t.Size())}
-				types[shape] = append(types[shape], t)
-				if t.Kind() != reflect.Pointer || t.Name() != "" {
-					break
-				}
-			}
-		}
-	}
-	return types
-})
 
 var foundTypes sync.Map // by *layout.Type
 
@@ -58,17 +29,26 @@ func typeOf(tag linker.Tag) reflect.Type {
 	return t
 }
 
+// search prefers a type that prints just as the build expects. A spelling leaves out packages.
 func search(want *layout.Type, spelling string) reflect.Type {
+	var similar reflect.Type
 	key := want.Key()
-	for _, t := range binaryTypes()[typeShape{want.Kind, want.Size}] {
+	for _, t := range typelinks.Like(want.Kind, want.Size) {
 		if (t.PkgPath() == "") != (want.Named == "") {
 			continue
 		}
-		if l := layout.Of(t); l.Named == want.Named && (spelling == "" || l.Spelling() == spelling) && l.Key() == key {
+		switch l := layout.Of(t); {
+		case l.Named != want.Named, spelling != "" && l.Spelling() != spelling, l.Key() != key:
+		case l.Name == want.Name:
 			return t
+		case similar == nil:
+			similar = t
 		}
 	}
-	return rebuild(want)
+	if similar == nil {
+		return rebuild(want)
+	}
+	return similar
 }
 
 // rebuild makes a type without methods, for one that the linker has left out

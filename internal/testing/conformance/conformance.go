@@ -28,7 +28,7 @@ func Cases() []Case {
 	return exempt(slices.Concat(
 		deviceCases(), gridCases(), accessCases(), spanCases(), neighbourCases(), vectorCases(), lifetimeCases(), sharingCases(), edgeOfMemoryCases(), captureCases(),
 		integerCases(), floatCases(), controlCases(), valueCases(),
-		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), unevaluatedCases(), go127Cases(), libraryCases(),
+		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), unevaluatedCases(), unnamedCases(), go127Cases(), libraryCases(),
 		atomicCases(), groupCases(), scanCases(), groupFailureCases(), mappingCases(), streamCases(),
 		checkCases(), panicCases(), printCases(),
 		bitsCases(), math64Cases(), math32Cases(), precisionCases(), cmplxCases(),
