@@ -11,16 +11,17 @@ package linker
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/throng/throng/internal/ir"
 )
 
-// The first budgets, in instructions inlined, and the factor by which they grow.
-const (
-	libraryBudget = 1000
-	kernelBudget  = 20_000
-	budgetGrowth  = 8
-)
+// budgetSizes are in instructions inlined.
+type budgetSizes struct{ kernel, library int }
+
+var firstBudgets = budgetSizes{kernel: 20_000, library: 1000}
+
+const budgetGrowth = 8
 
 // A budget is for the kernel, or for one call from the user's code into a library.
 // That has its own, since each of the user's lines is to get its refusal.
@@ -50,11 +51,11 @@ func (l *linker) budgetFor(callee *ir.Func, pos *ir.Pos) *budget {
 	if caller := l.budgetAt(pos); caller != l.budgets[0] {
 		return caller
 	}
-	return l.newBudget(libraryBudget)
+	return l.newBudget(l.sizes.library)
 }
 
 func (l *linker) newBudget(size int) *budget {
-	b := &budget{size: size * l.scale, left: size * l.scale}
+	b := &budget{size: size, left: size}
 	l.budgets = append(l.budgets, b)
 	return b
 }
@@ -97,7 +98,7 @@ func (l *linker) cutCall(b *ir.Builder) bool {
 	return true
 }
 
-// survives deals with a Refuse that is in the finished kernel.
+// survives deals with the next Refuse that is in the finished kernel.
 func (l *linker) survives(refuse *ir.Instr) {
 	paying, p := l.budgetAt(refuse.Pos), l.problemOf(refuse)
 	if p == cutProblem {
@@ -106,16 +107,23 @@ func (l *linker) survives(refuse *ir.Instr) {
 	}
 	if !p.Unforeseen {
 		paying.refused, l.budgets[0].refused = true, true
+		l.doomed = l.doomed || !slices.ContainsFunc(l.budgets, (*budget).cutTooSoon)
 	}
 	l.refuse(refuse.Pos, p)
 }
 
 // cutTooSoon reports whether code was cut that no refusal accounts for.
-func (l *linker) cutTooSoon() bool {
-	for _, b := range l.budgets {
-		if b.cut && !b.refused {
-			return true
-		}
+func (b *budget) cutTooSoon() bool { return b.cut && !b.refused }
+
+// nextBudgets returns the budgets for another try, which are the same if none is needed.
+func (l *linker) nextBudgets() budgetSizes {
+	next := l.sizes
+	if l.budgets[0].cutTooSoon() {
+		next.kernel *= budgetGrowth
 	}
-	return false
+	// A doomed kernel gets one more try if it is small, since that can only add to its refusals.
+	if slices.ContainsFunc(l.budgets[1:], (*budget).cutTooSoon) && (!l.doomed || l.sizes == firstBudgets && !l.budgets[0].cut) {
+		next.library *= budgetGrowth
+	}
+	return next
 }

@@ -208,7 +208,8 @@ func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 		l.refuseSize(b.Pos)
 		return b.Zeros(callee.Results)
 	}
-	switch static, dynamic := l.reentries(b.Pos, fr); {
+	static, dynamic := l.reentries(b.Pos, fr)
+	switch {
 	case static == 1 && callee.Origin.Flags&ir.Reenters != 0:
 	case static > 1 && callee.Origin.Flags&ir.Reenters != 0:
 		b.Unreachable()
@@ -224,6 +225,9 @@ func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 	fr.flags = (l.frames[call.Caller].flags | callee.Origin.Flags) & (ir.Fast | ir.Unsafe)
 	fr.budget = l.budgetFor(callee, call)
 	l.frames[call] = fr
+	if dynamic > 0 && l.reentered == nil {
+		l.reentered = call
+	}
 	defer func(pos *ir.Pos, fast bool) { b.Pos, b.Fast = pos, fast }(b.Pos, b.Fast)
 	b.Fast = fr.flags&ir.Fast != 0
 

@@ -21,6 +21,7 @@ const (
 	MaxPrivateBytes = 512 << 10
 	MaxOperations   = 50_000
 	maxInlined      = 20 * MaxOperations // before simplification
+	maxSimplified   = 4 * MaxOperations  // before pointers are lowered
 )
 
 // A Request describes a launch.
@@ -124,8 +125,10 @@ type linker struct {
 	problems        []*Problem    // of Refuse instructions, by Imm-1
 	refusals        Refusals
 	budgets         []*budget // the kernel's first
-	scale           int       // of budgets
-	precisionChosen bool      // so functions of package math are inlined like any other
+	sizes           budgetSizes
+	doomed          bool    // a refusal has survived that no cut can have caused
+	reentered       *ir.Pos // a call of a func value or receiver that was already running
+	precisionChosen bool    // so functions of package math are inlined like any other
 	tooLarge        bool
 	tooDeep         bool // the host's data has a cycle, so different nodes may be one func value
 }
@@ -137,21 +140,22 @@ type symbol struct {
 
 // Link links a kernel. Its error is a Refusals.
 func Link(req Request) (*Kernel, error) {
-	for scale := 1; ; scale *= budgetGrowth {
-		l := newLinker(req, scale)
-		if k, err := l.link(); !l.cutTooSoon() {
+	for sizes := firstBudgets; ; {
+		l := newLinker(req, sizes)
+		k, err := l.link()
+		if sizes = l.nextBudgets(); sizes == l.sizes {
 			return k, err
 		}
 	}
 }
 
-func newLinker(req Request, scale int) *linker {
+func newLinker(req Request, sizes budgetSizes) *linker {
 	l := &linker{
-		Request: req, kernel: &Kernel{Tags: []Tag{{}}, Shared: map[*ir.Root]Variable{}}, scale: scale,
+		Request: req, kernel: &Kernel{Tags: []Tag{{}}, Shared: map[*ir.Root]Variable{}}, sizes: sizes,
 		referents: map[*ir.Root]*referent{}, symbols: map[symbol]*referent{}, classes: map[*layout.Type]*class{},
 		interned: map[string]int64{}, frames: map[*ir.Pos]frame{},
 	}
-	l.newBudget(kernelBudget)
+	l.newBudget(sizes.kernel)
 	return l
 }
 
@@ -164,7 +168,10 @@ func (l *linker) link() (*Kernel, error) {
 			if l.tooLarge || l.Abandon != nil && l.Abandon() {
 				return nil, l.refusals
 			}
-			f = opt.Clean(f)
+			if f = opt.Clean(f); ir.Count(f.Body, maxSimplified) == maxSimplified {
+				l.refuseSize(nil)
+				return nil, l.refusals
+			}
 			more = l.expandable(f)
 		}
 		if ir.Contains(f.Body, ir.Barrier, ir.Share) {

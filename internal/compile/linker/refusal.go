@@ -31,7 +31,7 @@ const remedyRecursion = "use a loop, with a fixed-size array if it needs a stack
 func NotCompiled(function string) *Problem {
 	return &Problem{
 		Cause:       fmt.Sprintf("call %s: the build did not see it reach a launch", PlainName(function)),
-		Remedy:      "wrap it in a function literal, and pass that without reflect or unsafe",
+		Remedy:      "write it in a function literal of your own, and pass that without reflect or unsafe",
 		notCompiled: true,
 	}
 }
@@ -96,7 +96,19 @@ func heading(at *ir.Pos, p *Problem) string {
 }
 
 func inside(function string, at *ir.Pos) string {
-	return fmt.Sprintf("inside %s, at %s:%d", PlainName(function), filepath.Base(at.File), at.Line)
+	return fmt.Sprintf("inside %s, at %s/%s:%d", PlainName(function), packagePath(at), filepath.Base(at.File), at.Line)
+}
+
+// packagePath returns the import path in the name of the function at a position.
+func packagePath(at *ir.Pos) string {
+	qualified, _, _ := strings.Cut(at.Func.Name, "[")
+	dir, rest := path.Split(qualified)
+	// Only the folder can tell that a dot is part of the path, as in yaml.v3.
+	last, _, _ := strings.Cut(filepath.Base(filepath.Dir(at.File)), "@")
+	if !strings.HasPrefix(rest, last+".") {
+		last, _, _ = strings.Cut(rest, ".")
+	}
+	return dir + last
 }
 
 // emitProblem is Builder.Refuse for a problem of the linker's own.
@@ -118,6 +130,10 @@ func (l *linker) problemOf(refuse *ir.Instr) *Problem {
 
 // refuseSize refuses a kernel that has grown too large, by pos if that is not nil.
 func (l *linker) refuseSize(pos *ir.Pos) {
+	if l.reentered != nil {
+		l.refuse(l.reentered, recursion(l.frames[l.reentered].callee))
+		return
+	}
 	seen := map[*ir.Func]bool{}
 	for at := pos; at != nil && at.Caller != nil; at = at.Caller {
 		callee := l.frames[at.Caller].callee
