@@ -34,8 +34,8 @@ func (lc *launchChecker) isAuxiliary(launch ssa.CallInstruction, funcs []*ssa.Fu
 	return len(lc.inAlgo) == before
 }
 
-// blameCallers moves the refusals of a launch in fn from algo's lines to the calls that lead there.
-func (lc *launchChecker) blameCallers(refusals linker.Refusals, fn *ssa.Function, callers map[*ssa.Function]ssa.CallInstruction) linker.Refusals {
+// atCallers moves the refusals of a launch in fn from algo's lines to the calls that lead there.
+func (lc *launchChecker) atCallers(refusals linker.Refusals, fn *ssa.Function, callers map[*ssa.Function]ssa.CallInstruction) linker.Refusals {
 	if len(refusals) == 0 || !isAlgo(fn) {
 		return refusals
 	}

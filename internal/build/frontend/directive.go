@@ -34,9 +34,9 @@ func (p *program) findDirectives(pkg *packages.Package) {
 				name, _, _ := strings.Cut(strings.TrimSpace(text), " ")
 				switch covers := p.below(file, group); {
 				case directiveFlags[name] == 0:
-					p.badDirective(comment, "unknown directive //throng:"+name, "use //throng:fast or //throng:unsafe")
+					p.badDirective(pkg, comment, "unknown directive //throng:"+name, "use //throng:fast or //throng:unsafe")
 				case covers == nil:
-					p.badDirective(comment, "misplaced directive //throng:"+name, "put it above a function, or above a statement that holds a function literal")
+					p.badDirective(pkg, comment, "misplaced directive //throng:"+name, "put it above a function, or above a statement that holds a function literal")
 				default:
 					p.directives = append(p.directives, directive{directiveFlags[name], covers})
 				}
@@ -64,10 +64,11 @@ func (p *program) below(file *ast.File, comment *ast.CommentGroup) ast.Node {
 	return nil
 }
 
-func (p *program) badDirective(comment *ast.Comment, cause, remedy string) {
+func (p *program) badDirective(pkg *packages.Package, comment *ast.Comment, cause, remedy string) {
 	at := p.Position(comment.Pos())
 	text := fmt.Sprintf("%s: %s\n\t%s", linker.Position(&ir.Pos{File: at.Filename, Line: at.Line, Col: at.Column}), cause, remedy)
 	if !slices.Contains(p.directiveErrors, text) {
-		p.directiveErrors = append(p.directiveErrors, text)
+		file := p.fileAt(pkg, comment.Pos())
+		p.directiveErrors, p.directiveBlame[file] = append(p.directiveErrors, text), append(p.directiveBlame[file], text)
 	}
 }

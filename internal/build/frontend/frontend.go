@@ -20,6 +20,7 @@ type Config struct {
 	Patterns    []string
 	Tests       bool
 	Trimpath    bool
+	KeepGoing   bool              // leave out the packages that are not valid Go, unless that is all of them
 	Overlay     map[string][]byte // the contents that the user's own -overlay gives files
 }
 
@@ -32,6 +33,10 @@ type Build struct {
 	// Refusals are the faults of the kernels that certainly reach a launch,
 	// in source order. Each is a finished message of at most six lines.
 	Refusals []string
+	// Blame gives the refusals again, by the absolute path of the file that hands their kernel to a launch.
+	Blame map[string][]string
+	// Partial says that Config.KeepGoing has left packages out.
+	Partial bool
 	// Kernels are those that the build can pin down and does not refuse.
 	Kernels []Kernel
 }
@@ -57,11 +62,12 @@ var ErrInvalidGo = errors.New("the program is not valid Go")
 // Compile loads the packages and compiles their kernels.
 func Compile(cfg Config) (*Build, error) {
 	p, err := load(cfg)
-	if err != nil || p == nil {
-		return &Build{}, err
+	if err != nil || p.link == nil {
+		return &Build{Partial: p.partial}, err
 	}
 	c := lower.New(p.ssa, p)
 	p.order(c)
+	p.findMentions()
 	for _, site := range p.kernelCalls() {
 		c.Reach(site)
 	}
@@ -71,7 +77,7 @@ func Compile(cfg Config) (*Build, error) {
 	rw.bindFuncs()
 	c.Finish() // method values may have asked for wrappers
 	rw.registerVars()
-	build := &Build{Refusals: p.directiveErrors}
+	build := &Build{Refusals: p.directiveErrors, Blame: p.directiveBlame, Partial: p.partial}
 	if build.Files, err = rw.files(); err != nil {
 		return nil, err
 	}

@@ -29,6 +29,7 @@ type launchChecker struct {
 	assignments *assignments
 	build       *Build
 	refusals    linker.Refusals
+	blamed      map[string]linker.Refusals // by file
 	seen        map[string]bool
 	inAlgo      map[*ssa.Function]bool // what the kernels of package algo call, so far
 	links       map[ssa.CallInstruction][]pastLink
@@ -41,7 +42,8 @@ type needs struct{ float64, atomic64 bool }
 func checkLaunches(p *program, c *lower.Compiler, build *Build) needs {
 	lc := &launchChecker{
 		program: p, compiler: c, build: build, assignments: findAssignments(p, c),
-		seen: map[string]bool{}, inAlgo: map[*ssa.Function]bool{}, links: map[ssa.CallInstruction][]pastLink{},
+		blamed: map[string]linker.Refusals{},
+		seen:   map[string]bool{}, inAlgo: map[*ssa.Function]bool{}, links: map[ssa.CallInstruction][]pastLink{},
 	}
 	var launches []ssa.CallInstruction
 	for _, fn := range p.functions {
@@ -58,10 +60,11 @@ func checkLaunches(p *program, c *lower.Compiler, build *Build) needs {
 		}
 	}
 	for _, call := range launches {
-		lc.check(call, call.Parent(), nil)
+		lc.check(call, call, nil)
 	}
-	for _, r := range lc.refusals.Tidy() {
-		build.Refusals = append(build.Refusals, r.Error())
+	build.Refusals = append(build.Refusals, messages(lc.refusals)...)
+	for file, refusals := range lc.blamed {
+		build.Blame[file] = append(build.Blame[file], messages(refusals)...)
 	}
 	return lc.needs
 }
@@ -82,24 +85,24 @@ func launchMethod(call ssa.CallInstruction) *types.Func {
 }
 
 // check links a launch, given the callers of some functions; outermost is the
-// last of those callers, or the function that launches.
-func (lc *launchChecker) check(call ssa.CallInstruction, outermost *ssa.Function, callers map[*ssa.Function]ssa.CallInstruction) {
+// last of those calls, or the launch.
+func (lc *launchChecker) check(call, outermost ssa.CallInstruction, callers map[*ssa.Function]ssa.CallInstruction) {
 	host, kernel, err := lc.link(call, callers)
 	if sites := host.callersWanted(); len(sites) > 0 {
 		for _, site := range sites {
 			more := map[*ssa.Function]ssa.CallInstruction{host.wanted: site}
 			maps.Copy(more, callers)
-			lc.check(call, site.Parent(), more)
+			lc.check(call, site, more)
 		}
 		return
 	}
-	if !lc.mayRun(outermost) || len(host.bodies) == 0 {
+	if !lc.mayRun(outermost.Parent()) || len(host.bodies) == 0 {
 		return
 	}
 	refusals, _ := errors.AsType[linker.Refusals](err)
 	refusals = slices.DeleteFunc(slices.Clone(refusals), func(r *linker.Refusal) bool { return r.Unforeseen })
 	key := strings.Join(host.bodies, "\n")
-	lc.refusals = append(lc.refusals, lc.blameCallers(refusals, call.Parent(), callers)...)
+	lc.blame(lc.atCallers(refusals, call.Parent(), callers), outermost)
 	if len(refusals) > 0 || lc.seen[key] {
 		return
 	}

@@ -33,35 +33,37 @@ type program struct {
 	functions []*ssa.Function       // in source order
 	rank      map[*ssa.Function]int // index in functions
 	calls     *callgraph.Graph
+	mentions  map[*ssa.Global][]*ssa.Function
+	partial   bool // invalid packages have been left out
 	overlay   map[string][]byte
 	trimmed   map[string]string // what -trimpath calls each directory
 
 	directives      []directive
 	directiveErrors []string
+	directiveBlame  map[string][]string
 }
 
-// load returns nil if the packages do not use throng.
+// load leaves program.link nil, and builds nothing, if the packages do not use throng.
 func load(cfg Config) (*program, error) {
-	p := &program{packages: map[*types.Package]*packages.Package{}, rank: map[*ssa.Function]int{}, overlay: cfg.Overlay, trimmed: map[string]string{}}
+	p := &program{
+		packages: map[*types.Package]*packages.Package{}, rank: map[*ssa.Function]int{},
+		overlay: cfg.Overlay, trimmed: map[string]string{}, directiveBlame: map[string][]string{},
+	}
 	roots, err := packages.Load(&packages.Config{
 		Mode: packages.LoadAllSyntax | packages.NeedModule, Dir: cfg.Dir, Env: cfg.Env,
 		BuildFlags: cfg.BuildFlags, Tests: cfg.Tests, Overlay: p.overlay, ParseFile: cfg.parse,
 	}, cfg.Patterns...)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrInvalidGo, err)
+		return p, fmt.Errorf("%w: %w", ErrInvalidGo, err)
 	}
-	var problems []error
+	if problems := cfg.markInvalid(roots); problems != nil {
+		roots, p.partial = slices.DeleteFunc(roots, func(pkg *packages.Package) bool { return pkg.IllTyped }), true
+		if !cfg.KeepGoing || len(roots) == 0 {
+			return p, fmt.Errorf("%w: %w", ErrInvalidGo, problems)
+		}
+	}
 	for pkg := range packages.Postorder(roots) {
 		p.packages[pkg.Types] = pkg
-		if path := cfg.standardPath(pkg.Dir); lower.Opaque(path) {
-			pkg.Errors = nil // without its bodies it has imports to spare
-		} else if path != "" {
-			dropFaultyBodies(pkg)
-		}
-		pkg.IllTyped = false // which its importers inherit
-		for _, e := range slices.DeleteFunc(pkg.Errors, isNotice) {
-			problems = append(problems, e)
-		}
 		if pkg.PkgPath == lower.Module+"/link" {
 			p.link = pkg
 		}
@@ -69,17 +71,35 @@ func load(cfg Config) (*program, error) {
 			p.trimmed[pkg.Dir] = trimmedDir(pkg)
 		}
 	}
-	if len(problems) > 0 {
-		return nil, fmt.Errorf("%w: %w", ErrInvalidGo, errors.Join(problems...))
-	}
 	if p.link == nil {
-		return nil, nil
+		return p, nil
 	}
 	if protocol, ok := p.link.Types.Scope().Lookup("Protocol").(*types.Const); !ok || protocol.Val().String() != fmt.Sprint(link.Protocol) {
-		return nil, errors.New(`this command and the program's throng library are of different versions: use "go tool throng", which follows go.mod`)
+		return p, errors.New(`this command and the program's throng library are of different versions: use "go tool throng", which follows go.mod`)
 	}
 	p.build(roots)
 	return p, nil
+}
+
+// markInvalid returns the errors that count, and sets IllTyped in just the packages that have or import any.
+func (cfg Config) markInvalid(roots []*packages.Package) error {
+	var problems []error
+	for pkg := range packages.Postorder(roots) {
+		if path := cfg.standardPath(pkg.Dir); lower.Opaque(path) {
+			pkg.Errors = nil // without its bodies it has imports to spare
+		} else if path != "" {
+			dropFaultyBodies(pkg)
+		}
+		pkg.Errors = slices.DeleteFunc(pkg.Errors, isNotice)
+		for _, e := range pkg.Errors {
+			problems = append(problems, e)
+		}
+		pkg.IllTyped = len(pkg.Errors) > 0
+		for _, imported := range pkg.Imports {
+			pkg.IllTyped = pkg.IllTyped || imported.IllTyped
+		}
+	}
+	return errors.Join(problems...)
 }
 
 func (p *program) build(roots []*packages.Package) {

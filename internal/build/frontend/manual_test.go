@@ -50,7 +50,7 @@ func wordings(n ast.Node) []ast.Node {
 	case *ast.FuncDecl:
 		var returns []ast.Node
 		for inner := range ast.Preorder(n) {
-			if _, ok := inner.(*ast.ReturnStmt); ok && n.Name.Name == "objection" {
+			if _, ok := inner.(*ast.ReturnStmt); ok && n.Name.Name == "unsupported" {
 				returns = append(returns, inner)
 			}
 		}
@@ -119,6 +119,23 @@ func TestEveryDocumentedRefusalIsProvoked(t *testing.T) {
 		pattern := `(?m): (kernel cannot )?` + strings.ReplaceAll(regexp.QuoteMeta(cause), "…", `([^:\n]|:\d)+`) + "$"
 		if !regexp.MustCompile(pattern).MatchString(provoked) && !slices.Contains(exempt, cause) {
 			t.Errorf("nothing in %s is refused with %q", kernelsDir, cause)
+		}
+	}
+}
+
+func TestEveryDocumentedRemedyIsFollowed(t *testing.T) {
+	exempt := []string{
+		"run it with THRONG_DUMP set", "copy what the kernel needs into a slice", "write it another way, and report this", // seldom seen
+		"use //throng:fast or //throng:unsafe", "put it above a function, or above a statement that holds a function literal", // by the conformance suite
+	}
+	followed := readFile(t, filepath.Join(kernelsDir, "remedies.go"))
+	rows := regexp.MustCompile("(?m)^\\| `[^`]+` \\| `([^`]+)`").FindAllStringSubmatch(readFile(t, manual), -1)
+	if len(rows) == 0 {
+		t.Fatalf("found no remedies in %s", manual)
+	}
+	for _, row := range rows {
+		if !strings.Contains(followed, strconv.Quote(row[1])) && !slices.Contains(exempt, row[1]) {
+			t.Errorf("nothing in remedies.go follows %q", row[1])
 		}
 	}
 }

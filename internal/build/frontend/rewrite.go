@@ -8,13 +8,10 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/packages"
-	"golang.org/x/tools/go/ssa"
 
 	"github.com/throng/throng/internal/build/lower"
 )
@@ -92,27 +89,6 @@ func (f *editedFile) importName(path string) string {
 		f.imports = append(f.imports, path)
 	}
 	return fmt.Sprint(linkName, slices.Index(f.imports, path))
-}
-
-// registerVars makes package variables known as soon as they are initialised:
-// Go takes the first declaration that is ready, so these go in the first file.
-func (rw *rewriter) registerVars() {
-	isTest := func(pos token.Pos) bool { return strings.HasSuffix(rw.ssa.Fset.File(pos).Name(), "_test.go") }
-	vars := slices.SortedFunc(maps.Keys(rw.compiler.Vars), func(a, b *ssa.Global) int {
-		return cmp.Compare(rw.compiler.Vars[a], rw.compiler.Vars[b])
-	})
-	for _, g := range vars {
-		if g.Object() == nil {
-			continue
-		}
-		pkg := rw.packages[g.Pkg.Pkg]
-		for _, syntax := range pkg.Syntax {
-			if isTest(syntax.Pos()) == isTest(g.Pos()) && rw.sourceName(pkg, syntax) != "" {
-				rw.file(pkg, syntax).declare(fmt.Sprintf("var _ = %s.Var(%q, &%s)", linkName, rw.compiler.Vars[g], g.Name()))
-				break
-			}
-		}
-	}
 }
 
 // sourceName returns the user's file that syntax was parsed from, directly or

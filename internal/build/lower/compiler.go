@@ -30,6 +30,8 @@ type Source interface {
 	// Flags returns Library, Fast and Unsafe, as they apply to fn.
 	Flags(fn *ssa.Function) ir.Flags
 	IsStandard(pkg *types.Package) bool
+	// CanRegister reports whether rewritten source can give a variable's address to launches.
+	CanRegister(g *ssa.Global) bool
 	// Initialiser returns the expression that a package variable is declared with, or nil.
 	Initialiser(v *types.Var) (ast.Expr, *types.Info)
 	// Functions returns all the program's functions.
@@ -54,6 +56,7 @@ type Compiler struct {
 	classes  map[string][]types.Type // one for each variant of its package
 
 	instances map[*types.TypeName][]types.Type // what instanceOf has found
+	assigned  map[ssa.Value]bool               // and isAssigned
 }
 
 // New returns a Compiler with an empty Program.

@@ -1,7 +1,8 @@
 package lower
 
-// Package variables. The user's are read at each launch. The standard
-// library's cannot be reached by name, so they are evaluated here, as constants.
+// Package variables. The user's are read at each launch. The standard library's are
+// evaluated here, as constants. One that cannot be is read at each launch too, if the
+// user's code names it: nothing else can hand its address to a launch.
 
 import (
 	"encoding/binary"
@@ -20,18 +21,20 @@ import (
 )
 
 func (f *function) global(g *ssa.Global) *ir.Value {
-	name := g.Pkg.Pkg.Path() + "." + g.Name()
+	name := qualified(g.Pkg.Pkg, g.Name())
 	switch {
-	case !f.source.IsStandard(g.Pkg.Pkg):
-		f.Vars[g] = name
 	case name == "os.Stdin", name == "os.Stdout", name == "os.Stderr":
 		return f.Refuse("do I/O: it uses "+name, remedyIO, ir.Ptr)[0]
-	case f.Program.Constants[name] == nil && !f.evaluate(g, name):
-		cause := fmt.Sprintf("use %s.%s: it is computed when the program runs", g.Pkg.Pkg.Name(), g.Name())
-		return f.Refuse(cause, "copy its value to a variable of your own", ir.Ptr)[0]
+	case f.source.IsStandard(g.Pkg.Pkg) && (f.Program.Constants[name] != nil || f.evaluate(g, name)):
+	case f.source.CanRegister(g):
+		f.Vars[g] = name
+	default:
+		return f.Refuse(fmt.Sprintf("use %s.%s: it is computed when the program runs", g.Pkg.Pkg.Name(), g.Name()), remedyOutside, ir.Ptr)[0]
 	}
 	return f.Value(ir.Var, ir.Ptr, ir.Attrs{Sym: name})
 }
+
+func qualified(pkg *types.Package, name string) string { return pkg.Path() + "." + name }
 
 // evaluate adds a variable to the Program's constants, if it is one.
 func (c *Compiler) evaluate(g *ssa.Global, name string) bool {
@@ -40,7 +43,7 @@ func (c *Compiler) evaluate(g *ssa.Global, name string) bool {
 		return false
 	}
 	t := c.Layout(v.Type())
-	e := &evaluator{Compiler: c, name: name, made: map[string]*ir.Constant{}}
+	e := &evaluator{Compiler: c, made: map[string]*ir.Constant{}}
 	if root := e.allocate(name, t.Size); t.Size > 0 && !e.variable(root, 0, v) {
 		return false
 	}
@@ -52,19 +55,25 @@ func (c *Compiler) evaluate(g *ssa.Global, name string) bool {
 
 // isAssigned reports whether anything but its declaration stores to g.
 func (c *Compiler) isAssigned(g *ssa.Global) bool {
-	for _, fn := range c.source.Functions() {
-		if Package(fn) != g.Pkg.Pkg || fn == g.Pkg.Func("init") {
-			continue
+	if c.assigned == nil {
+		c.assigned = map[ssa.Value]bool{}
+		for _, fn := range c.source.Functions() {
+			c.noteAssignments(fn)
 		}
-		for _, b := range fn.Blocks {
-			for _, in := range b.Instrs {
-				if store, ok := in.(*ssa.Store); ok && rootOf(store.Addr) == g {
-					return true
+	}
+	return c.assigned[g]
+}
+
+func (c *Compiler) noteAssignments(fn *ssa.Function) {
+	for _, b := range fn.Blocks {
+		for _, in := range b.Instrs {
+			if store, ok := in.(*ssa.Store); ok {
+				if g, ok := rootOf(store.Addr).(*ssa.Global); ok && fn != g.Pkg.Func("init") {
+					c.assigned[g] = true
 				}
 			}
 		}
 	}
-	return false
 }
 
 func rootOf(address ssa.Value) ssa.Value {
@@ -83,8 +92,10 @@ func rootOf(address ssa.Value) ssa.Value {
 // whether the expression was one.
 type evaluator struct {
 	*Compiler
-	name string
 	made map[string]*ir.Constant
+	// Memory is named after the variable whose declaration makes it, so that those which copy a pointer share it.
+	owner string
+	count int
 }
 
 func (e *evaluator) allocate(name string, size int64) *ir.Constant {
@@ -94,7 +105,8 @@ func (e *evaluator) allocate(name string, size int64) *ir.Constant {
 
 // point writes a pointer to new memory, and then the lengths.
 func (e *evaluator) point(to *ir.Constant, at, size int64, lengths ...int64) *ir.Constant {
-	name := fmt.Sprintf("%s#%d", e.name, len(e.made))
+	e.count++
+	name := fmt.Sprintf("%s#%d", e.owner, e.count)
 	to.Pointers[at] = name
 	for i, n := range lengths {
 		binary.LittleEndian.PutUint64(to.Data[at+int64(i+1)*layout.Word:], uint64(n))
@@ -104,7 +116,8 @@ func (e *evaluator) point(to *ir.Constant, at, size int64, lengths ...int64) *ir
 
 func (e *evaluator) variable(to *ir.Constant, at int64, v *types.Var) bool {
 	x, info := e.source.Initialiser(v)
-	return x != nil && e.expr(to, at, e.Layout(v.Type()), x, info)
+	inner := evaluator{Compiler: e.Compiler, made: e.made, owner: qualified(v.Pkg(), v.Name())}
+	return x != nil && inner.expr(to, at, e.Layout(v.Type()), x, info)
 }
 
 func (e *evaluator) expr(to *ir.Constant, at int64, t *layout.Type, x ast.Expr, info *types.Info) bool {

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -26,7 +25,7 @@ func (c *Compiler) Type(t types.Type) string {
 	if c.Program.Types[name] == nil {
 		l := c.Layout(t)
 		info := &ir.TypeInfo{Layout: c.Program.Layouts.Add(l), Key: l.Key(), Spelling: l.Spelling(), Essence: c.spellType(t, false)}
-		if strings.Contains(name, "@") {
+		if c.mentionsInstanceLocal(t) {
 			// Reflect gives the local types of a generic function its type arguments.
 			info.Spelling = ""
 		}

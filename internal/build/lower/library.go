@@ -38,7 +38,7 @@ func (c *Compiler) substitute(fn *ssa.Function) substitute {
 	if s != nil {
 		return s
 	}
-	if cause, remedy := objection(fn); cause != "" {
+	if cause, remedy := unsupported(fn); cause != "" {
 		return func(f *function, _ value) value { return f.Refuse(cause, remedy, f.Builder.Func.Results...) }
 	}
 	return nil

@@ -54,17 +54,32 @@ func (c *Compiler) instanceOf(local *types.TypeName) []types.Type {
 		return args
 	}
 	for _, fn := range c.source.Functions() {
-		declared := fn
-		for declared.Parent() != nil {
-			declared = declared.Parent()
-		}
-		if s := declared.Syntax(); len(fn.TypeArgs()) > 0 && s != nil && s.Pos() < local.Pos() && local.Pos() < s.End() && uses(fn, local) {
+		if instanceDeclares(fn, local) && uses(fn, local) {
 			args = fn.TypeArgs()
 			break
 		}
 	}
 	c.instances[local] = args
 	return args
+}
+
+// mentionsInstanceLocal reports whether a type that is local to a generic function is part of t's name.
+func (c *Compiler) mentionsInstanceLocal(t types.Type) (found bool) {
+	spell(t, func(t *types.Named) string {
+		found = found || isLocal(t.Obj()) && slices.ContainsFunc(c.source.Functions(), func(fn *ssa.Function) bool { return instanceDeclares(fn, t.Obj()) })
+		return ""
+	})
+	return found
+}
+
+// instanceDeclares reports whether fn is, or is inside, an instance of the generic function that declares a type.
+func instanceDeclares(fn *ssa.Function, local *types.TypeName) bool {
+	declared := fn
+	for declared.Parent() != nil {
+		declared = declared.Parent()
+	}
+	s := declared.Syntax()
+	return len(fn.TypeArgs()) > 0 && s != nil && s.Pos() < local.Pos() && local.Pos() < s.End()
 }
 
 // uses reports whether a type is part of that of any value in fn.

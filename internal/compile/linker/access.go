@@ -53,7 +53,7 @@ func (w *lowerer) access(r *ir.Rewriter, in *ir.Instr) {
 
 func (w *lowerer) accessIn(r *ir.Rewriter, in *ir.Instr, ref *referent) []*ir.Value {
 	p, results := in.Args[0], loweredTypes(in.Results)
-	if problem := w.objection(in, ref); problem != nil {
+	if problem := w.accessProblem(in, ref); problem != nil {
 		return w.emitProblem(r.Builder, problem, results...)
 	}
 	if ref.node != nil {
@@ -106,8 +106,8 @@ func (w *lowerer) hoist(r *ir.Rewriter, load *ir.Instr, n *Node, offset int64) *
 	return w.param(r, Param{Kind: Scalar, Node: n, Offset: offset, Type: t, Narrow: load.Narrow, Header: p.Type.HasPointers()}, name)
 }
 
-// objection returns why an access to ref is refused, or nil.
-func (w *lowerer) objection(in *ir.Instr, ref *referent) *Problem {
+// accessProblem returns why an access to ref is refused, or nil.
+func (w *lowerer) accessProblem(in *ir.Instr, ref *referent) *Problem {
 	n := ref.node
 	if ref.problem != nil || n == nil || !in.Op.IsWrite() {
 		return ref.problem

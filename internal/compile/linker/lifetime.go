@@ -158,6 +158,7 @@ func (l *lifetimes) refuseKept(held *referent) {
 	l.refuse(held.alloc.Pos, &Problem{
 		Cause:  fmt.Sprintf("allocate: %s is kept in memory past its loop iteration, so each would need a new one", what),
 		Remedy: "keep values instead of pointers, or declare it outside the loop",
+		ofCode: true,
 	})
 }
 

@@ -6,6 +6,7 @@ package linker
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
@@ -214,7 +215,7 @@ func (w *lowerer) value(r *ir.Rewriter, in *ir.Instr) *ir.Value {
 // may be one object.
 func (w *lowerer) compare(r *ir.Rewriter, in *ir.Instr) *ir.Value {
 	p, q := in.Args[0], in.Args[1]
-	if q.IsConst && in.Op <= ir.Ne {
+	if q.IsConst && !in.Op.Is(ir.Ordering) {
 		return r.Op(in.Op, w.isNil(r, p), r.Bool(true))
 	}
 	hosted := func(p *ir.Value) *ir.Value {
@@ -225,7 +226,7 @@ func (w *lowerer) compare(r *ir.Rewriter, in *ir.Instr) *ir.Value {
 				return w.emitProblem(r.Builder, ref.problem, ir.I64)[0]
 			case n == nil || n.Kind == Constant || n.Kind == Captures:
 				return nil
-			case n.Many && n.Packed && in.Op <= ir.Ne:
+			case n.Many && n.Packed && !in.Op.Is(ir.Ordering):
 				r.Refuse(fmt.Sprintf("compare pointers into %s", n.Name), "compare indices")
 			}
 			return r.Op(ir.Add, offset, w.param(r, Param{Kind: Address, Node: n, Type: ir.I64}, "address"))
@@ -233,6 +234,10 @@ func (w *lowerer) compare(r *ir.Rewriter, in *ir.Instr) *ir.Value {
 	}
 	for _, x := range w.of(p).referents() {
 		for _, y := range w.of(q).referents() {
+			if !in.Op.Is(ir.Ordering) {
+				refuseCopy(r, x.node, y.node)
+				refuseCopy(r, y.node, x.node)
+			}
 			if x != y && x.class != nil && y.class != nil && x.root.MaybeNil && y.root.MaybeNil && x.class.info.Key == y.class.info.Key &&
 				(x.class.layout.Origin() == nil) != (y.class.layout.Origin() == nil) {
 				w.emitProblem(r.Builder, Ambiguity(x.class.layout))
@@ -240,6 +245,14 @@ func (w *lowerer) compare(r *ir.Rewriter, in *ir.Instr) *ir.Value {
 		}
 	}
 	return r.Op(in.Op, hosted(p), hosted(q))
+}
+
+// refuseCopy refuses to compare the address of a constant with one of the host's, where the original may be.
+func refuseCopy(r *ir.Rewriter, constant, other *Node) {
+	if constant != nil && other != nil && constant.Kind == Constant && other.Kind == Pointee {
+		variable, _, _ := strings.Cut(shortName(constant.Name), "#")
+		r.Refuse(fmt.Sprintf("compare a pointer of the host's with one into %s: a device has its own copy", variable), "capture both pointers")
+	}
 }
 
 // isNil does not look at offsets, since nothing is ever added to nil.

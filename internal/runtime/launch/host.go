@@ -4,7 +4,6 @@ package launch
 
 import (
 	"reflect"
-	"runtime"
 	"slices"
 	"unsafe"
 
@@ -118,7 +117,12 @@ func (h *host) describeFunc(closure unsafe.Pointer, d *linker.Dynamic, id *ident
 	f := bound.At(closure)
 	if f == nil {
 		id.word = word(closure, 0)
-		d.Problem = linker.NotCompiled(runtime.FuncForPC(uintptr(id.word)).Name())
+		// The standard library is not rewritten, but a function that captures nothing is known by its name.
+		if name, certain := bound.Name(id.word); certain && h.program.Funcs[name] != "" && h.program.Func(name).Origin.Flags&ir.Library != 0 {
+			d.Func = name
+		} else {
+			d.Problem = linker.NotCompiled(name)
+		}
 		return
 	}
 	instances := h.program.Sites[f.Site]

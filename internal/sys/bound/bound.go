@@ -9,6 +9,7 @@ package bound
 
 import (
 	"errors"
+	"runtime"
 	"sync"
 	"unsafe"
 )
@@ -64,6 +65,13 @@ func At(word unsafe.Pointer) *Func {
 		return nil
 	}
 	return (*Func)(word)
+}
+
+// Name returns the name of the function whose code starts at an address. That is not
+// certain if its first instruction is from one that was inlined into it.
+func Name(code unsafe.Pointer) (name string, certain bool) {
+	frame, _ := runtime.CallersFrames([]uintptr{uintptr(code) + 1}).Next()
+	return frame.Function, frame.Func != nil
 }
 
 // Unwrap returns the func that f was made from, which is quicker to call, or else f.

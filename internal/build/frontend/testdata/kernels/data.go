@@ -19,6 +19,10 @@ func (t *tally) add(n int) {
 	t.count += n // want 4: write to the captured variable stats.count: its threads would race
 }
 
+func lighten(c *color.Gray16) {
+	c.Y = 1 // want 4: write to color.Black: the standard library's variables are constants
+}
+
 type graph struct {
 	weight int
 	edges  []graph
@@ -44,7 +48,7 @@ func data() {
 		stats = tally{} // want 3: write to the captured variable stats.count: its threads would race
 		*pointer = 1    // want 3: write to the captured variable *pointer: its threads would race
 		stats.add(i)
-		color.Black.Y = 1 // want 15: write to color.Black: the standard library's variables are constants
+		lighten(&color.Black)
 	}))
 	_ = found
 

@@ -1,5 +1,5 @@
 // Command kernels makes launches that are refused, and some that only seem to
-// deserve it. It prints the message of each that the cpu device refuses.
+// deserve it. It prints the message of each that the check device refuses.
 //
 // A comment "want COLUMN: CAUSE" marks a refusal by the build and the launch
 // alike, and "launch COLUMN: CAUSE" one by the launch alone.
@@ -23,7 +23,7 @@ var (
 
 func main() {
 	var err error
-	if dev, err = throng.Open("cpu"); err != nil {
+	if dev, err = throng.Open("check"); err != nil {
 		log.Fatal(err)
 	}
 	allocation()
@@ -32,11 +32,13 @@ func main() {
 	data()
 	groups()
 	library()
+	largeLibraries()
 	limits()
 	forms()
 	routes()
 	uncertain()
 	accepted()
+	remedies()
 }
 
 func try(err error) {

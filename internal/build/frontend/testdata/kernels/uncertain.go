@@ -39,7 +39,7 @@ var (
 
 // launchEarly hides from Go's order of initialisation that it needs late.
 func launchEarly() error {
-	d, err := throng.Open("cpu")
+	d, err := throng.Open("check")
 	if err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func uncertain() {
 	}
 	twin := twins[len(out)%2]
 	try(dev.For(4, func(i int) {
-		out[i] = twin.area() // launch 21: tell main.sized[main.unit·2] from another type of that name
+		out[i] = twin.area() // launch 21: tell main.sized[main.unit·5] from another type of that name
 	}))
 
 	// Each of these faulty functions is replaced before the launch.

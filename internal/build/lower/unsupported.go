@@ -15,6 +15,7 @@ import (
 const (
 	remedyOutside = "do that before or after the launch"
 	remedyIO      = "print with fmt.Printf, or " + remedyOutside
+	remedyRewrite = "write it in Go, or " + remedyOutside
 )
 
 // Opaque reports whether no function of a standard package can run in a
@@ -22,7 +23,9 @@ const (
 func Opaque(path string) bool {
 	top, _, _ := strings.Cut(path, "/")
 	switch top {
-	case "os", "net", "syscall", "runtime", "reflect", "log", "crypto", "vendor", "plugin", "embed", "database":
+	case "net":
+		return path != "net/netip" && path != "net/url"
+	case "os", "syscall", "runtime", "reflect", "log", "crypto", "vendor", "plugin", "embed", "database":
 		return true
 	}
 	return path == "internal/reflectlite" || path == "internal/poll" || strings.HasPrefix(path, "internal/runtime/")
@@ -33,8 +36,8 @@ var clockFuncs = map[string]bool{
 	"After": true, "AfterFunc": true, "Tick": true, "NewTimer": true, "NewTicker": true,
 }
 
-// objection says why a kernel cannot call fn, before its body is looked at.
-func objection(fn *ssa.Function) (cause, remedy string) {
+// unsupported says why a kernel cannot call fn, before its body is looked at.
+func unsupported(fn *ssa.Function) (cause, remedy string) {
 	path, name, method := packagePath(fn), plainName(fn), fn.Signature.Recv() != nil
 	called := linker.PlainName(TraceName(fn))
 	top, _, _ := strings.Cut(path, "/")
@@ -49,21 +52,26 @@ func objection(fn *ssa.Function) (cause, remedy string) {
 		return fmt.Sprintf("allocate: %s may grow its buffer", called), "fill a fixed-size array of bytes, or " + remedyOutside
 	case path == "sync/atomic" && (strings.Contains(called, "Pointer") || strings.Contains(called, "Value")):
 		return "share a pointer between threads: it calls " + called, "share an index, in an atomic.Int32"
-	case top == "reflect", path == "internal/reflectlite":
+	case top == "reflect", path == "internal/reflectlite", path == "fmt" && (strings.HasPrefix(name, "Sscan") || strings.HasPrefix(name, "Append")):
 		return "use reflection: it calls " + called, "use generics, an interface or a type switch"
-	case top == "os", top == "net", top == "io", top == "log", path == "fmt", path == "bufio", path == "syscall", path == "testing":
+	case top == "os", top == "log", path == "fmt", path == "syscall", path == "testing":
 		return "do I/O: it calls " + called, remedyIO
 	case path == "sync":
 		return "wait for other threads: it calls " + called, "give each thread its own data, or use sync/atomic"
 	case (path == "math/rand" || path == "math/rand/v2") && !method && fn.Object() != nil && fn.Object().Exported() && !strings.HasPrefix(name, "New"):
 		return fmt.Sprintf("call %s: all threads would share its state", called), "give each thread a PCG of math/rand/v2"
-	case path == "time" && !method && clockFuncs[name],
-		path == Module && !slices.Contains(inKernels, name):
-		return "call " + called, remedyOutside
+	case path == "time" && !method && clockFuncs[name]:
+		return fmt.Sprintf("call %s: a device has no clock", called), remedyOutside
+	case path == Module && !slices.Contains(inKernels, name):
+		return fmt.Sprintf("call %s: it is for the host, which drives the devices", called), remedyOutside
+	case len(fn.Blocks) == 0 && (top == "runtime" || strings.HasPrefix(path, "internal/runtime/")):
+		return fmt.Sprintf("call %s: a device has no Go runtime", called), remedyOutside
+	case len(fn.Blocks) == 0 && top == "crypto":
+		return fmt.Sprintf("call %s: the crypto packages rest on assembly and on Go's runtime, so none is compiled", called), remedyRewrite
 	case len(fn.Blocks) == 0 && Opaque(path):
-		return "call " + called, remedyOutside
+		return fmt.Sprintf("call %s: package %s rests on the operating system, so none of it is compiled", called, path), remedyRewrite
 	case len(fn.Blocks) == 0:
-		return fmt.Sprintf("call %s: it is not written in Go", called), "write it in Go, or " + remedyOutside
+		return fmt.Sprintf("call %s: it is not written in Go", called), remedyRewrite
 	}
 	return "", ""
 }
