@@ -21,6 +21,7 @@ type program struct {
 	env         goEnv
 	userOverlay overlayFile // with absolute paths
 	packages    []goPackage
+	refused     bool      // some files hold refusals
 	library     *goModule // throng, or nil if the program does not use it
 }
 

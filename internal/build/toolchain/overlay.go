@@ -91,7 +91,7 @@ func (p *program) overlay(files map[string][]byte, temp string) error {
 		// imports of package link would call for must not reach go.mod.
 		p.line.set("mod", "readonly")
 	}
-	return p.coverOverlay(name)
+	return p.interpose(name)
 }
 
 func writeFile(path string, data []byte) error {

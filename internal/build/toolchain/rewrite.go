@@ -20,15 +20,19 @@ import (
 type rewriting struct {
 	Files    map[string][]byte
 	Refusals Refusals
+	Blame    map[string][]string
 }
 
-// rewrite returns the files to overlay, or the refusals.
+// rewrite returns the files to overlay, or the refusals. Under test those fail only their own packages.
 func (p *program) rewrite() (map[string][]byte, error) {
 	r, err := p.cachedRewriting()
-	if err == nil && len(r.Refusals) > 0 {
+	switch {
+	case err != nil, len(r.Refusals) == 0:
+		return r.Files, err
+	case p.line.verb != "test", r.Blame[""] != nil:
 		return nil, r.Refusals
 	}
-	return r.Files, err
+	return p.plantRefusals(r)
 }
 
 func (p *program) cachedRewriting() (r rewriting, err error) {
@@ -41,12 +45,12 @@ func (p *program) cachedRewriting() (r rewriting, err error) {
 	if err != nil {
 		return rewriting{}, err
 	}
-	r = rewriting{build.Files, build.Refusals}
+	r = rewriting{build.Files, build.Refusals, build.Blame}
 	go debug.FreeOSMemory() // this process stays for as long as the user's program runs
 
 	// A file saved while the front end ran would leave its result under the wrong key.
 	var data bytes.Buffer
-	if after, err := p.key(); err == nil && after == key && gob.NewEncoder(&data).Encode(r) == nil {
+	if after, err := p.key(); err == nil && after == key && !build.Partial && gob.NewEncoder(&data).Encode(r) == nil {
 		_ = store.Put(key, data.Bytes()) // a failure only costs time
 	}
 	return r, nil

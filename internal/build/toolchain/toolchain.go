@@ -110,8 +110,10 @@ func (p *program) errArchitecture() error {
 
 // compile runs the front end.
 func (p *program) compile() (*frontend.Build, error) {
+	// The go command will fail the invalid packages itself, unless it knows more Go than this command.
+	keepGoing := p.line.verb == "test" && !p.outdated()
 	for _, pkg := range p.packages {
-		if pkg.Error != nil {
+		if pkg.Error != nil && !keepGoing {
 			return nil, fmt.Errorf("%w: %s", frontend.ErrInvalidGo, pkg.Error.Err)
 		}
 	}
@@ -129,6 +131,7 @@ func (p *program) compile() (*frontend.Build, error) {
 		Patterns:   p.line.patterns,
 		Tests:      p.line.tests(),
 		Trimpath:   p.line.enabled("trimpath"),
+		KeepGoing:  keepGoing,
 		Overlay:    overlay,
 	})
 }

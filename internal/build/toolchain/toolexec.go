@@ -1,5 +1,5 @@
-// This file makes coverage work. The go command gives the cover tool the files on
-// disk, whatever the overlay says, so this command stands between them by -toolexec.
+// This file stands between the go command and its tools, by -toolexec. Coverage needs that, since the
+// go command gives the cover tool the files on disk, whatever the overlay says. So do planted refusals.
 
 package toolchain
 
@@ -14,10 +14,10 @@ import (
 // ToolexecVerb is the hidden subcommand whose arguments go to [Tool.Toolexec].
 const ToolexecVerb = "toolexec"
 
-// coverOverlay edits a command line that asks for coverage to respect the named overlay.
-func (p *program) coverOverlay(overlay string) error {
+// interpose edits the command line, if need be, to run tools by way of Toolexec.
+func (p *program) interpose(overlay string) error {
 	c := p.line
-	if !c.enabled("cover") && c.Flag("covermode")+c.Flag("coverpkg")+c.Flag("coverprofile") == "" {
+	if !p.refused && !c.enabled("cover") && c.Flag("covermode")+c.Flag("coverpkg")+c.Flag("coverprofile") == "" {
 		return nil
 	}
 	self, err := os.Executable()
@@ -43,6 +43,9 @@ func (t *Tool) Toolexec(args []string) error {
 		for i, word := range words {
 			words[i] = o.actual(word)
 		}
+	}
+	if refusals := plantedIn(words); len(refusals) > 0 {
+		return refusals
 	}
 	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = t.Stdin, t.Stdout, t.Stderr
