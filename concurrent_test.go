@@ -19,7 +19,7 @@ import (
 func TestCrowd(t *testing.T) {
 	if !throngtest.Compiled {
 		t.Run("host", func(t *testing.T) { testCrowd(t, "host") })
-		throngtest.Rerun(t)
+		throngtest.RerunIfFull(t)
 		return
 	}
 	throngtest.NeedCompiler(t)
@@ -120,13 +120,14 @@ func TestCloseWaitsForStream(t *testing.T) {
 			t.Errorf("after Close: got %v", err)
 		}
 	}
-	throngtest.Rerun(t)
+	throngtest.RerunIfFull(t)
 }
 
 // TestEachThreadRunsOnce varies how cpu divides a launch: among more or fewer
 // workers, and after a start alone if the launch before was brief.
 func TestEachThreadRunsOnce(t *testing.T) {
 	if !throngtest.Compiled {
+		throngtest.NeedFull(t)
 		throngtest.Rerun(t)
 		return
 	}

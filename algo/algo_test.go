@@ -1,5 +1,5 @@
 // This file runs each check on each device. A check keeps to a few functions and
-// types, since each is a kernel to compile.
+// types, since each is a kernel to compile. Without THRONG_TEST=full it runs a sample.
 
 package algo_test
 
@@ -16,7 +16,7 @@ import (
 	"github.com/throng/throng/internal/testing/throngtest"
 )
 
-var everything = flag.Bool("algo.all", false, "run every check on every device, however slowly it compiles, with both kinds of kernels")
+var everything = flag.Bool("algo.all", false, "with THRONG_TEST=full, run every check on every device, however slowly it compiles, with both kinds of kernels")
 
 func init() {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "8", "rapid.nofailfile": "true"} {
@@ -55,6 +55,21 @@ func (s subject) hasMemory() bool       { return !s.is("host", "cpu") }
 func (s subject) compilesNothing() bool { return *everything || s.is("host", "check") }
 func (s subject) compilesFast() bool    { return s.compilesNothing() || s.is("cpu") }
 
+// sampled reports whether a check runs by default: all on host, the GPUs' kernels
+// on check, and one on each device that has a compiler.
+func (s subject) sampled(check string) bool {
+	switch {
+	case s.is("host"):
+		return !s.grouped || !throngtest.Compiled // the plain build has run them
+	case s.is("check"):
+		return s.grouped && check != "Sort"
+	}
+	return check == "Sum"
+}
+
+// sampledSizes reports whether only a few sizes are tried, as groups are slow to emulate.
+func (s subject) sampledSizes() bool { return !throngtest.Full() && (s.grouped || !s.is("host")) }
+
 func TestDevices(t *testing.T) {
 	for _, info := range throng.Devices() {
 		for kind, name := range []string{"serial", "grouped"} {
@@ -73,7 +88,7 @@ func testDevice(t *testing.T, s subject) {
 	t.Parallel()
 	algo.UseGroups(s.device, s.grouped)
 	for _, c := range checks {
-		if c.on(s) {
+		if c.on(s) && (throngtest.Full() || s.sampled(c.name)) {
 			t.Run(c.name, func(t *testing.T) { c.run(t, s) })
 		}
 	}
@@ -123,6 +138,12 @@ func (s subject) large() int {
 
 // forSizes checks a property at the edges of runs, rows, tiles and chunks, and then at random sizes.
 func forSizes(t *testing.T, s subject, property func(t failer, n int, r *rand.Rand)) {
+	if s.sampledSizes() {
+		for _, n := range []int{several, 0, 33} {
+			property(t, n, rand.New(rand.NewPCG(1, uint64(n))))
+		}
+		return
+	}
 	for _, n := range []int{s.large(), several, 0, 1, 2, 7, 33, 128, 255, 1025, 2048, 2049, 8192, 8193} {
 		property(t, n, rand.New(rand.NewPCG(1, uint64(n))))
 	}

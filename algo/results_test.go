@@ -214,7 +214,7 @@ type celsius int16
 func checkSort(t *testing.T, s subject) {
 	sizes := []int{several, 0, 1, 2, 300}
 	checkSortOf(t, s, sizes, oddFloat)
-	if s.compilesNothing() {
+	if s.compilesNothing() && !s.sampledSizes() {
 		checkSortOf(t, s, sizes, func(r *rand.Rand) int8 { return int8(r.Uint32()) })
 		checkSortOf(t, s, sizes, func(r *rand.Rand) celsius { return celsius(r.Uint32()) })
 		checkSortOf(t, s, sizes, func(r *rand.Rand) int64 { return int64(r.Uint64()) >> r.IntN(64) })

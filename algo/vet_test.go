@@ -13,6 +13,7 @@ import (
 )
 
 func TestRefusalsAreAtTheCallersLines(t *testing.T) {
+	throngtest.NeedFull(t)
 	throngtest.DependOnModule(t)
 	source, err := os.ReadFile("testdata/refused/main.go")
 	must(t, err)

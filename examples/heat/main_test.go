@@ -36,7 +36,7 @@ func TestWritesPicture(t *testing.T) {
 	if ring < 0xf000 || corner > 0x1000 {
 		t.Errorf("the ring's red is %#x, and the cold corner's %#x", ring, corner)
 	}
-	throngtest.Rerun(t)
+	throngtest.RerunIfFull(t)
 }
 
 func TestHeatIsKept(t *testing.T) {

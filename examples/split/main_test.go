@@ -26,7 +26,7 @@ func TestCountsPrimes(t *testing.T) {
 			t.Errorf("below %d on %q:\n%s", n, selectors, got)
 		}
 	}
-	throngtest.Rerun(t)
+	throngtest.RerunIfFull(t)
 }
 
 func TestBadInput(t *testing.T) {

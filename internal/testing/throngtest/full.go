@@ -17,3 +17,11 @@ func NeedFull(t testing.TB) {
 		t.Skip("slow: set THRONG_TEST=full to run it")
 	}
 }
+
+// RerunIfFull is [Rerun] for a test whose second build is not worth its time by default.
+func RerunIfFull(t *testing.T) {
+	t.Helper()
+	if Full() {
+		Rerun(t)
+	}
+}
