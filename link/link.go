@@ -5,7 +5,7 @@ package link
 import "github.com/throng/throng/internal/sys/bound"
 
 // Protocol changes whenever the command and the library would misunderstand each other.
-const Protocol = 2
+const Protocol = 3
 
 // Bind returns a func value that calls f, and that a launch can trace back to
 // its site in the source and to the variables that it captures.

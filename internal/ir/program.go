@@ -27,8 +27,8 @@ type TypeInfo struct {
 	Key    string // the layout's
 	// Spelling is the layout's, or empty if reflect's cannot be foretold.
 	Spelling string
-	// Essence is equal for types whose methods do the same.
-	Essence    string
+	// Signature is equal for types whose methods do the same.
+	Signature  string
 	Methods    map[string]string `json:",omitempty"` // functions that take the interface's data word first
 	Implements []string          `json:",omitempty"` // of the interface types that kernels assert
 }

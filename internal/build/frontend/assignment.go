@@ -27,7 +27,7 @@ type assignments struct {
 // everyField stands for a write of a whole value.
 const everyField = -1
 
-func findAssignments(p *program, c *lower.Compiler) *assignments {
+func findAssignments(p *ssaProgram, c *lower.Compiler) *assignments {
 	a := &assignments{compiler: c, uses: map[*ssa.Global][]ssa.Instruction{}}
 	for _, fn := range p.functions {
 		// The standard library names none of the user's variables, and only its

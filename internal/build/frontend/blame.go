@@ -28,7 +28,7 @@ func (lc *launchChecker) blame(refusals linker.Refusals, call ssa.CallInstructio
 
 // culprits follows a call outwards, as far as the user's code. A generic function's
 // instance is the doing of whoever calls it.
-func (p *program) culprits(call ssa.CallInstruction) (culprits []ssa.CallInstruction) {
+func (p *ssaProgram) culprits(call ssa.CallInstruction) (culprits []ssa.CallInstruction) {
 	reached := []ssa.CallInstruction{call}
 	for i := 0; i < len(reached); i++ {
 		fn := reached[i].Parent()
@@ -53,7 +53,7 @@ func (p *program) culprits(call ssa.CallInstruction) (culprits []ssa.CallInstruc
 }
 
 // fileAt returns the source file of a package that holds any of the positions, or "".
-func (p *program) fileAt(pkg *packages.Package, positions ...token.Pos) string {
+func (p *ssaProgram) fileAt(pkg *packages.Package, positions ...token.Pos) string {
 	for _, syntax := range pkg.Syntax {
 		if slices.ContainsFunc(positions, func(pos token.Pos) bool { return syntax.FileStart <= pos && pos < syntax.FileEnd }) {
 			return p.sourceName(pkg, syntax)

@@ -23,7 +23,7 @@ type directive struct {
 
 var directiveFlags = map[string]ir.Flags{"fast": ir.Fast, "unsafe": ir.Unsafe}
 
-func (p *program) findDirectives(pkg *packages.Package) {
+func (p *ssaProgram) findDirectives(pkg *packages.Package) {
 	for _, file := range pkg.Syntax {
 		for _, group := range file.Comments {
 			for _, comment := range group.List {
@@ -47,7 +47,7 @@ func (p *program) findDirectives(pkg *packages.Package) {
 
 // below returns the largest piece of syntax that starts on the line after a
 // comment, if that holds a function.
-func (p *program) below(file *ast.File, comment *ast.CommentGroup) ast.Node {
+func (p *ssaProgram) below(file *ast.File, comment *ast.CommentGroup) ast.Node {
 	line := p.ssa.Fset.PositionFor(comment.End(), false).Line + 1
 	for n := range ast.Preorder(file) {
 		if p.ssa.Fset.PositionFor(n.Pos(), false).Line != line {
@@ -64,7 +64,7 @@ func (p *program) below(file *ast.File, comment *ast.CommentGroup) ast.Node {
 	return nil
 }
 
-func (p *program) badDirective(pkg *packages.Package, comment *ast.Comment, cause, remedy string) {
+func (p *ssaProgram) badDirective(pkg *packages.Package, comment *ast.Comment, cause, remedy string) {
 	at := p.Position(comment.Pos())
 	text := fmt.Sprintf("%s: %s\n\t%s", linker.Position(&ir.Pos{File: at.Filename, Line: at.Line, Col: at.Column}), cause, remedy)
 	if !slices.Contains(p.directiveErrors, text) {

@@ -15,7 +15,7 @@ const maxGuesses = 16
 
 // guessFor returns things that an edge may hold. Inside a guess those hold
 // nothing further, or guesses would multiply without end.
-func (h *foresight) guessFor(e *linker.Edge) []linker.Dynamic {
+func (h *staticHost) guessFor(e *linker.Edge) []linker.Dynamic {
 	list := h.candidates(h.compiler.GoType(e.Type))
 	for up := e.Node.From; up != nil; up = up.Node.From {
 		if h.guessed[up] {
@@ -28,7 +28,7 @@ func (h *foresight) guessFor(e *linker.Edge) []linker.Dynamic {
 }
 
 // candidates returns the compiled funcs or types that a variable of type t may hold.
-func (h *foresight) candidates(t types.Type) []linker.Dynamic {
+func (h *staticHost) candidates(t types.Type) []linker.Dynamic {
 	var list []linker.Dynamic
 	if t == nil {
 		return nil

@@ -24,7 +24,7 @@ var launchIndices = map[string]int{"Launch": 0, "For": 1, "For2": 2, "For3": 3}
 const maxWrappers = 5
 
 type launchChecker struct {
-	*program
+	*ssaProgram
 	compiler    *lower.Compiler
 	assignments *assignments
 	build       *Build
@@ -39,9 +39,9 @@ type launchChecker struct {
 // needs is what kernels would like in hardware.
 type needs struct{ float64, atomic64 bool }
 
-func checkLaunches(p *program, c *lower.Compiler, build *Build) needs {
+func checkLaunches(p *ssaProgram, c *lower.Compiler, build *Build) needs {
 	lc := &launchChecker{
-		program: p, compiler: c, build: build, assignments: findAssignments(p, c),
+		ssaProgram: p, compiler: c, build: build, assignments: findAssignments(p, c),
 		blamed: map[string]linker.Refusals{},
 		seen:   map[string]bool{}, inAlgo: map[*ssa.Function]bool{}, links: map[ssa.CallInstruction][]pastLink{},
 	}
@@ -100,7 +100,7 @@ func (lc *launchChecker) check(call, outermost ssa.CallInstruction, callers map[
 		return
 	}
 	refusals, _ := errors.AsType[linker.Refusals](err)
-	refusals = slices.DeleteFunc(slices.Clone(refusals), func(r *linker.Refusal) bool { return r.Unforeseen })
+	refusals = slices.DeleteFunc(slices.Clone(refusals), func(r *linker.Refusal) bool { return r.Unresolved })
 	key := strings.Join(host.bodies, "\n")
 	lc.blame(lc.atCallers(refusals, call.Parent(), callers), outermost)
 	if len(refusals) > 0 || lc.seen[key] {
@@ -116,7 +116,7 @@ func (lc *launchChecker) check(call, outermost ssa.CallInstruction, callers map[
 		if kernel != nil {
 			return kernel, false, nil
 		}
-		guesser := lc.newForesight(call, callers)
+		guesser := lc.newStaticHost(call, callers)
 		guesser.guess = true
 		k, err := guesser.link(nil)
 		return k, true, err

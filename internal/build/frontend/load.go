@@ -25,8 +25,8 @@ import (
 	"github.com/throng/throng/link"
 )
 
-// A program is the loaded packages with their SSA form. It is a lower.Source.
-type program struct {
+// An ssaProgram is the loaded packages with their SSA form. It is a lower.Source.
+type ssaProgram struct {
 	ssa       *ssa.Program
 	packages  map[*types.Package]*packages.Package
 	link      *packages.Package
@@ -43,9 +43,9 @@ type program struct {
 	directiveBlame  map[string][]string
 }
 
-// load leaves program.link nil, and builds nothing, if the packages do not use throng.
-func load(cfg Config) (*program, error) {
-	p := &program{
+// load leaves the field link nil, and builds nothing, if the packages do not use throng.
+func load(cfg Config) (*ssaProgram, error) {
+	p := &ssaProgram{
 		packages: map[*types.Package]*packages.Package{}, rank: map[*ssa.Function]int{},
 		overlay: cfg.Overlay, trimmed: map[string]string{}, directiveBlame: map[string][]string{},
 	}
@@ -102,7 +102,7 @@ func (cfg Config) markInvalid(roots []*packages.Package) error {
 	return errors.Join(problems...)
 }
 
-func (p *program) build(roots []*packages.Package) {
+func (p *ssaProgram) build(roots []*packages.Package) {
 	p.ssa, _ = ssautil.AllPackages(roots, ssa.InstantiateGenerics)
 	for pkg := range packages.Postorder(roots) {
 		if !p.IsStandard(pkg.Types) {
@@ -125,7 +125,7 @@ func (p *program) build(roots []*packages.Package) {
 
 // order puts the functions in source order, so that every build gives the same.
 // Package ssa's own names would not do: local types print alike in them.
-func (p *program) order(c *lower.Compiler) {
+func (p *ssaProgram) order(c *lower.Compiler) {
 	type key struct {
 		at            token.Position
 		name, variant string
@@ -148,7 +148,7 @@ func (p *program) order(c *lower.Compiler) {
 }
 
 // callsOf returns the static calls of fn, in source order.
-func (p *program) callsOf(fn *ssa.Function) (sites []ssa.CallInstruction) {
+func (p *ssaProgram) callsOf(fn *ssa.Function) (sites []ssa.CallInstruction) {
 	if node := p.calls.Nodes[fn]; node != nil {
 		for _, edge := range node.In {
 			if edge.Site != nil && edge.Site.Common().StaticCallee() == fn {
@@ -163,7 +163,7 @@ func (p *program) callsOf(fn *ssa.Function) (sites []ssa.CallInstruction) {
 }
 
 // kernelCalls returns the calls by which package throng runs a launch's body.
-func (p *program) kernelCalls() []ssa.CallInstruction {
+func (p *ssaProgram) kernelCalls() []ssa.CallInstruction {
 	var sites []ssa.CallInstruction
 	for _, fn := range p.functions {
 		if recv := fn.Signature.Recv(); recv == nil || fn.Name() != "Row" || recv.Type().String() != lower.Module+".hostBody" {
@@ -180,9 +180,9 @@ func (p *program) kernelCalls() []ssa.CallInstruction {
 	return sites
 }
 
-func (p *program) Functions() []*ssa.Function { return p.functions }
+func (p *ssaProgram) Functions() []*ssa.Function { return p.functions }
 
-func (p *program) Callees(site ssa.CallInstruction) []*ssa.Function {
+func (p *ssaProgram) Callees(site ssa.CallInstruction) []*ssa.Function {
 	var callees []*ssa.Function
 	if node := p.calls.Nodes[site.Parent()]; node != nil {
 		for _, edge := range node.Out {
@@ -195,13 +195,13 @@ func (p *program) Callees(site ssa.CallInstruction) []*ssa.Function {
 	return callees
 }
 
-func (p *program) IsStandard(pkg *types.Package) bool {
+func (p *ssaProgram) IsStandard(pkg *types.Package) bool {
 	loaded := p.packages[pkg]
 	return loaded == nil || loaded.Module == nil && loaded.Name != "main" && !strings.HasPrefix(loaded.PkgPath, "command-line-arguments")
 }
 
 // isOwn reports whether a package is code that the user can edit, and not throng itself.
-func (p *program) isOwn(pkg *types.Package) bool {
+func (p *ssaProgram) isOwn(pkg *types.Package) bool {
 	if p.IsStandard(pkg) {
 		return false
 	}
@@ -212,7 +212,7 @@ func (p *program) isOwn(pkg *types.Package) bool {
 	return m == nil || m.Main || m.Replace != nil && m.Replace.Version == ""
 }
 
-func (p *program) Flags(fn *ssa.Function) ir.Flags {
+func (p *ssaProgram) Flags(fn *ssa.Function) ir.Flags {
 	var flags ir.Flags
 	if !p.isOwn(lower.Package(fn)) {
 		flags |= ir.Library
@@ -225,7 +225,7 @@ func (p *program) Flags(fn *ssa.Function) ir.Flags {
 	return flags
 }
 
-func (p *program) Position(pos token.Pos) token.Position {
+func (p *ssaProgram) Position(pos token.Pos) token.Position {
 	at := p.ssa.Fset.Position(pos)
 	if dir, ok := p.trimmed[filepath.Dir(at.Filename)]; ok {
 		at.Filename = dir + "/" + filepath.Base(at.Filename)
@@ -241,7 +241,7 @@ func trimmedDir(pkg *packages.Package) string {
 	return path
 }
 
-func (p *program) Initialiser(v *types.Var) (ast.Expr, *types.Info) {
+func (p *ssaProgram) Initialiser(v *types.Var) (ast.Expr, *types.Info) {
 	info := p.packages[v.Pkg()].TypesInfo
 	for _, init := range info.InitOrder {
 		if len(init.Lhs) == 1 && init.Lhs[0] == v {

@@ -28,35 +28,35 @@ func sameDynamic(a, b linker.Dynamic) bool {
 }
 
 // link links a launch, unless the host turns out to want callers.
-func (lc *launchChecker) link(call ssa.CallInstruction, callers map[*ssa.Function]ssa.CallInstruction) (*foresight, *linker.Kernel, error) {
+func (lc *launchChecker) link(call ssa.CallInstruction, callers map[*ssa.Function]ssa.CallInstruction) (*staticHost, *linker.Kernel, error) {
 	for _, past := range lc.links[call] {
-		host := lc.newForesight(call, callers)
+		host := lc.newStaticHost(call, callers)
 		differs := slices.ContainsFunc(past.asked, func(a answer) bool { return !slices.EqualFunc(host.Dynamic(a.edge), a.found, sameDynamic) })
 		if !differs && (!past.abandoned || len(host.callersWanted()) > 0) {
 			return host, past.kernel, past.err
 		}
 	}
-	host := lc.newForesight(call, callers)
+	host := lc.newStaticHost(call, callers)
 	abandon := func() bool { return len(host.callersWanted()) > 0 }
 	kernel, err := host.link(abandon)
 	lc.links[call] = append(lc.links[call], pastLink{host.asked, abandon(), kernel, err})
 	return host, kernel, err
 }
 
-func (lc *launchChecker) newForesight(call ssa.CallInstruction, callers map[*ssa.Function]ssa.CallInstruction) *foresight {
+func (lc *launchChecker) newStaticHost(call ssa.CallInstruction, callers map[*ssa.Function]ssa.CallInstruction) *staticHost {
 	args := call.Common().Args
-	return &foresight{
+	return &staticHost{
 		launchChecker: lc, body: args[len(args)-1], indices: launchIndices[launchMethod(call).Name()], callers: callers,
 		held: map[*linker.Edge][][]object{}, guessed: map[*linker.Edge]bool{},
 	}
 }
 
-func (h *foresight) link(abandon func() bool) (*linker.Kernel, error) {
+func (h *staticHost) link(abandon func() bool) (*linker.Kernel, error) {
 	return linker.Link(linker.Request{Program: h.compiler.Program, Host: h, Indices: h.indices, Abandon: abandon})
 }
 
 // callersWanted returns the calls that would tell more about what has been asked.
-func (h *foresight) callersWanted() []ssa.CallInstruction {
+func (h *staticHost) callersWanted() []ssa.CallInstruction {
 	if h.wanted == nil || len(h.callers) >= maxWrappers {
 		return nil
 	}

@@ -29,7 +29,7 @@ type activation struct {
 const maxSteps = 100_000
 
 // wholeArray returns the memory of a slice literal.
-func (h *foresight) wholeArray(slice object) object {
+func (h *staticHost) wholeArray(slice object) object {
 	if s, ok := slice.value.(*ssa.Slice); ok && s.Low == nil && s.High == nil {
 		if _, ok := s.X.(*ssa.Alloc); ok && !slices.ContainsFunc(lower.Users(s), func(user ssa.Instruction) bool {
 			_, indexed := user.(*ssa.IndexAddr)
@@ -42,7 +42,7 @@ func (h *foresight) wholeArray(slice object) object {
 }
 
 // resolve follows a value back to the instruction that makes it.
-func (h *foresight) resolve(o object) object {
+func (h *staticHost) resolve(o object) object {
 	h.steps++
 	if h.steps > maxSteps {
 		return object{}
@@ -102,7 +102,7 @@ func onlyResult(fn *ssa.Function) (result ssa.Value) {
 }
 
 // read returns the func, interface, pointer or slice at an offset of an object.
-func (h *foresight) read(o object, offset int64) object {
+func (h *staticHost) read(o object, offset int64) object {
 	h.steps++
 	if h.steps > maxSteps {
 		return object{}

@@ -20,7 +20,7 @@ import (
 const linkName = "_throng"
 
 type rewriter struct {
-	*program
+	*ssaProgram
 	compiler *lower.Compiler
 	edited   map[*ast.File]*editedFile
 	sites    map[ast.Expr]int
@@ -40,8 +40,8 @@ type edit struct {
 	text string
 }
 
-func newRewriter(p *program, c *lower.Compiler) *rewriter {
-	return &rewriter{program: p, compiler: c, edited: map[*ast.File]*editedFile{}, sites: map[ast.Expr]int{}}
+func newRewriter(p *ssaProgram, c *lower.Compiler) *rewriter {
+	return &rewriter{ssaProgram: p, compiler: c, edited: map[*ast.File]*editedFile{}, sites: map[ast.Expr]int{}}
 }
 
 func (rw *rewriter) file(pkg *packages.Package, syntax *ast.File) *editedFile {
@@ -93,7 +93,7 @@ func (f *editedFile) importName(path string) string {
 
 // sourceName returns the user's file that syntax was parsed from, directly or
 // by way of cgo, or "" if there is none.
-func (p *program) sourceName(pkg *packages.Package, syntax *ast.File) string {
+func (p *ssaProgram) sourceName(pkg *packages.Package, syntax *ast.File) string {
 	for _, adjusted := range []bool{false, true} {
 		if name := p.ssa.Fset.PositionFor(syntax.Package, adjusted).Filename; slices.Contains(pkg.GoFiles, name) {
 			return name

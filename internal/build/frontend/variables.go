@@ -17,7 +17,7 @@ import (
 )
 
 // findMentions notes which of the user's functions name each variable of the standard library.
-func (p *program) findMentions() {
+func (p *ssaProgram) findMentions() {
 	p.mentions = map[*ssa.Global][]*ssa.Function{}
 	for _, fn := range p.functions {
 		if !p.isOwn(lower.Package(fn)) {
@@ -35,7 +35,7 @@ func (p *program) findMentions() {
 	}
 }
 
-func (p *program) CanRegister(g *ssa.Global) bool {
+func (p *ssaProgram) CanRegister(g *ssa.Global) bool {
 	return !p.IsStandard(g.Pkg.Pkg) || p.mentions[g] != nil
 }
 

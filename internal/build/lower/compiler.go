@@ -46,14 +46,14 @@ type Compiler struct {
 	// Vars holds the package variables that kernels may use, with their names.
 	Vars map[*ssa.Global]string
 
-	ssa      *ssa.Program
-	source   Source
-	names    map[*ssa.Function]string
-	queue    []*ssa.Function
-	layouts  typeutil.Map // to *layout.Type
-	goTypes  map[*layout.Type]types.Type
-	asserted []assertion
-	classes  map[string][]types.Type // one for each variant of its package
+	ssa          *ssa.Program
+	source       Source
+	names        map[*ssa.Function]string
+	queue        []*ssa.Function
+	layouts      typeutil.Map // to *layout.Type
+	goTypes      map[*layout.Type]types.Type
+	asserted     []assertion
+	dynamicTypes map[string][]types.Type // one for each variant of its package
 
 	instances map[*types.TypeName][]types.Type // what instanceOf has found
 	assigned  map[ssa.Value]bool               // and isAssigned
@@ -68,7 +68,7 @@ func New(prog *ssa.Program, source Source) *Compiler {
 		},
 		Values: map[*ssa.Function]bool{}, Vars: map[*ssa.Global]string{},
 		ssa: prog, source: source, names: map[*ssa.Function]string{}, goTypes: map[*layout.Type]types.Type{},
-		classes: map[string][]types.Type{}, instances: map[*types.TypeName][]types.Type{},
+		dynamicTypes: map[string][]types.Type{}, instances: map[*types.TypeName][]types.Type{},
 	}
 }
 

@@ -19,12 +19,12 @@ import (
 func (c *Compiler) Type(t types.Type) string {
 	t = types.Default(t)
 	name := c.TypeName(t)
-	if !slices.ContainsFunc(c.classes[name], func(u types.Type) bool { return types.Identical(t, u) }) {
-		c.classes[name] = append(c.classes[name], t)
+	if !slices.ContainsFunc(c.dynamicTypes[name], func(u types.Type) bool { return types.Identical(t, u) }) {
+		c.dynamicTypes[name] = append(c.dynamicTypes[name], t)
 	}
 	if c.Program.Types[name] == nil {
 		l := c.Layout(t)
-		info := &ir.TypeInfo{Layout: c.Program.Layouts.Add(l), Key: l.Key(), Spelling: l.Spelling(), Essence: c.spellType(t, false)}
+		info := &ir.TypeInfo{Layout: c.Program.Layouts.Add(l), Key: l.Key(), Spelling: l.Spelling(), Signature: c.spellType(t, false)}
 		if c.mentionsInstanceLocal(t) {
 			// Reflect gives the local types of a generic function its type arguments.
 			info.Spelling = ""
@@ -37,8 +37,8 @@ func (c *Compiler) Type(t types.Type) string {
 // addMethod makes a method callable through interfaces.
 func (c *Compiler) addMethod(method *ssa.Function, id string) {
 	recv := method.Signature.Recv().Type()
-	class := c.Type(recv)
-	info, name := c.Program.Types[class], c.Func(method)+" through an interface"
+	typ := c.Type(recv)
+	info, name := c.Program.Types[typ], c.Func(method)+" through an interface"
 	if info.Methods == nil {
 		info.Methods = map[string]string{}
 	}
@@ -96,16 +96,16 @@ func (f *function) typeAssert(v *ssa.TypeAssert) value {
 	})
 }
 
-func (f *function) checkAssertion(ok *ir.Value, message string, class *ir.Value) {
-	f.Emit(ir.Check, nil, ir.Attrs{Imm: int64(ir.FaultAssertion), Sym: "interface conversion: " + message}, ok, class)
+func (f *function) checkAssertion(ok *ir.Value, message string, typ *ir.Value) {
+	f.Emit(ir.Check, nil, ir.Attrs{Imm: int64(ir.FaultAssertion), Sym: "interface conversion: " + message}, ok, typ)
 }
 
-func (f *function) implements(class *ir.Value, iface types.Type) *ir.Value {
+func (f *function) implements(typ *ir.Value, iface types.Type) *ir.Value {
 	name := f.TypeName(iface)
 	f.asserted = append(f.asserted, assertion{name, iface.Underlying().(*types.Interface)})
 	return f.Block([]ir.Type{ir.Bool}, func(done *ir.Instr) {
-		f.If(f.OpConst(ir.Eq, class, 0), func() { f.Br(done, f.Bool(false)) })
-		f.Br(done, f.Value(ir.Invoke, ir.Bool, ir.Attrs{Sym: ir.MethodIs + name}, class))
+		f.If(f.OpConst(ir.Eq, typ, 0), func() { f.Br(done, f.Bool(false)) })
+		f.Br(done, f.Value(ir.Invoke, ir.Bool, ir.Attrs{Sym: ir.MethodIs + name}, typ))
 	})[0]
 }
 
@@ -126,10 +126,10 @@ func (c *Compiler) findImplementations() {
 			c.Type(t)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.classes)) {
+	for _, name := range slices.Sorted(maps.Keys(c.dynamicTypes)) {
 		info := c.Program.Types[name]
 		for _, a := range c.asserted {
-			if !slices.Contains(info.Implements, a.name) && slices.ContainsFunc(c.classes[name], func(t types.Type) bool { return types.Implements(t, a.iface) }) {
+			if !slices.Contains(info.Implements, a.name) && slices.ContainsFunc(c.dynamicTypes[name], func(t types.Type) bool { return types.Implements(t, a.iface) }) {
 				info.Implements = append(info.Implements, a.name)
 			}
 		}

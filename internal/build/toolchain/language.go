@@ -21,9 +21,9 @@ const oldLanguage = "go1.21"
 var byteOrderMark = []byte("\uFEFF")
 
 // allowGenerics returns files with those of older modules raised to oldLanguage.
-func (p *program) allowGenerics(files map[string][]byte) map[string][]byte {
+func (inv *invocation) allowGenerics(files map[string][]byte) map[string][]byte {
 	old := map[string]bool{}
-	for _, pkg := range p.packages {
+	for _, pkg := range inv.packages {
 		// The go command takes a module without a go line for go 1.16.
 		old[pkg.Dir] = pkg.Module != nil && version.Compare("go"+cmp.Or(pkg.Module.GoVersion, "1.16"), oldLanguage) < 0
 	}

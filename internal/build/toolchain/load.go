@@ -14,8 +14,8 @@ import (
 	"strings"
 )
 
-// A program is the packages that a command line names, with all they import.
-type program struct {
+// An invocation is a command line with the packages that it names, and all they import.
+type invocation struct {
 	*Tool
 	line        *CommandLine
 	env         goEnv
@@ -49,23 +49,23 @@ type goModule struct {
 	Replace               *goModule
 }
 
-func (t *Tool) load(line *CommandLine) (*program, error) {
-	p := &program{Tool: t, line: line}
-	out, err := p.goCommand(append([]string{"env", "-json"}, fieldNames[goEnv]()...)...).Output()
+func (t *Tool) load(line *CommandLine) (*invocation, error) {
+	inv := &invocation{Tool: t, line: line}
+	out, err := inv.goCommand(append([]string{"env", "-json"}, fieldNames[goEnv]()...)...).Output()
 	if err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(out, &p.env); err != nil {
+	if err := json.Unmarshal(out, &inv.env); err != nil {
 		return nil, fmt.Errorf("reading go env: %w", err)
 	}
-	line.inherit(p.env.GOFLAGS)
-	if p.compilable() {
+	line.inherit(inv.env.GOFLAGS)
+	if inv.compilable() {
 		line.addTag(buildTag)
 	}
-	if err := p.list(); err != nil {
+	if err := inv.list(); err != nil {
 		return nil, err
 	}
-	if err := p.checkVersion(); err != nil {
+	if err := inv.checkVersion(); err != nil {
 		return nil, err
 	}
 	if name := line.Flag("overlay"); name != "" {
@@ -73,17 +73,17 @@ func (t *Tool) load(line *CommandLine) (*program, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.userOverlay = read.resolve(line.Path)
+		inv.userOverlay = read.resolve(line.Path)
 	}
-	return p, nil
+	return inv, nil
 }
 
-func (p *program) list() error {
+func (inv *invocation) list() error {
 	args := []string{"list", "-e", "-deps", "-buildvcs=false", "-json=" + strings.Join(fieldNames[goPackage](), ",")}
-	if p.line.tests() {
+	if inv.line.tests() {
 		args = append(args, "-test")
 	}
-	out, err := p.goCommand(slices.Concat(args, p.loadFlags(), []string{"--"}, p.line.patterns)...).Output()
+	out, err := inv.goCommand(slices.Concat(args, inv.loadFlags(), []string{"--"}, inv.line.patterns)...).Output()
 	if err != nil {
 		return err
 	}
@@ -92,10 +92,10 @@ func (p *program) list() error {
 		if err := dec.Decode(&pkg); err != nil {
 			return fmt.Errorf("reading go list: %w", err)
 		}
-		p.packages = append(p.packages, pkg)
+		inv.packages = append(inv.packages, pkg)
 		if path, _, _ := strings.Cut(pkg.ImportPath, " "); path == modulePath {
-			if p.library = pkg.Module; p.library == nil { // not found, or in GOPATH
-				p.library = new(goModule)
+			if inv.library = pkg.Module; inv.library == nil { // not found, or in GOPATH
+				inv.library = new(goModule)
 			}
 		}
 	}
@@ -104,25 +104,25 @@ func (p *program) list() error {
 
 // checkVersion catches an installed command that is older or newer than the
 // library. A directory has no version: there only the front end can tell.
-func (p *program) checkVersion() error {
-	lib := p.library
-	if p.Version == "" || lib == nil || lib.Replace != nil || lib.Version == "" || lib.Version == p.Version {
+func (inv *invocation) checkVersion() error {
+	lib := inv.library
+	if inv.Version == "" || lib == nil || lib.Replace != nil || lib.Version == "" || lib.Version == inv.Version {
 		return nil
 	}
 	return fmt.Errorf("this command is version %s, but the program uses throng %s\n"+
-		"\trun \"go get -tool %s/cmd/throng@%[2]s\" once, and then use \"go tool throng\"", p.Version, lib.Version, modulePath)
+		"\trun \"go get -tool %s/cmd/throng@%[2]s\" once, and then use \"go tool throng\"", inv.Version, lib.Version, modulePath)
 }
 
-func (p *program) loadFlags() []string { return p.line.flags(loadFlagNames...) }
+func (inv *invocation) loadFlags() []string { return inv.line.flags(loadFlagNames...) }
 
-func (p *program) goCommand(args ...string) *exec.Cmd {
+func (inv *invocation) goCommand(args ...string) *exec.Cmd {
 	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = p.line.dir, p.environ(), p.Stderr
+	cmd.Dir, cmd.Env, cmd.Stderr = inv.line.dir, inv.environ(), inv.Stderr
 	return cmd
 }
 
 // environ sets PWD so that every go command spells paths alike through symbolic links.
-func (p *program) environ() []string { return append(os.Environ(), "PWD="+p.line.dir) }
+func (inv *invocation) environ() []string { return append(os.Environ(), "PWD="+inv.line.dir) }
 
 // within reports whether path is dir or is below it.
 func within(dir, path string) bool {

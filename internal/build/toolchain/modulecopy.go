@@ -35,9 +35,9 @@ type moduleCopy struct {
 	trimpath bool     // positions will name no directory, so files need not say where they came from
 }
 
-func (p *program) copyOf(m *goModule) moduleCopy {
-	c := moduleCopy{module: m, trimpath: p.line.enabled("trimpath")}
-	for _, pkg := range p.packages {
+func (inv *invocation) copyOf(m *goModule) moduleCopy {
+	c := moduleCopy{module: m, trimpath: inv.line.enabled("trimpath")}
+	for _, pkg := range inv.packages {
 		if !within(m.Dir, pkg.Dir) {
 			continue
 		}

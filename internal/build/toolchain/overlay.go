@@ -60,16 +60,16 @@ func (o overlayFile) contents() (files map[string][]byte, err error) {
 }
 
 // overlay writes files under temp, and edits the command line to use them.
-func (p *program) overlay(files map[string][]byte, temp string) error {
+func (inv *invocation) overlay(files map[string][]byte, temp string) error {
 	temp, err := filepath.Abs(temp)
 	if err != nil {
 		return err
 	}
-	if files, err = p.leaveModuleCache(p.allowGenerics(files), temp); err != nil {
+	if files, err = inv.leaveModuleCache(inv.allowGenerics(files), temp); err != nil {
 		return err
 	}
 	o := overlayFile{map[string]string{}}
-	maps.Copy(o.Replace, p.userOverlay.Replace)
+	maps.Copy(o.Replace, inv.userOverlay.Replace)
 	for i, path := range slices.Sorted(maps.Keys(files)) {
 		// The base name stays, since vet tells tests by it.
 		o.Replace[path] = filepath.Join(temp, strconv.Itoa(i), filepath.Base(path))
@@ -85,13 +85,13 @@ func (p *program) overlay(files map[string][]byte, temp string) error {
 	if err := writeFile(name, data); err != nil {
 		return err
 	}
-	p.line.set("overlay", name)
-	if p.line.Flag("mod") == "mod" {
+	inv.line.set("overlay", name)
+	if inv.line.Flag("mod") == "mod" {
 		// Listing made the updates that the user asked for. Those that the
 		// imports of package link would call for must not reach go.mod.
-		p.line.set("mod", "readonly")
+		inv.line.set("mod", "readonly")
 	}
-	return p.interpose(name)
+	return inv.interpose(name)
 }
 
 func writeFile(path string, data []byte) error {

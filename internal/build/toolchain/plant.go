@@ -17,12 +17,12 @@ import (
 const plantPrefix = "\nconst _ /* refused by throng */ int = "
 
 // plantRefusals returns the rewritten files with the refusals in them.
-func (p *program) plantRefusals(r rewriting) (map[string][]byte, error) {
+func (inv *invocation) plantRefusals(r rewriting) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	maps.Copy(files, r.Files)
 	for path, refusals := range r.Blame {
 		if files[path] == nil {
-			source, err := os.ReadFile(p.userOverlay.actual(path))
+			source, err := os.ReadFile(inv.userOverlay.actual(path))
 			if err != nil {
 				return nil, err
 			}
@@ -32,7 +32,7 @@ func (p *program) plantRefusals(r rewriting) (map[string][]byte, error) {
 			files[path] = fmt.Appendf(slices.Clip(files[path]), "%s%q\n", plantPrefix, refusal)
 		}
 	}
-	p.refused = true
+	inv.refused = true
 	return files, nil
 }
 

@@ -16,9 +16,9 @@ import (
 // useToolchain puts the program's own go command first in this process's PATH, as
 // "go tool" does. Package packages asks that for the language version in a way that
 // stops it from switching toolchains.
-func (p *program) useToolchain() (restore func()) {
+func (inv *invocation) useToolchain() (restore func()) {
 	path := os.Getenv("PATH")
-	_ = os.Setenv("PATH", filepath.Join(p.env.GOROOT, "bin")+string(filepath.ListSeparator)+path)
+	_ = os.Setenv("PATH", filepath.Join(inv.env.GOROOT, "bin")+string(filepath.ListSeparator)+path)
 	return func() { _ = os.Setenv("PATH", path) }
 }
 
@@ -35,16 +35,16 @@ func isOlder(command, toolchain string) bool {
 	return version.Compare(version.Lang(release(command)), version.Lang(release(toolchain))) < 0
 }
 
-func (p *program) outdated() bool { return isOlder(runtime.Version(), p.env.GOVERSION) }
+func (inv *invocation) outdated() bool { return isOlder(runtime.Version(), inv.env.GOVERSION) }
 
 // errOutdated is the error for a program that the go command takes and an outdated front end does not.
-func (p *program) errOutdated(invalid error) error {
+func (inv *invocation) errOutdated(invalid error) error {
 	first, _, _ := strings.Cut(strings.TrimPrefix(invalid.Error(), frontend.ErrInvalidGo.Error()+": "), "\n")
-	install := "go install " + modulePath + "/cmd/throng@" + p.library.Version
-	if p.library.Replace != nil || p.library.Version == "" {
-		install = "go install -C " + quote(p.library.Dir) + " ./cmd/throng"
+	install := "go install " + modulePath + "/cmd/throng@" + inv.library.Version
+	if inv.library.Replace != nil || inv.library.Version == "" {
+		install = "go install -C " + quote(inv.library.Dir) + " ./cmd/throng"
 	}
 	return fmt.Errorf("this command was built with %s, which is too old to read this %s program\n\t%s\n"+
 		"\tuse \"go tool throng\", or build the command again: GOTOOLCHAIN=%[2]s %[4]s",
-		release(runtime.Version()), release(p.env.GOVERSION), first, install)
+		release(runtime.Version()), release(inv.env.GOVERSION), first, install)
 }

@@ -22,18 +22,18 @@ type replacement struct {
 }
 
 // leaveModuleCache returns an overlay with the effect of files.
-func (p *program) leaveModuleCache(files map[string][]byte, temp string) (map[string][]byte, error) {
+func (inv *invocation) leaveModuleCache(files map[string][]byte, temp string) (map[string][]byte, error) {
 	moved := map[string][]byte{}
 	var replaced []replacement
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		src := files[path]
-		if !within(p.env.GOMODCACHE, path) {
+		if !within(inv.env.GOMODCACHE, path) {
 			moved[path] = src
 			continue
 		}
 		i := slices.IndexFunc(replaced, func(r replacement) bool { return within(r.module.Dir, path) })
 		if i < 0 {
-			r, err := p.replace(path, temp)
+			r, err := inv.replace(path, temp)
 			if err != nil {
 				return nil, err
 			}
@@ -41,7 +41,7 @@ func (p *program) leaveModuleCache(files map[string][]byte, temp string) (map[st
 		}
 		r := replaced[i]
 		copied := r.dir + path[len(r.module.Dir):]
-		if p.line.enabled("trimpath") {
+		if inv.line.enabled("trimpath") {
 			// The go command trims only the directory that it finds a package in.
 			src = bytes.ReplaceAll(src, []byte("line "+path+":"), []byte("line "+copied+":"))
 		}
@@ -50,16 +50,16 @@ func (p *program) leaveModuleCache(files map[string][]byte, temp string) (map[st
 	if len(replaced) == 0 {
 		return moved, nil
 	}
-	path, data, err := p.addReplacements(replaced)
+	path, data, err := inv.addReplacements(replaced)
 	moved[path] = data
 	return moved, err
 }
 
 // replace copies the module that holds the named file.
-func (p *program) replace(path, temp string) (replacement, error) {
-	for _, pkg := range p.packages {
+func (inv *invocation) replace(path, temp string) (replacement, error) {
+	for _, pkg := range inv.packages {
 		if m := pkg.Module; m != nil && m.Version != "" && within(m.Dir, path) {
-			dir, err := p.copyOf(m).find(temp)
+			dir, err := inv.copyOf(m).find(temp)
 			if err != nil {
 				err = fmt.Errorf("copying %s out of the module cache: %w", m.Path, err)
 			}
@@ -71,13 +71,13 @@ func (p *program) replace(path, temp string) (replacement, error) {
 
 // addReplacements returns the name and new contents of go.work or go.mod.
 // A replacement of one version overrides the user's own for that version only.
-func (p *program) addReplacements(replaced []replacement) (path string, data []byte, err error) {
-	workspace := p.env.GOWORK != "" && p.env.GOWORK != "off"
-	path = p.line.Path(cmp.Or(p.line.Flag("modfile"), p.env.GOMOD))
+func (inv *invocation) addReplacements(replaced []replacement) (path string, data []byte, err error) {
+	workspace := inv.env.GOWORK != "" && inv.env.GOWORK != "off"
+	path = inv.line.Path(cmp.Or(inv.line.Flag("modfile"), inv.env.GOMOD))
 	if workspace {
-		path = p.env.GOWORK
+		path = inv.env.GOWORK
 	}
-	if data, err = os.ReadFile(p.userOverlay.actual(path)); err != nil {
+	if data, err = os.ReadFile(inv.userOverlay.actual(path)); err != nil {
 		return "", nil, err
 	}
 	var syntax *modfile.FileSyntax

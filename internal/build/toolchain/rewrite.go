@@ -24,24 +24,24 @@ type rewriting struct {
 }
 
 // rewrite returns the files to overlay, or the refusals. Under test those fail only their own packages.
-func (p *program) rewrite() (map[string][]byte, error) {
-	r, err := p.cachedRewriting()
+func (inv *invocation) rewrite() (map[string][]byte, error) {
+	r, err := inv.cachedRewriting()
 	switch {
 	case err != nil, len(r.Refusals) == 0:
 		return r.Files, err
-	case p.line.verb != "test", r.Blame[""] != nil:
+	case inv.line.verb != "test", r.Blame[""] != nil:
 		return nil, r.Refusals
 	}
-	return p.plantRefusals(r)
+	return inv.plantRefusals(r)
 }
 
-func (p *program) cachedRewriting() (r rewriting, err error) {
+func (inv *invocation) cachedRewriting() (r rewriting, err error) {
 	store := cache.Open("programs")
-	key, keyErr := p.key()
+	key, keyErr := inv.key()
 	if data, ok := store.Get(key); keyErr == nil && ok && gob.NewDecoder(bytes.NewReader(data)).Decode(&r) == nil {
 		return r, nil
 	}
-	build, err := p.compile()
+	build, err := inv.compile()
 	if err != nil {
 		return rewriting{}, err
 	}
@@ -50,7 +50,7 @@ func (p *program) cachedRewriting() (r rewriting, err error) {
 
 	// A file saved while the front end ran would leave its result under the wrong key.
 	var data bytes.Buffer
-	if after, err := p.key(); err == nil && after == key && !build.Partial && gob.NewEncoder(&data).Encode(r) == nil {
+	if after, err := inv.key(); err == nil && after == key && !build.Partial && gob.NewEncoder(&data).Encode(r) == nil {
 		_ = store.Put(key, data.Bytes()) // a failure only costs time
 	}
 	return r, nil
@@ -58,17 +58,17 @@ func (p *program) cachedRewriting() (r rewriting, err error) {
 
 // key covers all that the front end reads, and the front end itself. Commands that
 // lead to the same packages share it.
-func (p *program) key() (cache.Key, error) {
+func (inv *invocation) key() (cache.Key, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return cache.Key{}, err
 	}
-	settings, err := json.Marshal([]any{p.env, p.line.dir, p.loadFlags(), p.packages})
+	settings, err := json.Marshal([]any{inv.env, inv.line.dir, inv.loadFlags(), inv.packages})
 	if err != nil {
 		return cache.Key{}, err
 	}
 	parts := []string{string(settings)}
-	for _, path := range append(p.mutableFiles(), self) {
+	for _, path := range append(inv.mutableFiles(), self) {
 		sum, err := hashFile(path)
 		if err != nil {
 			return cache.Key{}, err
@@ -79,16 +79,16 @@ func (p *program) key() (cache.Key, error) {
 }
 
 // mutableFiles lists the sources whose contents no version number settles.
-func (p *program) mutableFiles() (paths []string) {
-	for _, pkg := range p.packages {
-		frozen := pkg.Standard || within(p.env.GOMODCACHE, pkg.Dir)
+func (inv *invocation) mutableFiles() (paths []string) {
+	for _, pkg := range inv.packages {
+		frozen := pkg.Standard || within(inv.env.GOMODCACHE, pkg.Dir)
 		for _, name := range slices.Concat(pkg.GoFiles, pkg.CgoFiles, pkg.HFiles, pkg.SFiles) {
 			// The generated main of a test has an absolute name, which is a hash of its contents.
 			if filepath.IsAbs(name) {
 				continue
 			}
 			path := filepath.Join(pkg.Dir, name)
-			if actual := p.userOverlay.actual(path); actual != path || !frozen {
+			if actual := inv.userOverlay.actual(path); actual != path || !frozen {
 				paths = append(paths, actual)
 			}
 		}

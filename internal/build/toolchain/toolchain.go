@@ -45,55 +45,55 @@ func (r Refusals) Error() string { return strings.Join(r, "\n") }
 
 // Go carries out run, build, test or install.
 func (t *Tool) Go(line *CommandLine) error {
-	p, err := t.load(line)
+	inv, err := t.load(line)
 	if err != nil {
 		return err
 	}
 	switch {
-	case p.library == nil:
-		return p.execute(nil)
-	case !p.compilable():
-		p.warnf("%v, so this program has only the host device", p.errArchitecture())
-		return p.execute(nil)
+	case inv.library == nil:
+		return inv.execute(nil)
+	case !inv.compilable():
+		inv.warnf("%v, so this program has only the host device", inv.errArchitecture())
+		return inv.execute(nil)
 	}
-	files, err := p.rewrite()
+	files, err := inv.rewrite()
 	if err != nil {
-		return p.explain(err)
+		return inv.explain(err)
 	}
-	return p.execute(files)
+	return inv.execute(files)
 }
 
 // Vet returns the error that a build of the packages and their tests would meet in compiling the kernels.
 func (t *Tool) Vet(line *CommandLine) error {
-	p, err := t.load(line)
+	inv, err := t.load(line)
 	if err != nil {
 		return err
 	}
-	if !p.compilable() {
-		p.warnf("%v, so there is nothing to check", p.errArchitecture())
+	if !inv.compilable() {
+		inv.warnf("%v, so there is nothing to check", inv.errArchitecture())
 		return nil
 	}
-	_, err = p.rewrite()
-	return p.explain(err)
+	_, err = inv.rewrite()
+	return inv.explain(err)
 }
 
 // Kernels returns the kernels that a build can pin down, and says so if there are none.
 func (t *Tool) Kernels(line *CommandLine) ([]frontend.Kernel, error) {
-	p, err := t.load(line)
+	inv, err := t.load(line)
 	if err != nil {
 		return nil, err
 	}
-	if !p.compilable() {
-		return nil, p.errArchitecture()
+	if !inv.compilable() {
+		return nil, inv.errArchitecture()
 	}
-	build, err := p.compile()
+	build, err := inv.compile()
 	switch {
 	case err != nil:
-		return nil, p.explain(err)
+		return nil, inv.explain(err)
 	case len(build.Refusals) > 0:
 		return nil, Refusals(build.Refusals)
 	case len(build.Kernels) == 0:
-		p.warnf("found no kernels")
+		inv.warnf("found no kernels")
 	}
 	return build.Kernels, nil
 }
@@ -102,35 +102,35 @@ func (t *Tool) warnf(format string, args ...any) {
 	_, _ = fmt.Fprintf(t.Stderr, "throng: "+format+"\n", args...)
 }
 
-func (p *program) compilable() bool { return slices.Contains(architectures, p.env.GOARCH) }
+func (inv *invocation) compilable() bool { return slices.Contains(architectures, inv.env.GOARCH) }
 
-func (p *program) errArchitecture() error {
-	return fmt.Errorf("kernels are compiled for %s, not for GOARCH=%s", strings.Join(architectures, " and "), p.env.GOARCH)
+func (inv *invocation) errArchitecture() error {
+	return fmt.Errorf("kernels are compiled for %s, not for GOARCH=%s", strings.Join(architectures, " and "), inv.env.GOARCH)
 }
 
 // compile runs the front end.
-func (p *program) compile() (*frontend.Build, error) {
+func (inv *invocation) compile() (*frontend.Build, error) {
 	// The go command will fail the invalid packages itself, unless it knows more Go than this command.
-	keepGoing := p.line.verb == "test" && !p.outdated()
-	for _, pkg := range p.packages {
+	keepGoing := inv.line.verb == "test" && !inv.outdated()
+	for _, pkg := range inv.packages {
 		if pkg.Error != nil && !keepGoing {
 			return nil, fmt.Errorf("%w: %s", frontend.ErrInvalidGo, pkg.Error.Err)
 		}
 	}
-	overlay, err := p.userOverlay.contents()
+	overlay, err := inv.userOverlay.contents()
 	if err != nil {
 		return nil, err
 	}
-	defer p.useToolchain()()
+	defer inv.useToolchain()()
 	defer debug.SetGCPercent(debug.SetGCPercent(400)) // little of what the front end makes is garbage
-	return p.Compile(frontend.Config{
-		Dir:        p.line.dir,
-		GOROOT:     p.env.GOROOT,
-		Env:        p.environ(),
-		BuildFlags: p.loadFlags(),
-		Patterns:   p.line.patterns,
-		Tests:      p.line.tests(),
-		Trimpath:   p.line.enabled("trimpath"),
+	return inv.Compile(frontend.Config{
+		Dir:        inv.line.dir,
+		GOROOT:     inv.env.GOROOT,
+		Env:        inv.environ(),
+		BuildFlags: inv.loadFlags(),
+		Patterns:   inv.line.patterns,
+		Tests:      inv.line.tests(),
+		Trimpath:   inv.line.enabled("trimpath"),
 		KeepGoing:  keepGoing,
 		Overlay:    overlay,
 	})
@@ -138,48 +138,48 @@ func (p *program) compile() (*frontend.Build, error) {
 
 // explain lets the go command word an error in the Go source. It only builds,
 // and keeps nothing: should it succeed, the result would lack its kernels.
-func (p *program) explain(err error) error {
+func (inv *invocation) explain(err error) error {
 	if !errors.Is(err, frontend.ErrInvalidGo) {
 		return err
 	}
 	args := []string{"build"}
-	if p.line.tests() {
+	if inv.line.tests() {
 		args = []string{"test", "-c"}
 	}
-	args = slices.Concat(args, []string{"-o", os.DevNull}, p.loadFlags(), p.line.flags("json", "gcflags"), p.line.patterns)
-	cmd := p.goCommand(args...)
-	if p.line.enabled("json") {
-		cmd.Stdout = p.Stdout
+	args = slices.Concat(args, []string{"-o", os.DevNull}, inv.loadFlags(), inv.line.flags("json", "gcflags"), inv.line.patterns)
+	cmd := inv.goCommand(args...)
+	if inv.line.enabled("json") {
+		cmd.Stdout = inv.Stdout
 	}
 	if goErr := cmd.Run(); goErr != nil {
 		return goErr
 	}
-	if p.outdated() {
-		return p.errOutdated(err)
+	if inv.outdated() {
+		return inv.errOutdated(err)
 	}
 	return err
 }
 
 // execute runs the user's go command with files in place of those on disk.
-func (p *program) execute(files map[string][]byte) error {
+func (inv *invocation) execute(files map[string][]byte) error {
 	signals, stop := holdSignals()
 	defer stop()
 
 	if len(files) > 0 {
-		temp, err := os.MkdirTemp(p.env.GOTMPDIR, "throng-build")
+		temp, err := os.MkdirTemp(inv.env.GOTMPDIR, "throng-build")
 		if err != nil {
 			return err
 		}
-		if p.line.enabled("work") {
-			p.warnf("the rewritten files are in %s", temp)
+		if inv.line.enabled("work") {
+			inv.warnf("the rewritten files are in %s", temp)
 		} else {
 			defer func() { _ = os.RemoveAll(temp) }()
 		}
-		if err := p.overlay(files, temp); err != nil {
+		if err := inv.overlay(files, temp); err != nil {
 			return err
 		}
 	}
-	cmd := p.goCommand(p.line.goArgs()...)
-	cmd.Stdin, cmd.Stdout = p.Stdin, p.Stdout
+	cmd := inv.goCommand(inv.line.goArgs()...)
+	cmd.Stdin, cmd.Stdout = inv.Stdin, inv.Stdout
 	return runWithSignals(cmd, signals)
 }

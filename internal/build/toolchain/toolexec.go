@@ -15,9 +15,9 @@ import (
 const ToolexecVerb = "toolexec"
 
 // interpose edits the command line, if need be, to run tools by way of Toolexec.
-func (p *program) interpose(overlay string) error {
-	c := p.line
-	if !p.refused && !c.enabled("cover") && c.Flag("covermode")+c.Flag("coverpkg")+c.Flag("coverprofile") == "" {
+func (inv *invocation) interpose(overlay string) error {
+	c := inv.line
+	if !inv.refused && !c.enabled("cover") && c.Flag("covermode")+c.Flag("coverpkg")+c.Flag("coverprofile") == "" {
 		return nil
 	}
 	self, err := os.Executable()

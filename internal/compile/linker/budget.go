@@ -105,9 +105,9 @@ func (l *linker) survives(refuse *ir.Instr) {
 		paying.cut = true
 		return
 	}
-	if !p.Unforeseen {
+	if !p.Unresolved {
 		paying.refused, l.budgets[0].refused = true, true
-		l.doomed = l.doomed || !slices.ContainsFunc(l.budgets, (*budget).cutTooSoon)
+		l.certain = l.certain || !slices.ContainsFunc(l.budgets, (*budget).cutTooSoon)
 	}
 	l.refuse(refuse.Pos, p)
 }
@@ -121,8 +121,8 @@ func (l *linker) nextBudgets() budgetSizes {
 	if l.budgets[0].cutTooSoon() {
 		next.kernel *= budgetGrowth
 	}
-	// A doomed kernel gets one more try if it is small, since that can only add to its refusals.
-	if slices.ContainsFunc(l.budgets[1:], (*budget).cutTooSoon) && (!l.doomed || l.sizes == firstBudgets && !l.budgets[0].cut) {
+	// A kernel that is certainly refused gets one more try if it is small, since that can only add to its refusals.
+	if slices.ContainsFunc(l.budgets[1:], (*budget).cutTooSoon) && (!l.certain || l.sizes == firstBudgets && !l.budgets[0].cut) {
 		next.library *= budgetGrowth
 	}
 	return next

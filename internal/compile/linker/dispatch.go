@@ -19,7 +19,7 @@ func (l *linker) dispatch(f *ir.Func, pointers *pointsTo) (*ir.Func, bool) {
 		}
 		for _, ref := range pointers.of(in.Args[0]).referents() {
 			same := func(other *referent) bool { return other == ref || ref.fn != "" && other.fn == ref.fn }
-			callable := ref.fn != "" || ref.class != nil || ref.problem != nil
+			callable := ref.fn != "" || ref.typ != nil || ref.problem != nil
 			if callable && !slices.ContainsFunc(l.triedBy(in), same) && !slices.ContainsFunc(fresh[in], same) {
 				fresh[in] = append(fresh[in], ref)
 			}

@@ -46,11 +46,11 @@ func (c comparer) compare(t *layout.Type, p, q *ir.Value) {
 		c.require(ir.Eq, n, word(b, ir.I64, q, 1))
 		elements(byteType, n, word(b, ir.Ptr, p, 0), word(b, ir.Ptr, q, 0))
 	case reflect.Interface:
-		class := word(b, ir.Ptr, p, 0)
-		c.require(ir.Eq, class, word(b, ir.Ptr, q, 0))
+		typ := word(b, ir.Ptr, p, 0)
+		c.require(ir.Eq, typ, word(b, ir.Ptr, q, 0))
 		b.Block(nil, func(same *ir.Instr) {
-			b.If(b.OpConst(ir.Eq, class, 0), func() { b.Br(same) })
-			equal := b.Value(ir.Invoke, ir.Bool, ir.Attrs{Sym: ir.MethodEqual}, class, word(b, ir.Ptr, p, 1), word(b, ir.Ptr, q, 1))
+			b.If(b.OpConst(ir.Eq, typ, 0), func() { b.Br(same) })
+			equal := b.Value(ir.Invoke, ir.Bool, ir.Attrs{Sym: ir.MethodEqual}, typ, word(b, ir.Ptr, p, 1), word(b, ir.Ptr, q, 1))
 			c.require(ir.Eq, equal, b.Bool(true))
 			b.Br(same)
 		})

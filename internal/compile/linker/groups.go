@@ -11,14 +11,14 @@ import (
 // The rules for barriers and shared memory: all threads of a group must reach
 // a barrier together, and each must make the same Shared calls once.
 
-// A course is the control flow that leads to an instruction.
-type course struct {
+// A controlPath is the control flow that leads to an instruction.
+type controlPath struct {
 	around []*ir.Instr // the blocks, loops and ifs that hold it, outermost first
 	passed []*ir.Instr // the branches that may have gone past it, this time or before
 }
 
-// eachCourse visits the instructions of one operation.
-func eachCourse(f *ir.Func, op ir.Op, visit func(*ir.Instr, course)) {
+// eachWithControl visits the instructions of one operation.
+func eachWithControl(f *ir.Func, op ir.Op, visit func(*ir.Instr, controlPath)) {
 	var branches []*ir.Instr
 	var walk func(region, around []*ir.Instr)
 	walk = func(region, around []*ir.Instr) {
@@ -33,7 +33,7 @@ func eachCourse(f *ir.Func, op ir.Op, visit func(*ir.Instr, course)) {
 						}
 					}
 				}
-				visit(in, course{around, passed})
+				visit(in, controlPath{around, passed})
 			case in.Op == ir.Br:
 				branches = append(branches, in)
 			case in.Op.HasBody():
@@ -48,7 +48,7 @@ func eachCourse(f *ir.Func, op ir.Op, visit func(*ir.Instr, course)) {
 
 // checkShared runs before pointers are lowered, and totals what the group shares.
 func (l *linker) checkShared(f *ir.Func) {
-	eachCourse(f, ir.Share, func(in *ir.Instr, c course) {
+	eachWithControl(f, ir.Share, func(in *ir.Instr, c controlPath) {
 		l.kernel.NeedsGroups = true
 		if in.Sym != ir.SharedVariable {
 			return
@@ -65,9 +65,9 @@ func (l *linker) checkBarriers(f *ir.Func) {
 		return
 	}
 	l.kernel.NeedsGroups = true
-	parted := analysis.DivergentBarriers(f)
+	divergent := analysis.DivergentBarriers(f)
 	for in := range ir.All(f.Body) {
-		if culprit := parted[in]; culprit != nil {
+		if culprit := divergent[in]; culprit != nil {
 			l.refuse(in.Pos, &Problem{
 				Cause:  fmt.Sprintf("wait at a barrier that only some threads reach: the condition at %s differs between them", Position(culprit.Pos)),
 				Remedy: "let every thread reach the barrier, and put only the work under the condition",

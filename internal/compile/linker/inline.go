@@ -147,7 +147,7 @@ func (l *linker) expandInvoke(r *ir.Rewriter, in *ir.Instr) bool {
 // invoke builds an Invoke whose first operand is known to refer to ref.
 func (l *linker) invoke(b *ir.Builder, in *ir.Instr, ref *referent, args []*ir.Value) []*ir.Value {
 	results := ir.Types(in.Results)
-	c := ref.class
+	c := ref.typ
 	name, self := ref.fn, args[0]
 	switch {
 	case ref.problem != nil:
@@ -175,7 +175,7 @@ func (l *linker) invoke(b *ir.Builder, in *ir.Instr, ref *referent, args []*ir.V
 		return l.emitProblem(b, NotCompiled(c.layout.Name+"."+in.Sym), results...)
 	default:
 		// Most likely a type assertion keeps every thread from here.
-		b.Fail(fmt.Sprintf("throng: the build did not foresee that a kernel calls %s.%s", c.layout.Name, in.Sym))
+		b.Fail(fmt.Sprintf("throng: the build did not see that a kernel calls %s.%s", c.layout.Name, in.Sym))
 	}
 	if name != "" {
 		callee := l.Program.Func(name)

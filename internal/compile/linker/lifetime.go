@@ -34,8 +34,8 @@ type slot struct {
 	offset int64
 }
 
-// A keeping is a store of one local variable's address in another.
-type keeping struct {
+// An addressStore is a store of one local variable's address in another.
+type addressStore struct {
 	holder, held *referent
 	loops        []*ir.Instr // around the store
 }
@@ -43,7 +43,7 @@ type keeping struct {
 type lifetimes struct {
 	*pointsTo
 	variables map[*referent]*lifetime
-	keepings  []keeping
+	stores    []addressStore
 }
 
 // planLifetimes sizes the local variables, and refuses those that need pieces without bound.
@@ -52,7 +52,7 @@ func (a *pointsTo) planLifetimes(f *ir.Func) map[*referent]*lifetime {
 	l.survey(f.Body, nil, nil)
 	for changed := true; changed; {
 		changed = false
-		for _, k := range l.keepings {
+		for _, k := range l.stores {
 			if held := l.variables[k.held]; !held.kept && l.outlives(k) {
 				held.kept, changed = true, true
 			}
@@ -84,7 +84,7 @@ func (l *lifetimes) survey(region, loops []*ir.Instr, scope []*ir.Value) {
 			for _, held := range l.of(in.Args[1]).referents() {
 				for _, holder := range l.of(in.Args[0]).referents() {
 					if isLocal(holder) && isLocal(held) && held.alloc.Imm > 0 {
-						l.keepings = append(l.keepings, keeping{holder, held, loops})
+						l.stores = append(l.stores, addressStore{holder, held, loops})
 					}
 				}
 			}
@@ -99,7 +99,7 @@ func pointersOf(in *ir.Instr) []*ir.Value {
 func isLocal(ref *referent) bool { return ref.alloc != nil && ref.alloc.Op != ir.Share }
 
 // outlives reports whether the holder may live to see what it holds declared again.
-func (l *lifetimes) outlives(k keeping) bool {
+func (l *lifetimes) outlives(k addressStore) bool {
 	holder := l.variables[k.holder]
 	return slices.ContainsFunc(l.variables[k.held].loops, func(loop *ir.Instr) bool {
 		return holder.kept || slices.Contains(k.loops, loop) && !slices.Contains(holder.loops, loop) ||
@@ -116,7 +116,7 @@ func (l *lifetimes) plan(ref *referent) {
 	v.planning = true
 	v.carriers = slices.DeleteFunc(slices.Clone(v.inScope), func(p *ir.Value) bool { return !v.kept && p.Op() != ir.Loop })
 	var holders []*referent
-	for _, k := range l.keepings {
+	for _, k := range l.stores {
 		if v.kept && k.held == ref && !slices.Contains(holders, k.holder) {
 			holders = append(holders, k.holder)
 		}

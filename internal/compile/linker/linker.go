@@ -3,7 +3,7 @@
 //
 // It inlines every call, follows the func and interface values that the kernel
 // really holds, and turns each pointer into a root and an offset. The build
-// runs it on what it can foresee of a launch and the runtime on the launch
+// runs it on what it can resolve of a launch and the runtime on the launch
 // itself, so both refuse the same things in the same words.
 package linker
 
@@ -106,7 +106,7 @@ type referent struct {
 	root    *ir.Root
 	alloc   *ir.Instr // or else
 	node    *Node     // or else, with fn,
-	class   *class
+	typ     *dynamicType
 	fn      string   // the function, if it is a func value
 	problem *Problem // why it cannot be used
 	tag     int64
@@ -117,7 +117,7 @@ type linker struct {
 	kernel          *Kernel
 	referents       map[*ir.Root]*referent
 	symbols         map[symbol]*referent
-	classes         map[*layout.Type]*class
+	dynamicTypes    map[*layout.Type]*dynamicType
 	strings         *Node
 	interned        map[string]int64
 	frames          map[*ir.Pos]frame
@@ -126,7 +126,7 @@ type linker struct {
 	refusals        Refusals
 	budgets         []*budget // the kernel's first
 	sizes           budgetSizes
-	doomed          bool    // a refusal has survived that no cut can have caused
+	certain         bool    // a refusal has survived that no cut can have caused
 	reentered       *ir.Pos // a call of a func value or receiver that was already running
 	precisionChosen bool    // so functions of package math are inlined like any other
 	tooLarge        bool
@@ -152,7 +152,7 @@ func Link(req Request) (*Kernel, error) {
 func newLinker(req Request, sizes budgetSizes) *linker {
 	l := &linker{
 		Request: req, kernel: &Kernel{Tags: []Tag{{}}, Shared: map[*ir.Root]Variable{}}, sizes: sizes,
-		referents: map[*ir.Root]*referent{}, symbols: map[symbol]*referent{}, classes: map[*layout.Type]*class{},
+		referents: map[*ir.Root]*referent{}, symbols: map[symbol]*referent{}, dynamicTypes: map[*layout.Type]*dynamicType{},
 		interned: map[string]int64{}, frames: map[*ir.Pos]frame{},
 	}
 	l.newBudget(sizes.kernel)
@@ -193,7 +193,7 @@ func (l *linker) link() (*Kernel, error) {
 	if len(l.refusals) > 0 {
 		return nil, l.refusals.Tidy()
 	}
-	if err := ir.Verify(f); err != nil {
+	if err := ir.VerifyForm(f, ir.KernelForm); err != nil {
 		panic(err)
 	}
 	f.Name, f.Origin = l.kernel.Origin.Name, l.kernel.Origin
@@ -252,7 +252,7 @@ func (l *linker) symbol(op ir.Op, name string) *referent {
 	case op == ir.FuncRef:
 		ref = l.register(&referent{fn: name}, name)
 	case op == ir.TypeRef:
-		ref = l.classNamed(name).referent
+		ref = l.dynamicTypeNamed(name).referent
 	case l.Program.Constants[name] != nil:
 		c := l.Program.Constants[name]
 		ref = l.addNode(&Node{Kind: Constant, Name: name, Data: c.Data, pointers: c.Pointers}).referent

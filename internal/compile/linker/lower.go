@@ -64,8 +64,8 @@ func (w *lowerer) tagOf(ref *referent) int64 {
 	if ref.tag == 0 {
 		ref.tag = int64(len(w.kernel.Tags)) << TagShift
 		tag := Tag{Node: ref.node}
-		if ref.class != nil {
-			tag.Type, tag.Info = ref.class.layout, ref.class.info
+		if ref.typ != nil {
+			tag.Type, tag.Info = ref.typ.layout, ref.typ.info
 		}
 		w.kernel.Tags = append(w.kernel.Tags, tag)
 	}
@@ -238,9 +238,9 @@ func (w *lowerer) compare(r *ir.Rewriter, in *ir.Instr) *ir.Value {
 				refuseCopy(r, x.node, y.node)
 				refuseCopy(r, y.node, x.node)
 			}
-			if x != y && x.class != nil && y.class != nil && x.root.MaybeNil && y.root.MaybeNil && x.class.info.Key == y.class.info.Key &&
-				(x.class.layout.Origin() == nil) != (y.class.layout.Origin() == nil) {
-				w.emitProblem(r.Builder, Ambiguity(x.class.layout))
+			if x != y && x.typ != nil && y.typ != nil && x.root.MaybeNil && y.root.MaybeNil && x.typ.info.Key == y.typ.info.Key &&
+				(x.typ.layout.Origin() == nil) != (y.typ.layout.Origin() == nil) {
+				w.emitProblem(r.Builder, Ambiguity(x.typ.layout))
 			}
 		}
 	}
@@ -260,7 +260,7 @@ func (w *lowerer) isNil(r *ir.Rewriter, p *ir.Value) *ir.Value {
 	result := w.pointsInto(r, p, nil)
 	return w.choose(r, p, result, func(ref *referent, _ *ir.Value) *ir.Value {
 		switch n := ref.node; {
-		case ref.problem != nil && ref.problem.Unforeseen:
+		case ref.problem != nil && ref.problem.Unresolved:
 			return w.emitProblem(r.Builder, ref.problem, ir.Bool)[0]
 		case n != nil && !n.Many && ref.root.MaybeNil:
 			return r.OpConst(ir.Eq, w.param(r, Param{Kind: Address, Node: n, Type: ir.I64}, "address"), 0)

@@ -204,7 +204,7 @@ func (l *linker) edge(n *Node, offset int64, spread bool, p layout.Place) *Edge 
 		switch {
 		case d.Problem != nil:
 			c.word = l.register(&referent{problem: d.Problem}, name)
-			c.word.root.MaybeNil = d.Problem.Unforeseen
+			c.word.root.MaybeNil = d.Problem.Unresolved
 		case d.Func != "" && len(d.Captures) == 0:
 			c.word, c.label = l.symbol(ir.FuncRef, d.Func), d.Func
 		case d.Func != "":
@@ -213,8 +213,8 @@ func (l *linker) edge(n *Node, offset int64, spread bool, p layout.Place) *Edge 
 			c.word, c.label = c.Node.referent, d.Func
 			c.word.fn = d.Func
 		case d.Type != nil:
-			class := l.classOf(d.Type)
-			c.word, c.label = class.referent, class.name
+			typ := l.dynamicTypeOf(d.Type)
+			c.word, c.label = typ.referent, typ.name
 			if d.Type.Kind == reflect.Pointer {
 				c.Node = l.pointee(e, name, d.Type)
 			} else {

@@ -78,8 +78,8 @@ func record(b *ir.Builder, channel *ir.Value, t *layout.Type, p *ir.Value) {
 	case t.Kind == reflect.Array:
 		elements(b.Int(t.Len), p)
 	case t.Kind == reflect.Interface:
-		unlessNil(0, func(class *ir.Value) {
-			b.Emit(ir.Invoke, nil, ir.Attrs{Sym: ir.MethodRecord}, class, channel, word(b, ir.Ptr, p, 1))
+		unlessNil(0, func(typ *ir.Value) {
+			b.Emit(ir.Invoke, nil, ir.Attrs{Sym: ir.MethodRecord}, typ, channel, word(b, ir.Ptr, p, 1))
 		})
 	case t.Elem == nil || t.Elem.Recursive():
 		b.Refuse(fmt.Sprintf("print a value of type %s", t.Name), "print the numbers and strings that it holds")

@@ -19,8 +19,8 @@ import (
 type Problem struct {
 	Cause  string // follows "kernel cannot "
 	Remedy string
-	// Unforeseen says that only the launch can tell, so the build lets it pass.
-	Unforeseen  bool
+	// Unresolved says that only the launch can tell, so the build lets it pass.
+	Unresolved  bool
 	notCompiled bool
 	ofCode      bool // the remedy is to change the code at fault, and not the data
 }
@@ -77,7 +77,7 @@ func (list Refusals) Unwrap() []error {
 func (list Refusals) Tidy() Refusals {
 	line := func(a, b *Refusal) int { return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), a.Pos.Line-b.Pos.Line) }
 	slices.SortStableFunc(list, line)
-	return slices.CompactFunc(list, func(a, b *Refusal) bool { return line(a, b) == 0 && a.Unforeseen == b.Unforeseen })
+	return slices.CompactFunc(list, func(a, b *Refusal) bool { return line(a, b) == 0 && a.Unresolved == b.Unresolved })
 }
 
 // AtCall words refusals that lie wholly in a library as one, at the user's call of a function there.
@@ -113,7 +113,7 @@ func packagePath(at *ir.Pos) string {
 
 // emitProblem is Builder.Refuse for a problem of the linker's own.
 func (l *linker) emitProblem(b *ir.Builder, p *Problem, results ...ir.Type) []*ir.Value {
-	if !p.Unforeseen {
+	if !p.Unresolved {
 		l.noteRefuse(l.budgetAt(b.Pos))
 	}
 	l.problems = append(l.problems, p)

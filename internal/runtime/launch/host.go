@@ -134,7 +134,7 @@ func (h *host) describeFunc(closure unsafe.Pointer, d *linker.Dynamic, id *ident
 		names := linker.Match(h.program, t)
 		instances = slices.DeleteFunc(slices.Clone(instances), func(in ir.Instance) bool { return !slices.Contains(names, in.TypeArgs[i]) })
 		for _, in := range instances {
-			if h.program.Types[in.TypeArgs[i]].Essence != h.program.Types[instances[0].TypeArgs[i]].Essence {
+			if h.program.Types[in.TypeArgs[i]].Signature != h.program.Types[instances[0].TypeArgs[i]].Signature {
 				d.Problem = linker.Ambiguity(t)
 			}
 		}

@@ -8,5 +8,5 @@ var Program string
 // Vars maps the names of the package variables that kernels use to pointers to them.
 var Vars sync.Map
 
-// Needs is what the kernels that the build could foresee would like in hardware.
+// Needs is what the kernels that the build could resolve would like in hardware.
 var Needs struct{ Float64, Atomic64 bool }

@@ -14,13 +14,13 @@ import (
 	"github.com/throng/throng/internal/ir/layout"
 )
 
-// A foresight is the linker.Host of one launch in the source.
-type foresight struct {
+// A staticHost is the linker.Host of one launch in the source.
+type staticHost struct {
 	*launchChecker
 	body    ssa.Value
 	indices int
 	callers map[*ssa.Function]ssa.CallInstruction
-	guess   bool // take any candidate for what cannot be foreseen
+	guess   bool // take any candidate for what cannot be resolved
 
 	held    map[*linker.Edge][][]object // by case, until the linker has made those
 	guessed map[*linker.Edge]bool
@@ -31,13 +31,13 @@ type foresight struct {
 	steps   int
 }
 
-var unforeseen = &linker.Problem{Cause: "call a value that only a launch can know", Remedy: "run it with THRONG_DUMP set", Unforeseen: true}
+var unresolved = &linker.Problem{Cause: "call a value that only a launch can know", Remedy: "run it with THRONG_DUMP set", Unresolved: true}
 
-func (h *foresight) Var(name string) *layout.Type {
+func (h *staticHost) Var(name string) *layout.Type {
 	return h.compiler.Layout(h.global(name).Type()).Elem
 }
 
-func (h *foresight) global(name string) *ssa.Global {
+func (h *staticHost) global(name string) *ssa.Global {
 	for g, known := range h.compiler.Vars {
 		if known == name {
 			return g
@@ -46,7 +46,7 @@ func (h *foresight) global(name string) *ssa.Global {
 	return nil
 }
 
-func (h *foresight) Dynamic(e *linker.Edge) []linker.Dynamic {
+func (h *staticHost) Dynamic(e *linker.Edge) []linker.Dynamic {
 	var found []linker.Dynamic
 	var held [][]object
 	for _, word := range h.words(e) {
@@ -63,7 +63,7 @@ func (h *foresight) Dynamic(e *linker.Edge) []linker.Dynamic {
 	return found
 }
 
-func (h *foresight) describe(word object, e *linker.Edge) []linker.Dynamic {
+func (h *staticHost) describe(word object, e *linker.Edge) []linker.Dynamic {
 	switch v := word.value.(type) {
 	case *ssa.Const:
 		return []linker.Dynamic{{}}
@@ -80,17 +80,17 @@ func (h *foresight) describe(word object, e *linker.Edge) []linker.Dynamic {
 	if h.guess {
 		return h.guessFor(e)
 	}
-	return []linker.Dynamic{{Problem: unforeseen}}
+	return []linker.Dynamic{{Problem: unresolved}}
 }
 
-func (h *foresight) dynamicType(t types.Type) linker.Dynamic {
+func (h *staticHost) dynamicType(t types.Type) linker.Dynamic {
 	if info := h.compiler.Program.Types[h.compiler.TypeName(t)]; info != nil {
 		return linker.Dynamic{Type: h.compiler.Program.Layouts.Type(info.Layout)}
 	}
 	return linker.Dynamic{Type: h.compiler.Layout(t)}
 }
 
-func (h *foresight) dynamicFunc(fn *ssa.Function) linker.Dynamic {
+func (h *staticHost) dynamicFunc(fn *ssa.Function) linker.Dynamic {
 	d := linker.Dynamic{Func: h.compiler.Func(fn)}
 	for i, v := range fn.FreeVars {
 		t := v.Type()
@@ -103,7 +103,7 @@ func (h *foresight) dynamicFunc(fn *ssa.Function) linker.Dynamic {
 }
 
 // origin returns the user's function that a launch runs.
-func (h *foresight) origin(k *linker.Kernel) *ir.Origin {
+func (h *staticHost) origin(k *linker.Kernel) *ir.Origin {
 	if k != nil {
 		return k.Origin
 	}
@@ -122,7 +122,7 @@ func (h *foresight) origin(k *linker.Kernel) *ir.Origin {
 }
 
 // words returns the values that an edge may hold.
-func (h *foresight) words(e *linker.Edge) []object {
+func (h *staticHost) words(e *linker.Edge) []object {
 	var words []object
 	for _, o := range h.objectsOf(e.Node) {
 		read := func(offset int64) { words = append(words, h.read(o, offset)) }
@@ -142,7 +142,7 @@ func (h *foresight) words(e *linker.Edge) []object {
 	return words
 }
 
-func (h *foresight) objectsOf(n *linker.Node) []object {
+func (h *staticHost) objectsOf(n *linker.Node) []object {
 	switch n.Kind {
 	case linker.Body:
 		return []object{{value: h.body}}

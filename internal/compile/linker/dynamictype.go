@@ -12,8 +12,8 @@ import (
 	"github.com/throng/throng/internal/ir/layout"
 )
 
-// A class is a type that an interface can hold.
-type class struct {
+// A dynamicType is a type that an interface can hold.
+type dynamicType struct {
 	name     string
 	layout   *layout.Type
 	info     *ir.TypeInfo // nil if the build never met the type
@@ -42,43 +42,43 @@ func Ambiguity(t *layout.Type) *Problem {
 	return &Problem{Cause: fmt.Sprintf("tell %s from another type of that name", t.Name), Remedy: "rename one of them"}
 }
 
-func (l *linker) classNamed(name string) *class {
+func (l *linker) dynamicTypeNamed(name string) *dynamicType {
 	info := l.Program.Types[name]
 	t := l.Program.Layouts.Type(info.Layout)
-	if l.classes[t] == nil {
-		l.addClass(t, name, info)
+	if l.dynamicTypes[t] == nil {
+		l.addDynamicType(t, name, info)
 	}
-	return l.classes[t]
+	return l.dynamicTypes[t]
 }
 
-func (l *linker) addClass(t *layout.Type, name string, info *ir.TypeInfo) *class {
-	c := &class{name: name, layout: t, info: info}
-	c.referent = l.register(&referent{class: c}, t.Name)
-	l.classes[t] = c
+func (l *linker) addDynamicType(t *layout.Type, name string, info *ir.TypeInfo) *dynamicType {
+	c := &dynamicType{name: name, layout: t, info: info}
+	c.referent = l.register(&referent{typ: c}, t.Name)
+	l.dynamicTypes[t] = c
 	return c
 }
 
-// classOf returns the class of a type that the host has supplied.
-func (l *linker) classOf(t *layout.Type) *class {
-	if c := l.classes[t]; c != nil {
+// dynamicTypeOf returns the dynamicType of one that the host has supplied.
+func (l *linker) dynamicTypeOf(t *layout.Type) *dynamicType {
+	if c := l.dynamicTypes[t]; c != nil {
 		return c
 	}
 	names := Match(l.Program, t)
 	if len(names) == 0 {
-		return l.addClass(t, fmt.Sprintf("host type %d", len(l.classes)), nil)
+		return l.addDynamicType(t, fmt.Sprintf("host type %d", len(l.dynamicTypes)), nil)
 	}
 	if len(names) == 1 {
-		c := l.classNamed(names[0])
-		c.layout, l.classes[t] = t, c
+		c := l.dynamicTypeNamed(names[0])
+		c.layout, l.dynamicTypes[t] = t, c
 		return c
 	}
-	// Any of the twins has the right methods, unless their essences differ.
+	// Any of the twins has the right methods, unless their signatures differ.
 	// But comparing with one of them must not be folded either way.
-	c := l.addClass(t, names[0], l.Program.Types[names[0]])
+	c := l.addDynamicType(t, names[0], l.Program.Types[names[0]])
 	for _, name := range names {
-		twin := l.classNamed(name)
+		twin := l.dynamicTypeNamed(name)
 		twin.referent.root.MaybeNil, c.referent.root.MaybeNil = true, true
-		if twin.info.Essence != c.info.Essence {
+		if twin.info.Signature != c.info.Signature {
 			c.referent.problem = Ambiguity(t)
 		}
 	}
@@ -86,7 +86,7 @@ func (l *linker) classOf(t *layout.Type) *class {
 }
 
 // data returns the address of the value that an interface's data word stands for.
-func (c *class) data(b *ir.Builder, word *ir.Value) *ir.Value {
+func (c *dynamicType) data(b *ir.Builder, word *ir.Value) *ir.Value {
 	p := b.Value(ir.Recover, ir.Ptr, ir.Attrs{Sym: c.name}, word)
 	if c.layout.Kind != reflect.Pointer {
 		return p
