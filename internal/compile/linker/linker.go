@@ -190,7 +190,7 @@ func (l *linker) link() (*Kernel, error) {
 	if n := ir.Count(f.Body, MaxOperations+1); n > MaxOperations {
 		l.refuseSize(nil)
 	}
-	if len(l.refusals) > 0 {
+	if len(l.refusals) > 0 || ir.Contains(f.Body, ir.Refuse) { // the latter are cuts, so there will be another try
 		return nil, l.refusals.Tidy()
 	}
 	if err := ir.VerifyForm(f, ir.KernelForm); err != nil {
