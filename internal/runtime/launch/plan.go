@@ -23,7 +23,7 @@ type plan struct {
 	packed []*linker.Node
 
 	params  []param
-	scalars []param        // those that a kernel could write
+	scalars []*param       // those that a kernel could write
 	data    []*linker.Node // its buffers
 	writes  []bool         // by those
 	written []*linker.Node
@@ -60,7 +60,7 @@ func newPlan(k *linker.Kernel, h *host, aliasing linker.Aliasing) *plan {
 	for _, given := range k.Params {
 		read := param{given.Kind, given.Narrow, given.Node.Index, given.Offset, given.Narrow.Size(given.Type)}
 		if p.params = append(p.params, read); given.Kind == linker.Scalar && !given.Header && !neverChanges(given.Node) {
-			p.scalars = append(p.scalars, read)
+			p.scalars = append(p.scalars, &read)
 		} else if given.Kind == linker.Address {
 			p.compared = append(p.compared, given.Node)
 		}

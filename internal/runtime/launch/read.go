@@ -70,8 +70,8 @@ func (b *binding) readParams() {
 }
 
 // scalar returns where a parameter of that kind is read from.
-func (b *binding) scalar(p param) memory.Span {
-	if span := b.extents[p.node]; span.Data != nil {
+func (b *binding) scalar(p *param) memory.Span {
+	if span := b.extents[p.node].Span; span.Data != nil {
 		return span.Part(p.offset, p.size)
 	}
 	return memory.Span{}
@@ -99,8 +99,8 @@ const maxSnapshot = 64 << 10
 // detach reports whether the launch can be loaded now and run later, whatever
 // its caller does meanwhile to data that no launch owns. If so, load copies that.
 func (b *binding) detach() bool {
-	for _, p := range b.plan.scalars {
-		if b.claim.Writer(b.scalar(p).Region()) != memory.NoWriter {
+	for i := 0; i < len(b.plan.scalars) && b.claim.HasWriters(); i++ {
+		if b.claim.Writer(b.scalar(b.plan.scalars[i]).Region()) != memory.NoWriter {
 			return false
 		}
 	}

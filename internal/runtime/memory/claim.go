@@ -44,15 +44,29 @@ func (c *Claim) giveBack() {
 // Add claims a span: against all other claims if exclusive, else against exclusive ones.
 func (c *Claim) Add(exclusive bool, s Span) {
 	if s.Size > 0 {
-		c.parts, c.exclusive = append(c.parts, part{s.Region(), exclusive}), c.exclusive || exclusive
+		p := c.nextPart(exclusive)
+		p.bounds[0].start, p.bounds[0].end, p.list = s.start(), s.end(), nil
 	}
 }
 
 // AddRegion is Add for a region, which must not change until the claim is released.
 func (c *Claim) AddRegion(exclusive bool, r Region) {
 	if len(r.intervals()) > 0 {
-		c.parts, c.exclusive = append(c.parts, part{r, exclusive}), c.exclusive || exclusive
+		c.nextPart(exclusive).Region = r
 	}
+}
+
+// nextPart returns a part to fill in. Appending a finished one would copy it
+// through the stack, which costs a small launch a tenth of its time.
+func (c *Claim) nextPart(exclusive bool) *part {
+	n := len(c.parts)
+	if n == cap(c.parts) {
+		c.parts = append(c.parts, part{})
+	}
+	c.parts = c.parts[:n+1]
+	p := &c.parts[n]
+	p.exclusive, c.exclusive = exclusive, c.exclusive || exclusive
+	return p
 }
 
 // maxLoneSpans is how many spans are not worth making a region of.
@@ -144,6 +158,9 @@ const (
 	OwnStream          // the claim or its stream holds all of it exclusively, so the program will leave it alone
 	OtherWriter        // neither, or not known to be
 )
+
+// HasWriters reports whether any of a queued claim's memory may have a Writer.
+func (c *Claim) HasWriters() bool { return c.exclusive || !c.Granted() }
 
 // maxLookBack is how many earlier writers are tried for being the claim's own stream.
 const maxLookBack = 8
