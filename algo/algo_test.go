@@ -1,5 +1,6 @@
 // This file runs each check on each device. A check keeps to a few functions and
-// types, since each is a kernel to compile. Without THRONG_TEST=full it runs a sample.
+// types, since each is a kernel to compile. Without THRONG_TEST=full it runs a
+// sample, and the plain go command reaches the compiled devices only in internal/smoke.
 
 package algo_test
 
@@ -60,7 +61,7 @@ func (s subject) compilesFast() bool    { return s.compilesNothing() || s.is("cp
 func (s subject) sampled(check string) bool {
 	switch {
 	case s.is("host"):
-		return !s.grouped || !throngtest.Compiled // the plain build has run them
+		return true
 	case s.is("check"):
 		return s.grouped && check != "Sort"
 	}
@@ -78,7 +79,7 @@ func TestDevices(t *testing.T) {
 			}
 		}
 	}
-	throngtest.Rerun(t)
+	throngtest.RerunIfFull(t)
 }
 
 func testDevice(t *testing.T, s subject) {
