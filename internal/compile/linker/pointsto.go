@@ -38,7 +38,6 @@ type pointsTo struct {
 	allocs  map[*ir.Instr]*referent
 	passed  map[flowEdge]int // how much of its source each edge has passed on
 	changed bool
-	steps   int // locations offered to sets
 }
 
 // A flowEdge joins two sets, each a value's or a stored's.
@@ -117,7 +116,6 @@ func (at location) meets(other location) bool {
 }
 
 func (a *pointsTo) add(s locations, at location) locations {
-	a.steps++
 	if at.ref == nil {
 		at = location{}
 	}
