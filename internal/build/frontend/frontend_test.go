@@ -117,6 +117,7 @@ func TestWholeMessages(t *testing.T) {
 // The command would stop at the build's refusals. Going on shows that a launch
 // finds each of them too. The program also follows each remedy, and logs any that fails.
 func TestLaunchRefusesInTheSameWords(t *testing.T) {
+	throngtest.NeedFull(t)
 	build := kernels(t)
 	var stderr bytes.Buffer
 	run := exec.CommandContext(t.Context(), "go", "run", "-tags=throng", "-overlay="+writeOverlay(t, build.Files), ".")

@@ -23,7 +23,7 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"tool": toolMain}) }
 
 func TestScripts(t *testing.T) {
-	testscript.Run(t, toolchaintest.Params(t, filepath.Join("testdata", "library")))
+	testscript.Run(t, toolchaintest.Params(t, filepath.Join("testdata", "library"), "invalid"))
 }
 
 func toolMain() {

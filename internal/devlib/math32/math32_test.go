@@ -7,6 +7,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 var exhaustive = flag.Bool("exhaustive", false, "try every float32, and 100 times as many pairs; takes minutes for each function")
@@ -107,12 +109,12 @@ func unaryInputs(yield func(float32) bool) {
 		yield(x)
 	}
 	// Near multiples of π/2 nearly all bits cancel. Of all floats, the last is nearest to one.
-	for k := range 20_000 {
+	for k := range samples(20_000) {
 		yield(float32(float64(k) * (math.Pi / 2)))
 	}
 	yield(16367173 * 0x1p72)
 	rng := rand.New(rand.NewPCG(1, 2))
-	for range 200_000 {
+	for range samples(200_000) {
 		yield(anyFloat(rng))
 		yield(modestFloat(rng))
 	}
@@ -224,4 +226,12 @@ func TestRoundNumbers(t *testing.T) {
 	}
 	check("Sin", math.Pi/2, Sin(math.Pi/2), 1)
 	check("Cos", math.Pi, Cos(math.Pi), -1)
+}
+
+// samples returns how many of n random inputs to try.
+func samples(n int) int {
+	if throngtest.Full() {
+		return n
+	}
+	return n / 20
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 var float, bitsOf = math.Float64frombits, math.Float64bits
@@ -106,7 +108,7 @@ func TestOneOperand(t *testing.T) {
 		check(x)
 	}
 	g := seeded()
-	for range 1_000_000 {
+	for range samples(1_000_000) {
 		x := g.number()
 		check(x)
 		check(g.nudge(bitsOf(float(x) * float(x))))
@@ -132,7 +134,7 @@ func TestTwoOperands(t *testing.T) {
 		}
 	}
 	g := seeded()
-	for range 4_000_000 {
+	for range samples(4_000_000) {
 		x := g.number()
 		check(x, g.partner(x))
 	}
@@ -151,7 +153,7 @@ func TestFMA(t *testing.T) {
 		}
 	}
 	g := seeded()
-	for range 2_000_000 {
+	for range samples(2_000_000) {
 		x := g.number()
 		y := g.partner(x)
 		rounded := bitsOf(float(x) * float(y))
@@ -162,7 +164,7 @@ func TestFMA(t *testing.T) {
 
 func TestConversionsToFloat64(t *testing.T) {
 	g := seeded()
-	for range 1_000_000 {
+	for range samples(1_000_000) {
 		u := g.pattern()
 		expect(t, "FromUint64", FromUint64(u), float64(u), u)
 		expect(t, "FromInt64", FromInt64(int64(u)), float64(int64(u)), u)
@@ -170,4 +172,12 @@ func TestConversionsToFloat64(t *testing.T) {
 		expect(t, "FromInt32", FromInt32(int32(u)), float64(int32(u)), u)
 		expect(t, "FromFloat32", FromFloat32(uint32(u)), float64(math.Float32frombits(uint32(u))), u)
 	}
+}
+
+// samples returns how many of n random inputs to try.
+func samples(n int) int {
+	if throngtest.Full() {
+		return n
+	}
+	return n / 20
 }

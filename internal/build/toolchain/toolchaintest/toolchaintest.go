@@ -9,12 +9,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
+
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 // Params runs the scripts in testdata/script, with $THRONG naming the directory
@@ -26,7 +29,9 @@ import (
 //
 // The conditions cc, cgo and race say whether there is a C compiler, cgo and -race.
 // The condition nextgo says whether THRONG_TEST_NEXT_GO names the GOROOT of Go 1.27, which is then $NEXT_GO.
-func Params(t *testing.T, library string) testscript.Params {
+//
+// Unless the tests are [throngtest.Full], all scripts but those of the sample are skipped.
+func Params(t *testing.T, library string, sample ...string) testscript.Params {
 	out, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "CC", "CGO_ENABLED", "GOOS", "GOARCH").Output()
 	if err != nil {
 		t.Fatalf("go env: %v", err)
@@ -52,6 +57,9 @@ func Params(t *testing.T, library string) testscript.Params {
 	return testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
+			if name := strings.TrimPrefix(filepath.Base(env.WorkDir), "script-"); !throngtest.Full() && !slices.Contains(sample, name) {
+				env.T().Skip("slow: set THRONG_TEST=full to run it")
+			}
 			env.Vars = append(env.Vars,
 				"THRONG="+filepath.ToSlash(library), "THRONG_CACHE="+kernelCache, "NEXT_GO="+nextGo,
 				"GOCACHE="+goEnv["GOCACHE"], "GOMODCACHE="+goEnv["GOMODCACHE"], "CC="+goEnv["CC"], "CGO_ENABLED="+goEnv["CGO_ENABLED"],
