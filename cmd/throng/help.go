@@ -24,7 +24,8 @@ const variables = `	THRONG_DEVICE   what the selector "auto" means, such as cpu 
 	THRONG_DUMP     a directory to write the emitted source into
 	THRONG_CACHE    the directory of the cache
 	THRONG_CC       the C compiler of the cpu device
-	THRONG_NVRTC    the NVRTC library that compiles for cuda devices`
+	THRONG_NVRTC    the NVRTC library that compiles for cuda devices
+	THRONG_PASSES_OFF  optimisations to switch off, for a measurement`
 
 func overview() string {
 	var list strings.Builder

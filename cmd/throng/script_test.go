@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
-	params := toolchaintest.Params(t, filepath.Join("..", ".."), "help", "devices", "emit")
+	params := toolchaintest.Params(t, filepath.Join("..", ".."), "help", "run")
 	params.Cmds["module"] = toolchaintest.Command(1, writeModule)
 	testscript.Run(t, params)
 }
