@@ -55,6 +55,7 @@ func BenchmarkCrowd(b *testing.B) {
 		writesEvery int // of its launches, one in so many writes the shared slice
 	}{
 		{"streams", 1000, 400_000, true, 0},
+		{"queued-writers", 1000, 100_000, true, 1},
 		{"writers", 2000, 100_000, false, 1},
 		{"readers", 2000, 100_000, false, 0},
 		{"mixed", 2000, 100_000, false, 4},
@@ -66,10 +67,10 @@ func BenchmarkCrowd(b *testing.B) {
 			}
 			for i := 0; i < launches && err == nil; i++ {
 				switch {
-				case c.inStream:
-					err = write(q, own)
 				case c.writesEvery > 0 && (g+i)%c.writesEvery == 0:
 					err = write(q, shared)
+				case c.inStream:
+					err = write(q, own)
 				default:
 					err = read(q, own)
 				}

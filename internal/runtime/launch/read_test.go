@@ -19,7 +19,7 @@ func (r rig) prepare(q *Queue, body Body) (job stream.Job, wait bool) {
 
 func TestQueuedLaunchHasReadItsArguments(t *testing.T) {
 	r := acceleratorRig(t, false)
-	q, y, a, x := r.NewQueue(nil), []int64{0}, int64(2), []int64{3}
+	q, y, a, x := r.NewQueue(t.Context()), []int64{0}, int64(2), []int64{3}
 	written := y
 	job, wait := r.prepare(q, kernel("axpy", &y, &a, &x))
 	if wait {
@@ -52,7 +52,7 @@ func TestWhenTheCallerWaits(t *testing.T) {
 		r, _ := fakeRig(t)
 		m := r.mapped(mapped)
 		earlier := r.queued(c.earlier, c.stream)
-		job, wait := r.prepare(r.NewQueue(nil), c.body)
+		job, wait := r.prepare(r.NewQueue(t.Context()), c.body)
 		if wait != c.waits {
 			t.Errorf("%s: the caller should wait: %t", name, c.waits)
 		}
