@@ -51,7 +51,8 @@ func (g *idleGPU) open(t testing.TB, dialect *cfamily.Dialect) *throng.Device {
 	c := gpu.Candidate{
 		Info: driver.Info{ID: "idle", Backend: "idle", GPU: true, Memory: 1 << 30, MaxGroupSize: 1024},
 		Traits: gpu.Traits{
-			Target:   cfamily.Target{Dialect: dialect, Float64: true, Atomic64: true},
+			Target:   dialect.Target,
+			Emitter:  dialect,
 			MaxBlock: 1 << 30, MaxGroup: [3]int{1024, 1024, 64}, MaxGroups: [3]int{1 << 30, 65535, 65535}, MaxThreads: 1 << 40, GroupPrivate: 1 << 20,
 		},
 		Open: func() (gpu.Driver, error) { return g, nil },

@@ -115,6 +115,19 @@ func (b *Builder) OpConst(op Op, x *Value, c int64) *Value { return b.Op(op, x, 
 // Convert applies a conversion.
 func (b *Builder) Convert(op Op, to Type, x *Value) *Value { return b.Value(op, to, Attrs{}, x) }
 
+// Word returns a scalar's bits as an i64, as a constant holds them.
+func (b *Builder) Word(v *Value) *Value {
+	switch v.Type {
+	case Bool:
+		return b.Op(Select, v, b.Int(1), b.Int(0))
+	case F32, F64:
+		return b.Word(b.Convert(Bitcast, v.Type.Int(), v))
+	case I32:
+		return b.Convert(SExt, I64, v)
+	}
+	return v
+}
+
 // Offset moves a pointer by a number of bytes.
 func (b *Builder) Offset(p *Value, bytes int64) *Value {
 	return b.Value(Offset, Ptr, Attrs{Imm: bytes}, p)

@@ -66,6 +66,9 @@ type Attrs struct {
 	Root   *Root
 	Narrow Narrow
 	Fast   bool // under //throng:fast
+	// Only in SIMTForm:
+	NoWrap bool // a sum, difference or product is the true one, with its sign
+	Scaled bool // the offset of an access counts its elements, and not bytes
 }
 
 // An Instr is an instruction. The table of operations says what its fields mean.

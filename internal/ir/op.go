@@ -85,7 +85,7 @@ const (
 	GroupSize
 	Barrier
 	WarpSize // how many neighbours in a group can Shuffle among themselves
-	Shuffle  // the first operand of the thread that is the second before this one in its warp; all the group takes part
+	Shuffle  // the first operand of the thread that is the second before this one in its warp; all the group takes part. In SIMTForm a third may give the warp's lanes, as bits
 
 	// Before linking, memory is reached through pointers.
 	Alloc    // Imm uninitialised bytes for the variable Sym
@@ -163,6 +163,7 @@ const (
 	Assume // the operand holds
 	Report // tells the host that this thread has failed a Check with these attributes and further operands
 	Vote   // a barrier that tells whether the operand holds in any thread of the group
+	Opaque // the operand, of which the device's compiler is to know nothing
 
 	Block
 	If
@@ -260,7 +261,7 @@ var ops = [numOps]opInfo{
 	GroupSize: instr("groupsize", ">l", pure, SourceForm|KernelForm, Position),
 	Barrier:   instr("barrier", ">", active, SourceForm|KernelForm|SIMTForm, 0),
 	WarpSize:  instr("warpsize", ">l", pure, SourceForm|KernelForm, 0),
-	Shuffle:   instr("shuffle", "Tw>T", active, SourceForm|KernelForm|SIMTForm, 0),
+	Shuffle:   instr("shuffle", "Tw*>T", active, SourceForm|KernelForm|SIMTForm, 0),
 
 	Alloc:    instr("alloc", ">p", passive, SourceForm|VectorForm, 0),
 	Enclose:  instr("enclose", ">p", passive, SourceForm, 0),
@@ -332,6 +333,7 @@ var ops = [numOps]opInfo{
 	Assume: instr("assume", "b>", active, KernelForm|SIMTForm|GangForm, 0),
 	Report: instr("report", "*>", active, SIMTForm, 0),
 	Vote:   instr("vote", "b>b", active, SIMTForm, 0),
+	Opaque: instr("opaque", "w>w", pure, SIMTForm, 0),
 
 	Block:       instr("block", ">*", active, everyForm, 0),
 	If:          instr("if", "b>", active, everyForm, 0),

@@ -196,6 +196,10 @@ func (p *parser) operand(in *Instr, w string) {
 	case w == "{":
 	case w == "fast":
 		in.Fast = true
+	case w == "nowrap":
+		in.NoWrap = true
+	case w == "scaled":
+		in.Scaled = true
 	case w[0] == '%':
 		in.Args = append(in.Args, p.values[w])
 		if p.values[w] == nil {

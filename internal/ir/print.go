@@ -13,7 +13,7 @@ package ir
 //		return %2
 //	}
 //
-// Attributes follow the operands: #imm, "sym", $root, a narrow type, fast.
+// Attributes follow the operands: #imm, "sym", $root, a narrow type, fast, nowrap, scaled.
 // A position that is left out, or its file, is the previous one.
 
 import (
@@ -137,6 +137,8 @@ func (p *printer) attrs(in *Instr) {
 	}
 	p.flag(in.Narrow != Whole, narrowNames[in.Narrow])
 	p.flag(in.Fast, "fast")
+	p.flag(in.NoWrap, "nowrap")
+	p.flag(in.Scaled, "scaled")
 	p.position(in.Pos)
 }
 

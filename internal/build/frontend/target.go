@@ -8,6 +8,8 @@ import (
 	"github.com/throng/throng/internal/compile/emit/cfamily"
 	"github.com/throng/throng/internal/compile/emit/simd"
 	"github.com/throng/throng/internal/compile/linker"
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/simt"
 )
 
 // A Target is a language that kernels can be emitted in.
@@ -17,8 +19,8 @@ type Target struct{ Name, Extension string }
 var Targets = []Target{{"ir", ".ir"}, {"cpu", ".c"}}
 
 func init() {
-	for _, t := range cfamily.Typical {
-		Targets = append(Targets, Target{t.Dialect.Name, t.Dialect.Extension})
+	for _, d := range cfamily.Dialects {
+		Targets = append(Targets, Target{d.Name, d.Extension()})
 	}
 }
 
@@ -29,13 +31,13 @@ func emit(k *linker.Kernel, target string) (string, error) {
 	case "cpu":
 		return simd.Emit(k.Func, k.TypicalFacts(), simd.Native()).Source, nil
 	}
-	for _, t := range cfamily.Typical {
-		if t.Dialect.Name == target {
-			prepared, err := cfamily.Prepare(k.Func, k.TypicalFacts(), t)
+	for _, d := range cfamily.Dialects {
+		if d.Name == target {
+			prepared, err := simt.Prepare(opt.NewPipeline(k.TypicalFacts(), opt.Settings{}), k.Func, d.Target)
 			if err != nil {
 				return "", err
 			}
-			return prepared.Emit(cfamily.Options{Axes: prepared.Axes}).Source, nil
+			return d.Emit(prepared.Lower(simt.Options{Axes: prepared.Axes})), nil
 		}
 	}
 	return "", fmt.Errorf("unknown target %q", target)

@@ -27,18 +27,19 @@ func AffineOf(v *ir.Value) (a Affine) {
 	return a
 }
 
+const maxAffineDepth = 8
+
 func (a *Affine) add(v *ir.Value, times int64, depth int) {
-	const maxDepth = 8
 	switch op := v.Op(); {
 	case v.IsConst:
 		a.Constant += times * v.Bits
-	case op == ir.Add && depth < maxDepth:
+	case op == ir.Add && depth < maxAffineDepth:
 		a.add(v.Arg(0), times, depth+1)
 		a.add(v.Arg(1), times, depth+1)
-	case op == ir.Sub && depth < maxDepth:
+	case op == ir.Sub && depth < maxAffineDepth:
 		a.add(v.Arg(0), times, depth+1)
 		a.add(v.Arg(1), -times, depth+1)
-	case op == ir.Mul && v.Arg(1).IsConst && depth < maxDepth:
+	case op == ir.Mul && v.Arg(1).IsConst && depth < maxAffineDepth:
 		a.add(v.Arg(0), times*v.Arg(1).Bits, depth+1)
 	default:
 		a.addTerm(Term{v, times})
@@ -79,6 +80,28 @@ type Address struct {
 	Index    *ir.Value // nil if there is none; an i32 is to be sign-extended
 	Scale    int64
 	Absorbed []*ir.Value // the varying sums and products that this stands for
+}
+
+// Subscripts takes an offset apart into the indices that the program wrote, each
+// with its element's size. Unlike AffineOf it leaves an index whole, since a
+// bounds check has told something of it.
+func Subscripts(offset *ir.Value) (a Address) {
+	var visit func(v *ir.Value, depth int)
+	visit = func(v *ir.Value, depth int) {
+		switch op := v.Op(); {
+		case op == ir.Add && depth < maxAffineDepth:
+			visit(v.Arg(0), depth+1)
+			visit(v.Arg(1), depth+1)
+		case op == ir.Mul && v.Arg(1).IsConst:
+			a.add(v.Arg(0), v.Arg(1).Bits, maxAffineDepth)
+		default:
+			a.add(v, 1, maxAffineDepth)
+			return
+		}
+		a.Absorbed = append(a.Absorbed, v)
+	}
+	visit(offset, 0)
+	return a
 }
 
 // AddressOf takes an offset apart. If a stride is of no use to the access, it stays in the index.

@@ -67,7 +67,7 @@ func record(b *ir.Builder, channel *ir.Value, t *layout.Type, p *ir.Value) {
 	switch {
 	case count > 0:
 		for i := range count {
-			send(bitsOf(b, b.Load(scalar, narrow, b.Offset(p, i*scalar.Size()))))
+			send(b.Word(b.Load(scalar, narrow, b.Offset(p, i*scalar.Size()))))
 		}
 	case t.Kind == reflect.String:
 		send(word(b, ir.Ptr, p, 0), word(b, ir.I64, p, 1))
@@ -95,17 +95,4 @@ func record(b *ir.Builder, channel *ir.Value, t *layout.Type, p *ir.Value) {
 			record(b, channel, t.Elem, target)
 		})
 	}
-}
-
-// bitsOf widens a scalar to a word.
-func bitsOf(b *ir.Builder, v *ir.Value) *ir.Value {
-	switch v.Type {
-	case ir.Bool:
-		return b.Op(ir.Select, v, b.Int(1), b.Int(0))
-	case ir.F32, ir.F64:
-		return bitsOf(b, b.Convert(ir.Bitcast, v.Type.Int(), v))
-	case ir.I32:
-		return b.Convert(ir.SExt, ir.I64, v)
-	}
-	return v
 }

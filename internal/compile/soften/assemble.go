@@ -16,15 +16,15 @@ const (
 
 // A step applies an operation to registers.
 type step struct {
-	operation int // one more than a position in program.operations; 0 copies the first operand
+	operation int // one more than a position in bytecode.operations; 0 copies the first operand
 	result    *ir.Value
 	operands  []*ir.Value // of which at most one is a constant
 	// jumps, if set, is the block or if to whose end the step goes when its first operand is zero.
 	jumps *ir.Instr
 }
 
-// A program is a stretch of a region. Its places are the positions of its steps, then its end, then its exits.
-type program struct {
+// A bytecode is a segment of a region. Its places are the positions of its steps, then its end, then its exits.
+type bytecode struct {
 	steps      []step
 	operations []*ir.Instr // an example of each
 	inputs     []*ir.Value
@@ -48,8 +48,8 @@ func assembles(in *ir.Instr) bool {
 }
 
 // assemble is given how often the whole kernel uses each value.
-func assemble(code []*ir.Instr, uses map[*ir.Value]int) *program {
-	p := &program{places: map[*ir.Instr]int{}, registers: map[*ir.Value]int{}}
+func assemble(code []*ir.Instr, uses map[*ir.Value]int) *bytecode {
+	p := &bytecode{places: map[*ir.Instr]int{}, registers: map[*ir.Value]int{}}
 	p.region(code)
 	known := map[*ir.Value]bool{}
 	for _, s := range p.steps {
@@ -76,7 +76,7 @@ func assemble(code []*ir.Instr, uses map[*ir.Value]int) *program {
 	return p
 }
 
-func (p *program) region(region []*ir.Instr) {
+func (p *bytecode) region(region []*ir.Instr) {
 	for _, in := range region {
 		switch in.Op {
 		case ir.If:
@@ -97,7 +97,7 @@ func (p *program) region(region []*ir.Instr) {
 	}
 }
 
-func (p *program) instruction(in *ir.Instr) {
+func (p *bytecode) instruction(in *ir.Instr) {
 	if !slices.ContainsFunc(p.operations, alike(in)) {
 		p.operations = append(p.operations, in)
 	}
@@ -127,7 +127,7 @@ func isConst(v *ir.Value) bool { return v.IsConst }
 
 // allocate gives a value a register from the first step that names it to the
 // last. That is enough, since all jumps go forward.
-func (p *program) allocate() {
+func (p *bytecode) allocate() {
 	last := map[*ir.Value]int{}
 	for i, s := range p.steps {
 		for _, v := range s.values() {
@@ -181,7 +181,7 @@ const (
 	controlBits, registerBits = 32, 16
 )
 
-func (p *program) encode() (table []int64) {
+func (p *bytecode) encode() (table []int64) {
 	for i, s := range p.steps {
 		var words [stepWords]int64
 		next := i + 1

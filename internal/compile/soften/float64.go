@@ -60,12 +60,13 @@ func involvesFloat64(in *ir.Instr) bool {
 }
 
 func updatesFloat64(in *ir.Instr) bool {
-	op := ir.Op(in.Imm)
-	return in.Op == ir.AtomicUpdate && in.Result().Type == ir.I64 && op >= ir.FAdd && op <= ir.FMax
+	return in.Op == ir.AtomicUpdate && in.Result().Type == ir.I64 && in.AtomicOp().Is(ir.FloatArith)
 }
 
 // moves reports whether in treats a float as it would an integer.
-func moves(in *ir.Instr) bool { return in.Op >= ir.Select && in.Op != ir.AtomicUpdate }
+func moves(in *ir.Instr) bool {
+	return in.Op == ir.Select || !in.Op.Is(ir.Lanewise) && in.Op != ir.AtomicUpdate
+}
 
 func inLine(op ir.Op) bool {
 	return op == ir.Bitcast || op == ir.FNeg || op == ir.FAbs || op == ir.Copysign

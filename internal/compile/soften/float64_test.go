@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 // soften is Float64, with a check of all that it promises of any kernel.
@@ -78,9 +79,13 @@ func same(x, y *ir.Value) bool {
 func agree(t *testing.T, f *ir.Func, result ir.Type) {
 	t.Helper()
 	soft, library := soften(t, f)
-	compare(t, f, soft, machine{library: library}, result, 2000)
+	runs := 200
+	if throngtest.Full() {
+		runs = 2000
+	}
+	compare(t, f, soft, machine{library: library}, result, runs)
 	interpreted, tables := interpretWithin(t, soft, library, limits{-1, -1, -1})
-	compare(t, f, interpreted, machine{library: library, private: tables}, result, 200)
+	compare(t, f, interpreted, machine{library: library, private: tables}, result, runs/10)
 }
 
 // compare runs two kernels on random arguments and memory, and compares their reports and what they leave at offset 0.
@@ -114,26 +119,13 @@ func compare(t *testing.T, f, soft *ir.Func, m machine, result ir.Type, runs int
 	}
 }
 
-// applications returns a kernel for each way that Verify allows op to involve float64.
+// applications returns a kernel for each way in which op can involve float64.
 func applications(op ir.Op) (kernels []*ir.Func) {
-	types := []ir.Type{ir.Bool, ir.I32, ir.I64, ir.F32, ir.F64}
-	operands := [][]ir.Type{{ir.F64, ir.F64}, {ir.F64, ir.F64, ir.F64}, {ir.Bool, ir.F64, ir.F64}}
-	for _, t := range types {
-		operands = append(operands, []ir.Type{t})
-	}
-	for _, params := range operands {
-		for _, result := range types {
-			at, root := &ir.Pos{}, &ir.Root{Written: true}
-			in := &ir.Instr{Op: op, Pos: at}
-			for _, t := range params {
-				in.Args = append(in.Args, &ir.Value{Type: t})
-			}
-			in.Results = []*ir.Value{{Type: result, Def: in}}
-			store := &ir.Instr{Op: ir.Store, Attrs: ir.Attrs{Root: root}, Args: []*ir.Value{constant(ir.I64, 0), in.Result()}, Pos: at}
-			f := &ir.Func{Params: in.Args, Roots: []*ir.Root{root}, Body: []*ir.Instr{in, store, {Op: ir.Return, Pos: at}}}
-			if involvesFloat64(in) && ir.Verify(f) == nil {
-				kernels = append(kernels, f)
-			}
+	for in := range op.Instances() {
+		at, root := &ir.Pos{}, &ir.Root{Written: true}
+		store := &ir.Instr{Op: ir.Store, Attrs: ir.Attrs{Root: root}, Args: []*ir.Value{constant(ir.I64, 0), in.Result()}, Pos: at}
+		if in.Pos = at; involvesFloat64(in) {
+			kernels = append(kernels, &ir.Func{Params: in.Args, Roots: []*ir.Root{root}, Body: []*ir.Instr{in, store, {Op: ir.Return, Pos: at}}})
 		}
 	}
 	return kernels
@@ -141,7 +133,7 @@ func applications(op ir.Op) (kernels []*ir.Func) {
 
 func TestEveryOperation(t *testing.T) {
 	called := map[string]bool{}
-	for op := ir.FEq; op <= ir.Select; op++ {
+	for op := range ir.Ops(ir.KernelForm) {
 		for _, f := range applications(op) {
 			result := f.Body[0].Result().Type
 			t.Run(fmt.Sprintf("%s%v%s", op, ir.Types(f.Params), result), func(t *testing.T) { agree(t, f, result) })

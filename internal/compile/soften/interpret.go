@@ -1,11 +1,11 @@
 package soften
 
 // For compilers that inline every call. A function such as math.Pow makes
-// hundreds, and each then adds a fifteenth of a second to the build. So a stretch
+// hundreds, and each then adds a fifteenth of a second to the build. So a segment
 // of code with many calls becomes a table of steps, and a loop that interprets
 // them and names each operation once.
 //
-// No loop of the kernel's is part of a stretch, so each step runs at most once.
+// No loop of the kernel's is part of a segment, so each step runs at most once.
 
 import (
 	"slices"
@@ -20,7 +20,7 @@ type Tables map[*ir.Root][]int64
 // limits are in instructions of the library, of which a sum or product has about 130.
 type limits struct {
 	kernel int // what a kernel may have and stay as it is, since steps are slow
-	// What interpreting a stretch must save. In a loop it also multiplies the
+	// What interpreting a segment must save. In a loop it also multiplies the
 	// iterations, which such drivers limit, so there it is a last resort.
 	saving, savingInLoop int
 }
@@ -81,7 +81,7 @@ func (t *interpreter) visit(rest []*ir.Instr) int {
 	}
 	switch in := rest[0]; {
 	case n > 0:
-		t.stretch(rest[:n])
+		t.segment(rest[:n])
 		return n
 	case in.Op == ir.Loop && !t.inLoop:
 		t.inLoop = true
@@ -95,7 +95,7 @@ func (t *interpreter) visit(rest []*ir.Instr) int {
 	return 1
 }
 
-func (t *interpreter) stretch(code []*ir.Instr) {
+func (t *interpreter) segment(code []*ir.Instr) {
 	p, saving := assemble(code, t.uses), t.saving
 	if t.inLoop {
 		saving = t.savingInLoop
@@ -109,7 +109,7 @@ func (t *interpreter) stretch(code []*ir.Instr) {
 	t.Visit = t.visit
 }
 
-func (t *interpreter) run(p *program) {
+func (t *interpreter) run(p *bytecode) {
 	words := p.encode()
 	table := &ir.Root{Name: "steps", Space: ir.Private, Size: 8 * int64(len(words)), Stable: true}
 	t.tables[table], t.Func.Roots = words, append(t.Func.Roots, table)
@@ -123,7 +123,7 @@ func (t *interpreter) run(p *program) {
 		return fetched
 	}
 	for _, v := range p.inputs {
-		t.store(register(v), t.toWord(t.Get(v)))
+		t.store(register(v), t.Word(t.Get(v)))
 	}
 	end := int64(len(p.steps))
 	place := t.Block([]ir.Type{ir.I64}, func(done *ir.Instr) {
@@ -143,7 +143,7 @@ func (t *interpreter) run(p *program) {
 }
 
 // step builds the running of one, and returns the place of the next.
-func (t *interpreter) step(p *program, table *ir.Root, place *ir.Value) *ir.Value {
+func (t *interpreter) step(p *bytecode, table *ir.Root, place *ir.Value) *ir.Value {
 	var words [stepWords]*ir.Value
 	for i := range words {
 		words[i] = t.Value(ir.Load, ir.I64, ir.Attrs{Root: table}, t.OpConst(ir.Add, t.OpConst(ir.Mul, place, 8*stepWords), 8*int64(i)))
@@ -177,7 +177,7 @@ func (t *interpreter) apply(in *ir.Instr, operands [maxOperands]*ir.Value) *ir.V
 		t.Locate(in)
 	}
 	if results := t.Emit(in.Op, ir.Types(in.Results), in.Attrs, args...); len(results) > 0 {
-		return t.toWord(results[0])
+		return t.Word(results[0])
 	}
 	return t.Int(0)
 }
@@ -190,19 +190,7 @@ func (t *interpreter) store(register, word *ir.Value) {
 	t.Emit(ir.Store, nil, ir.Attrs{Root: t.registers}, t.OpConst(ir.Mul, register, 8), word)
 }
 
-// toWord returns a value as a register holds it, which is as a constant's Bits.
-func (t *interpreter) toWord(v *ir.Value) *ir.Value {
-	switch v.Type {
-	case ir.Bool:
-		return t.Op(ir.Select, v, t.Int(1), t.Int(0))
-	case ir.I32:
-		return t.Convert(ir.SExt, ir.I64, v)
-	case ir.F32:
-		return t.toWord(t.Convert(ir.Bitcast, ir.I32, v))
-	}
-	return v
-}
-
+// fromWord is the inverse of ir.Builder.Word.
 func (t *interpreter) fromWord(to ir.Type, word *ir.Value) *ir.Value {
 	switch to {
 	case ir.Bool:

@@ -4,7 +4,6 @@ package soften
 
 import (
 	"encoding/binary"
-	"math"
 	"slices"
 	"testing"
 
@@ -114,9 +113,6 @@ func (m *machine) words(root *ir.Root) []int64 {
 }
 
 func (m *machine) eval(op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {
-	if op == ir.FMA {
-		return constant(t, int64(math.Float64bits(math.FMA(args[0].Float(), args[1].Float(), args[2].Float()))))
-	}
 	bits, ok := ir.Eval(op, t, args)
 	m.unfixed = m.unfixed || !ok
 	return constant(t, bits)

@@ -65,7 +65,7 @@ func Unfit(info driver.Info) error {
 func Search(kind string, rank int, wanted func(driver.Info) bool) iter.Seq[driver.Info] {
 	return func(yield func(driver.Info) bool) {
 		offer := func(candidates []gpu.Candidate) bool {
-			return !slices.ContainsFunc(inTurn(candidates, rank), func(c gpu.Candidate) bool {
+			return !slices.ContainsFunc(rotated(candidates, rank), func(c gpu.Candidate) bool {
 				if wanted(c.Info) {
 					c.Unusable = gpu.SelfTest(c)
 				}

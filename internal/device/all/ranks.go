@@ -8,20 +8,20 @@ import (
 	"github.com/throng/throng/internal/device/gpu"
 )
 
-// inTurn returns ranked candidates in the order for a local rank: those that are
+// rotated returns ranked candidates in the order for a local rank: those that are
 // as good as the best GPU take turns at its place, and the rest stay where they are.
-func inTurn(candidates []gpu.Candidate, rank int) []gpu.Candidate {
+func rotated(candidates []gpu.Candidate, rank int) []gpu.Candidate {
 	var places []int
 	for i, c := range candidates {
 		if c.GPU && c.Unusable == nil && (places == nil || equallyGood(candidates[places[0]], c)) {
 			places = append(places, i)
 		}
 	}
-	turned := slices.Clone(candidates)
+	result := slices.Clone(candidates)
 	for k, i := range places {
-		turned[i] = candidates[places[(k+rank%len(places))%len(places)]]
+		result[i] = candidates[places[(k+rank%len(places))%len(places)]]
 	}
-	return turned
+	return result
 }
 
 // equallyGood keeps ranks off a card that is there only for a display. A version

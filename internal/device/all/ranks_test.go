@@ -30,14 +30,14 @@ func TestRanksTakeTurns(t *testing.T) {
 		math.MaxInt32: "-brokenB-smallC-olderA-again-software",
 	} {
 		got := ""
-		for _, c := range inTurn(node, rank) {
+		for _, c := range rotated(node, rank) {
 			got += c.ID
 		}
 		if got != want {
 			t.Errorf("rank %d has the order %s, want %s", rank, got, want)
 		}
 	}
-	if got := inTurn(node[:1], 3); len(got) != 1 {
+	if got := rotated(node[:1], 3); len(got) != 1 {
 		t.Errorf("a node without a usable GPU gave %v", got)
 	}
 }

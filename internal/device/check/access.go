@@ -22,7 +22,7 @@ type area struct {
 }
 
 // layOut makes the areas. Shared ones come first, so that they are cleared together.
-func (p *program) layOut() {
+func (p *interpreter) layOut() {
 	p.areas = make([]*area, len(p.f.Roots))
 	for _, space := range []ir.Space{ir.Global, ir.Shared, ir.Private} {
 		p.sharedBytes = p.localBytes
@@ -44,10 +44,10 @@ func (p *program) layOut() {
 	p.castShadows()
 }
 
-func (p *program) areaOf(root *ir.Root) *area { return p.areas[slices.Index(p.f.Roots, root)] }
+func (p *interpreter) areaOf(root *ir.Root) *area { return p.areas[slices.Index(p.f.Roots, root)] }
 
 // bind points the areas at a launch's memory.
-func (p *program) bind() {
+func (p *interpreter) bind() {
 	if int64(len(p.locals)) < p.localBytes {
 		p.locals = make([]byte, p.localBytes)
 	}
@@ -68,7 +68,7 @@ func (p *program) bind() {
 	}
 }
 
-func (p *program) unbind() {
+func (p *interpreter) unbind() {
 	for _, a := range p.areas {
 		a.bytes = nil
 	}

@@ -26,7 +26,7 @@ const (
 )
 
 type compiler struct {
-	*program
+	*interpreter
 	*columns
 	arrivals map[*ir.Instr]*[]lane // at the end of each block
 	sites    map[site]int
@@ -38,7 +38,7 @@ func (d *device) Compile(f *ir.Func, facts analysis.Facts) (backend.Program, err
 		defer d.trace.Compiled(backend.Traced(f), d.trace.Now(), false)
 	}
 	f = opt.NewPipeline(facts, opt.Settings{}).Run(f, opt.GridPass, opt.CleanPass)
-	p := &program{device: d, f: f, grouped: ir.Contains(f.Body, ir.Barrier)}
+	p := &interpreter{device: d, f: f, grouped: ir.Contains(f.Body, ir.Barrier)}
 	private := int64(1)
 	for _, root := range f.Roots {
 		p.grouped = p.grouped || root.Space == ir.Shared
@@ -89,7 +89,7 @@ func sequence(steps []step) step {
 }
 
 func (c *compiler) instr(in *ir.Instr) step {
-	p := c.program
+	p := c.interpreter
 	switch op := in.Op; {
 	case op.Is(ir.Lanewise):
 		return c.compute(in)
@@ -102,6 +102,8 @@ func (c *compiler) instr(in *ir.Instr) step {
 		return func(active []lane) []lane { p.clock.startPhase(len(p.lanes)); return active }
 	case op == ir.Check:
 		return c.check(in)
+	case op == ir.Assume:
+		return sequence(nil)
 	case op == ir.Record:
 		return c.record(in)
 	case op == ir.Block:
@@ -139,7 +141,7 @@ func (c *compiler) assign(to, from []*ir.Value) step {
 }
 
 func (c *compiler) block(in *ir.Instr) step {
-	p, arrived := c.program, new([]lane)
+	p, arrived := c.interpreter, new([]lane)
 	c.arrivals[in] = arrived
 	body := c.region(in.Body)
 	return func(active []lane) []lane {
@@ -155,7 +157,7 @@ func (c *compiler) block(in *ir.Instr) step {
 }
 
 func (c *compiler) branch(in *ir.Instr) step {
-	p, holds := c.program, view[int32](c.of(in.Args[0]))
+	p, holds := c.interpreter, view[int32](c.of(in.Args[0]))
 	body := c.region(in.Body)
 	taken, rest := make([]lane, c.width), make([]lane, c.width)
 	return func(active []lane) []lane {
@@ -175,7 +177,7 @@ func (c *compiler) branch(in *ir.Instr) step {
 }
 
 func (c *compiler) loop(in *ir.Instr) step {
-	p, enter := c.program, c.assign(in.Results, in.Args)
+	p, enter := c.interpreter, c.assign(in.Results, in.Args)
 	body, own := c.region(in.Body), make([]lane, c.width)
 	return func(active []lane) []lane {
 		// The body's lists are its own to overwrite in the next iteration.
@@ -201,7 +203,7 @@ func (c *compiler) words(values []*ir.Value) func([]int64, lane) []int64 {
 }
 
 func (c *compiler) check(in *ir.Instr) step {
-	p, holds, mentioned := c.program, view[int32](c.of(in.Args[0])), c.words(in.Args[1:])
+	p, holds, mentioned := c.interpreter, view[int32](c.of(in.Args[0])), c.words(in.Args[1:])
 	return func(active []lane) []lane {
 		for _, i := range active {
 			if holds[i] == 0 {
@@ -216,7 +218,7 @@ func (c *compiler) check(in *ir.Instr) step {
 
 // record appends to a backend.Channel.
 func (c *compiler) record(in *ir.Instr) step {
-	p, words, n := c.program, c.words(in.Args[1:]), int64(len(in.Args)-1)
+	p, words, n := c.interpreter, c.words(in.Args[1:]), int64(len(in.Args)-1)
 	return func(active []lane) []lane {
 		channel, size := &p.launch.Channels[in.Args[0].Bits], p.launch.Size
 		for _, i := range active {

@@ -108,7 +108,7 @@ type sparePages [2 * kinds][][]trace
 func mayOverlap(root *ir.Root) bool { return root.Space == ir.Global && !root.Stable && !root.Alone }
 
 // castShadows gives one to each area in which there can be a race.
-func (p *program) castShadows() {
+func (p *interpreter) castShadows() {
 	var overlapping *shadow
 	for in := range ir.All(p.f.Body) {
 		if !in.Op.IsAccess() || in.Root.Space == ir.Private || in.Root.Stable {
@@ -165,7 +165,7 @@ func (s *shadow) release() {
 
 // A watcher compares one access with the traces of others, and leaves its own.
 type watcher struct {
-	*program
+	*interpreter
 	in      *ir.Instr
 	area    *area
 	offsets column
@@ -185,7 +185,7 @@ func (c *compiler) watch(in *ir.Instr) []step {
 	if _, ok := c.sites[key]; !ok {
 		c.sites[key], c.accesses = len(c.accesses), append(c.accesses, in)
 	}
-	w := watcher{program: c.program, in: in, area: a, offsets: c.of(in.Args[0]), site: trace(c.sites[key]), slot: a.shadow.slots[k]}
+	w := watcher{interpreter: c.interpreter, in: in, area: a, offsets: c.of(in.Args[0]), site: trace(c.sites[key]), slot: a.shadow.slots[k]}
 	for _, rival := range rivals[k] {
 		for i := 0; i < rival.traces() && a.shadow.slots[rival] >= 0; i++ {
 			w.rivals = append(w.rivals, a.shadow.slots[rival]+i)

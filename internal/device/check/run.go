@@ -8,8 +8,8 @@ import (
 	"github.com/throng/throng/internal/ir"
 )
 
-// A program is a compiled kernel with the state of its launch, which belongs to the device's lock.
-type program struct {
+// An interpreter is a compiled kernel with the state of its launch, which belongs to the device's lock.
+type interpreter struct {
 	*device
 	f       *ir.Func
 	grouped bool
@@ -28,7 +28,7 @@ type program struct {
 	failure *backend.Failure
 }
 
-func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
+func (p *interpreter) Run(l *backend.Launch) (*backend.Failure, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.launch, p.failure = l, nil
@@ -58,7 +58,7 @@ func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
 var interruption = new(backend.Failure)
 
 // interrupted polls the launch's context, and stops the launch if that is cancelled.
-func (p *program) interrupted() bool {
+func (p *interpreter) interrupted() bool {
 	if ctx := p.launch.Context; ctx == nil || ctx.Err() == nil {
 		return false
 	}
@@ -72,7 +72,7 @@ func unflatten(n int, size [3]int) [3]int {
 }
 
 // thread returns the index of a lane of a gang.
-func (p *program) thread(gang int, i lane) [3]int {
+func (p *interpreter) thread(gang int, i lane) [3]int {
 	size, group := p.launch.Size, p.launch.Group
 	if !p.grouped {
 		return unflatten(gang*len(p.lanes)+int(i), size)
@@ -82,7 +82,7 @@ func (p *program) thread(gang int, i lane) [3]int {
 }
 
 // findThreads is thread for the first n lanes of the running gang. It divides only where a row starts.
-func (p *program) findThreads(n int) {
+func (p *interpreter) findThreads(n int) {
 	p.threads = p.threads[:0]
 	for len(p.threads) < n {
 		t := p.thread(p.gang, lane(len(p.threads)))
@@ -97,7 +97,7 @@ func (p *program) findThreads(n int) {
 }
 
 // index compiles an operation that tells a thread where it is.
-func (p *program) index(op ir.Op, axis int64, d column) step {
+func (p *interpreter) index(op ir.Op, axis int64, d column) step {
 	return func(active []lane) []lane {
 		threads, group := p.threads, p.launch.Group[axis]
 		switch op {

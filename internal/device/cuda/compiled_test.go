@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/compile/simt"
 	"github.com/throng/throng/internal/testing/throngtest"
 )
 
@@ -44,7 +45,7 @@ func onStandins(t *testing.T, args ...string) (string, map[string]string) {
 
 	sources := map[string]string{}
 	for _, file := range must(os.ReadDir(dump))(t) {
-		if filepath.Ext(file.Name()) == cfamily.CUDA.Extension {
+		if filepath.Ext(file.Name()) == cfamily.CUDA.Extension() {
 			sources[file.Name()] = string(must(os.ReadFile(filepath.Join(dump, file.Name())))(t))
 		}
 	}
@@ -93,7 +94,7 @@ func buildForAll(t *testing.T, sources map[string]string) {
 func buildTogether(t *testing.T, p plan, names []string, sources map[string]string) {
 	var all strings.Builder
 	for i, name := range names {
-		fmt.Fprintf(&all, "#define %s kernel%d\nnamespace space%[2]d {\n#line 1 %q\n%s}\n#undef %[1]s\n", cfamily.Entry, i, name, sources[name])
+		fmt.Fprintf(&all, "#define %s kernel%d\nnamespace space%[2]d {\n#line 1 %q\n%s}\n#undef %[1]s\n", simt.Entry, i, name, sources[name])
 		for _, macro := range definedMacro.FindAllStringSubmatch(sources[name], -1) {
 			fmt.Fprintf(&all, "#undef %s\n", macro[1])
 		}

@@ -134,7 +134,8 @@ func (c *card) candidate(found compilers) gpu.Candidate {
 	}
 	d.Version += fmt.Sprintf(", NVRTC %v", p.version)
 	d.Traits = gpu.Traits{
-		Target:       cfamily.Target{Dialect: cfamily.CUDA, Float64: true, Atomic64: true},
+		Target:       cfamily.CUDA.Target,
+		Emitter:      cfamily.CUDA,
 		Identity:     fmt.Sprintf("%s; %s %s", d.Version, p.path, strings.Join(p.options(), " ")),
 		MaxBlock:     int64(c.memory) &^ 255,
 		MaxThreads:   1 << 62,

@@ -11,6 +11,8 @@ import (
 
 	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/simt"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
 )
@@ -22,8 +24,8 @@ func emitted(t *testing.T, threads int64, body string) string {
 	check(t, ir.Verify(f))
 	facts := analysis.NoFacts(f)
 	facts.Group = [3]int64{threads, 1, 1}
-	k := must(cfamily.Prepare(f, facts, cfamily.Target{Dialect: cfamily.CUDA, Float64: true, Atomic64: true}))(t)
-	return k.Emit(cfamily.Options{Axes: 1}).Source
+	k := must(simt.Prepare(opt.NewPipeline(facts, opt.Settings{}), f, cfamily.CUDA.Target))(t)
+	return cfamily.CUDA.Emit(k.Lower(simt.Options{Axes: 1}))
 }
 
 func TestRareOperationsCompile(t *testing.T) {
@@ -108,7 +110,7 @@ func TestCounterLeavesBound(t *testing.T) {
 				continue %next
 			}
 		}`)
-	if n := strings.Count(source, "= veil_test("); n != 1 {
+	if n := strings.Count(source, "= opaque_i32("); n != 1 {
 		t.Errorf("%d of the two comparisons are hidden:\n%s", n, source)
 	}
 	for _, version := range []string{"12.0", "13.0"} {
@@ -120,8 +122,8 @@ func TestCounterLeavesBound(t *testing.T) {
 		if !loops(source) {
 			t.Errorf("NVRTC %s has lost the loop:\n%s", version, source)
 		}
-		if loops(strings.ReplaceAll(source, "= veil_test(", "= (")) {
-			t.Errorf("NVRTC %s does not need veil_test, so this tests nothing", version)
+		if loops(strings.ReplaceAll(source, "= opaque_i32(", "= (")) {
+			t.Errorf("NVRTC %s does not need opaque_i32, so this tests nothing", version)
 		}
 	}
 }

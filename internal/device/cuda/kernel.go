@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/compile/simt"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/device/gpu"
 	"github.com/throng/throng/internal/sys/dl"
@@ -74,7 +74,7 @@ func (k *kernel) loadModule() error {
 }
 
 func (k *kernel) findEntry() error {
-	if err := k.call(k.moduleGetFunction, uintptr(unsafe.Pointer(&k.function)), k.module, uintptr(dl.CString(cfamily.Entry))); err != nil {
+	if err := k.call(k.moduleGetFunction, uintptr(unsafe.Pointer(&k.function)), k.module, uintptr(dl.CString(simt.Entry))); err != nil {
 		return err
 	}
 	if err := k.call(k.funcGetAttribute, uintptr(unsafe.Pointer(&k.maxGroupSize)), functionMaxThreads, k.function); err != nil {

@@ -13,7 +13,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/compile/simt"
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/device/driver"
 )
@@ -34,18 +34,18 @@ type batch struct {
 
 	buffers []driver.Address
 	params  []byte
-	last    [1]cfamily.Status
+	last    [1]simt.Status
 }
 
 // A report is a launch that has a status.
 type report struct {
 	*backend.Launch
-	code     *cfamily.Code
+	abi      *simt.ABI
 	position int
 }
 
 const (
-	statusSize = int64(unsafe.Sizeof(cfamily.Status{}))
+	statusSize = int64(unsafe.Sizeof(simt.Status{}))
 	blockGrain = 256
 )
 
@@ -61,7 +61,7 @@ func (d *device) NewBatch() backend.Batch {
 }
 
 func (b *batch) Start(compiled backend.Program, l *backend.Launch) error {
-	p := compiled.(*program)
+	p := compiled.(*lazyKernel)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	k, err := p.fit(l, len(b.reporting) > 0)
@@ -69,12 +69,12 @@ func (b *batch) Start(compiled backend.Program, l *backend.Launch) error {
 		return err
 	}
 
-	if err := b.call(func() error { return b.bind(k.Code, l) }); err != nil {
+	if err := b.call(func() error { return b.bind(k.ABI, l) }); err != nil {
 		return err
 	}
 	own := len(b.reporting)
 	if k.Reports {
-		b.reporting = append(b.reporting, report{l, k.Code, b.started})
+		b.reporting = append(b.reporting, report{l, k.ABI, b.started})
 	}
 	b.started++
 	paced, threads := k.Split && (l.Context != nil || len(b.reporting) > 0), &b.MaxThreads
@@ -106,7 +106,7 @@ func (b *batch) Start(compiled backend.Program, l *backend.Launch) error {
 }
 
 func (b *batch) startPiece(k *build, l *backend.Launch, own int, group [3]int, p piece) error {
-	b.encode(k.Code, l, own, p.first)
+	b.encode(k.ABI, l, own, p.first, group[0])
 	if more := b.params[k.ByValue:]; len(more) > 0 {
 		if err := b.driver.Write(driver.Address{Block: b.fields.Block}, more); err != nil {
 			return err
@@ -140,32 +140,32 @@ func (b *batch) need(block *driver.Block, size int64) (err error) {
 }
 
 // bind finds the kernel's buffers.
-func (b *batch) bind(code *cfamily.Code, l *backend.Launch) (err error) {
+func (b *batch) bind(abi *simt.ABI, l *backend.Launch) (err error) {
 	b.buffers = b.buffers[:0]
-	for _, buffer := range code.Buffers {
+	for _, buffer := range abi.Buffers {
 		var at driver.Address
 		switch buffer.Kind {
-		case cfamily.RootData:
+		case simt.RootData:
 			if at = l.Buffers[buffer.Index].Address; at.Block == 0 {
 				err = b.need(&b.nothing, 1)
 				at.Block = b.nothing
-			} else if code.Offsets {
+			} else if abi.Offsets {
 				at.Offset = 0
 			}
-		case cfamily.Statuses:
+		case simt.Statuses:
 			err = b.need(&b.statuses, backend.MaxBatch*statusSize)
 			if at.Block = b.statuses; err == nil && b.dirty {
 				err = b.driver.Zero(at, backend.MaxBatch*statusSize)
 				b.dirty = err != nil
 			}
-		case cfamily.Records:
+		case simt.Records:
 			// Every launch asks for the same size. A small device keeps most of its memory for data.
 			c := &l.Channels[buffer.Index]
 			c.Words = c.Words[:min(int64(len(c.Words)), b.Traits.MaxBlock/8/8)]
 			err = b.need(&b.records[buffer.Index], 8*int64(len(c.Words)))
 			at.Block = b.records[buffer.Index]
-		case cfamily.MoreFields:
-			if size := 8 * int64(len(code.Fields)); size > b.fields.size {
+		case simt.MoreFields:
+			if size := 8 * int64(len(abi.Fields)); size > b.fields.size {
 				if b.fields.Block != 0 {
 					err = b.driver.Free(b.fields.Block)
 				}
@@ -185,24 +185,26 @@ func (b *batch) bind(code *cfamily.Code, l *backend.Launch) (err error) {
 }
 
 // encode fills in the fields for the piece that starts at a thread.
-func (b *batch) encode(code *cfamily.Code, l *backend.Launch, own int, first [3]int) {
+func (b *batch) encode(abi *simt.ABI, l *backend.Launch, own int, first [3]int, groupWidth int) {
 	b.params = b.params[:0]
-	for _, f := range code.Fields {
+	for _, f := range abi.Fields {
 		var value int64
 		switch f.Kind {
-		case cfamily.Param:
+		case simt.Param:
 			value = l.Params[f.Index]
-		case cfamily.GridSize:
+		case simt.GridSize:
 			value = int64(l.Size[f.Index])
-		case cfamily.PieceStart:
+		case simt.PieceStart:
 			value = int64(first[f.Index])
-		case cfamily.RootOffset:
+		case simt.GroupWidth:
+			value = int64(groupWidth)
+		case simt.RootOffset:
 			value = l.Buffers[f.Index].Address.Offset
-		case cfamily.OwnStatus:
+		case simt.OwnStatus:
 			value = int64(own)
-		case cfamily.LastStatus:
+		case simt.LastStatus:
 			value = int64(own - 1)
-		case cfamily.Capacity:
+		case simt.Capacity:
 			value = int64(len(l.Channels[f.Index].Words))
 		}
 		b.params = binary.LittleEndian.AppendUint64(b.params, uint64(value))[:len(b.params)+f.Size]
@@ -228,7 +230,7 @@ func (b *batch) Wait() (position int, failure *backend.Failure, err error) {
 
 var errCutShort = fmt.Errorf("%w: the driver has cut a thread's loops short, as `throng devices` warns; do less in each thread, or choose another device", driver.ErrUnsupported)
 
-func bytesOf[T cfamily.Status | int64](s []T) []byte {
+func bytesOf[T simt.Status | int64](s []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), len(s)*int(unsafe.Sizeof(s[0])))
 }
 
@@ -238,18 +240,18 @@ func (b *batch) collect() (int, *backend.Failure, error) {
 		return 0, nil, err
 	}
 	own, status := len(b.reporting)-1, b.last[0]
-	if status == (cfamily.Status{}) {
+	if status == (simt.Status{}) {
 		return 0, nil, nil
 	}
-	if b.dirty = true; status.Failed == cfamily.Skipped {
-		statuses := make([]cfamily.Status, own)
+	if b.dirty = true; status.Failed == simt.Skipped {
+		statuses := make([]simt.Status, own)
 		if err := b.driver.Read(bytesOf(statuses), driver.Address{Block: b.statuses}); err != nil {
 			return 0, nil, err
 		}
-		own = slices.IndexFunc(statuses, func(s cfamily.Status) bool { return s.Failed != 0 })
+		own = slices.IndexFunc(statuses, func(s simt.Status) bool { return s.Failed != 0 })
 		status = statuses[own]
 	}
-	if status.Failed == cfamily.CutShort {
+	if status.Failed == simt.CutShort {
 		return 0, nil, errCutShort
 	}
 	r := b.reporting[own]
@@ -265,7 +267,7 @@ func (b *batch) collect() (int, *backend.Failure, error) {
 	if status.Failed == 0 {
 		return 0, nil, nil
 	}
-	failure := &backend.Failure{Check: r.code.Checks[status.Failed-1], Mentioned: status.Mentioned}
+	failure := &backend.Failure{Check: r.abi.Checks[status.Failed-1], Mentioned: status.Mentioned}
 	for axis, at := range status.Thread {
 		failure.Thread[axis] = int(at)
 	}

@@ -91,7 +91,7 @@ func (d *device) Zero(to driver.Address, size int64) error {
 
 func (d *device) MaxBlock() int64 { return d.Traits.MaxBlock }
 
-func (d *device) MaxBlocks() int { return d.Target.Dialect.MaxBuffers }
+func (d *device) MaxBlocks() int { return d.Target.MaxBuffers }
 
 func (d *device) Compiles() int64 { return d.compiles.Load() }
 

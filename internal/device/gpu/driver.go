@@ -1,10 +1,10 @@
 // Package gpu is what CUDA, Metal and OpenCL have in common: it emits and caches
 // kernels, splits grids, and reads how launches ended. A back end is a Driver,
-// which only wraps its vendor's calls, and a dialect of package cfamily.
+// which only wraps its vendor's calls, with a simt.Target and an Emitter.
 package gpu
 
 import (
-	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/compile/simt"
 	"github.com/throng/throng/internal/device/driver"
 )
 
@@ -20,7 +20,8 @@ type Candidate struct {
 
 // Traits are what the runtime must know of a device besides its Info.
 type Traits struct {
-	Target cfamily.Target
+	Target  simt.Target
+	Emitter Emitter
 	// Identity covers all, apart from the source, that a built kernel depends on.
 	Identity string
 
@@ -34,6 +35,13 @@ type Traits struct {
 	Group struct{ Threads, Row int }
 }
 
+// An Emitter prints a kernel in the language that a Driver builds.
+type Emitter interface {
+	Emit(m *simt.Module) string
+	// Extension is that of a source file's name.
+	Extension() string
+}
+
 // A Driver is an open device with one queue, which works in order.
 //
 // Build and Load may be called at any time. All other calls, those of its
@@ -44,7 +52,7 @@ type Traits struct {
 // one of those fits. A call that fails leaks nothing.
 type Driver interface {
 	driver.Memory
-	// Build compiles the function cfamily.Entry.
+	// Build compiles the function simt.Entry.
 	Build(source string) (Kernel, error)
 	// Load loads what Kernel.Binary gave, in this or another process.
 	Load(binary []byte) (Kernel, error)
@@ -62,7 +70,7 @@ type Kernel interface {
 	MaxGroupSize() int
 	// Start queues the kernel, whose arguments are the buffers and then a struct,
 	// by value, with the bytes of params. It keeps neither slice. Offsets are 0
-	// unless the dialect has Pointers.
+	// unless the target has InteriorPointers.
 	Start(groups, size [3]int, buffers []driver.Address, params []byte) error
 	// Release is called when no start of the kernel is in the queue.
 	Release()

@@ -16,7 +16,7 @@ type loaded struct {
 
 // kernel returns built source, of which the caller becomes a user.
 func (d *device) kernel(f *ir.Func, source string) (*loaded, error) {
-	backend.Dump(f, d.Target.Dialect.Extension, source, d.log)
+	backend.Dump(f, d.Emitter.Extension(), source, d.log)
 	key := cache.NewKey(d.Identity, source)
 	if k := d.use(key, nil); k != nil {
 		return k, nil

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/compile/simt"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/device/gpu"
 )
@@ -45,13 +45,13 @@ func (d *device) Build(source string) (gpu.Kernel, error) {
 	if library == 0 {
 		return nil, buildError(description(failure))
 	}
-	name := newString(cfamily.Entry)
+	name := newString(simt.Entry)
 	if name == 0 {
 		return nil, refused("the name of a kernel")
 	}
 	function := library.object(sel.newFunction, uintptr(name)).autorelease()
 	if function == 0 {
-		return nil, buildError("it found no function " + cfamily.Entry)
+		return nil, buildError("it found no function " + simt.Entry)
 	}
 	failure = 0
 	pipeline := d.object.object(sel.newPipeline, uintptr(function), uintptr(unsafe.Pointer(&failure))).autorelease()

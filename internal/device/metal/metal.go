@@ -88,7 +88,8 @@ func describe(index int, object id) gpu.Candidate {
 		Flaws:        []string{"float32 denormals may be flushed to zero"},
 	}
 	traits := gpu.Traits{
-		Target:     cfamily.Target{Dialect: cfamily.Metal},
+		Target:     cfamily.Metal.Target,
+		Emitter:    cfamily.Metal,
 		Identity:   info.Name + "\n" + info.Version,
 		MaxBlock:   min(maxBlock, memory),
 		MaxGroup:   [3]int{maxGroupSize, maxGroupSize, maxGroupSize},

@@ -134,7 +134,7 @@ const (
 // An api is the system's OpenCL loader, which passes each call on to a driver.
 type api struct {
 	addresses [functions]uintptr
-	turn      *sync.Mutex // held in each call, unless it is nil
+	lock      *sync.Mutex // held in each call, unless it is nil
 }
 
 func loaderNames() []string {
@@ -176,9 +176,9 @@ func load(names []string) (api, error) {
 
 //go:uintptrescapes
 func (cl *api) raw(f function, args ...uintptr) uintptr {
-	if cl.turn != nil {
-		cl.turn.Lock()
-		defer cl.turn.Unlock()
+	if cl.lock != nil {
+		cl.lock.Lock()
+		defer cl.lock.Unlock()
 	}
 	return dl.Call(cl.addresses[f], args...)
 }

@@ -33,8 +33,8 @@ type device struct {
 	maxSides               [3]int
 }
 
-// describe asks about a device. The devices of a platform share turn.
-func describe(cl api, platform handle, platformName string, id handle, turn *sync.Mutex) *device {
+// describe asks about a device. The devices of a platform share lock.
+func describe(cl api, platform handle, platformName string, id handle, lock *sync.Mutex) *device {
 	q := cl.query(getDeviceInfo, id)
 	d := &device{
 		cl: cl, platform: platform, id: id, platformName: platformName,
@@ -43,7 +43,7 @@ func describe(cl api, platform handle, platformName string, id handle, turn *syn
 	}
 	d.quirks = quirksOf(platformName, d.name)
 	if d.serial {
-		d.cl.turn = turn
+		d.cl.lock = lock
 	}
 	// An old device would not understand all of the questions.
 	if d.unusable = needVersion(d.version, "OpenCL"); d.unusable == nil {
@@ -127,7 +127,8 @@ func (d *device) candidate(id string) gpu.Candidate {
 	c.Memory, c.MaxGroupSize, c.SharedMemory = d.memory, d.maxGroup, int(d.localMemory)
 	c.Flaws, c.SlowBarriers = d.allFlaws(), !c.GPU
 	c.Traits = gpu.Traits{
-		Target:   cfamily.Target{Dialect: cfamily.OpenCL, Float64: c.Float64, Atomic64: c.Atomic64, Scalar: d.isProcessor(), Defines: d.defines},
+		Target:   cfamily.OpenCL.Target,
+		Emitter:  cfamily.OpenCL,
 		Identity: strings.Join([]string{c.Name, c.Version, d.buildOptions()}, "\n"),
 		MaxBlock: d.maxAlloc,
 		MaxGroup: d.maxSides,
@@ -136,8 +137,9 @@ func (d *device) candidate(id string) gpu.Candidate {
 		MaxThreads:   math.MaxInt32,
 		GroupPrivate: 16 << 20,
 	}
+	c.Target.Float64, c.Target.Atomic64, c.Target.Processor, c.Target.Bugs = c.Float64, c.Atomic64, d.isProcessor(), d.bugs
 	c.Group.Threads, c.Group.Row = min(256, d.maxGroup), min(32, d.maxSides[0])
-	if c.Target.Scalar {
+	if c.Target.Processor {
 		// A group is a loop along x, on the stack of one of the driver's threads.
 		c.Group.Row = min(c.Group.Threads, d.maxSides[0])
 		c.GroupPrivate = 1 << 20

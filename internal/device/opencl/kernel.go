@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"unsafe"
 
-	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/compile/simt"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/device/gpu"
 	"github.com/throng/throng/internal/sys/dl"
@@ -55,7 +55,7 @@ func (k *kernel) build() (err error) {
 		}
 		return err
 	}
-	if k.entry, err = cl.create(createKernel, k.program, uintptr(dl.CString(cfamily.Entry))); err != nil {
+	if k.entry, err = cl.create(createKernel, k.program, uintptr(dl.CString(simt.Entry))); err != nil {
 		return err
 	}
 	if k.q.anyGroup {

@@ -72,9 +72,9 @@ func discover(cl api) []gpu.Candidate {
 			devices = append(devices, &device{platformName: name, name: name, unusable: err})
 			continue
 		}
-		turn := new(sync.Mutex)
+		lock := new(sync.Mutex)
 		for _, id := range ids {
-			devices = append(devices, describe(cl, platform, name, id, turn))
+			devices = append(devices, describe(cl, platform, name, id, lock))
 		}
 	}
 	if len(devices) == 0 {

@@ -123,7 +123,7 @@ func TestDrivers(t *testing.T) {
 		var wg sync.WaitGroup
 		for _, d := range usable {
 			c := pick(t, Devices(), d)
-			if c.GPU || c.Target.Scalar != (d.Selector == throngtest.PoCL.Selector) || c.MaxGroupSize < 256 || c.SharedMemory < 16<<10 {
+			if c.GPU || c.Target.Processor != (d.Selector == throngtest.PoCL.Selector) || c.MaxGroupSize < 256 || c.SharedMemory < 16<<10 {
 				t.Errorf("%s is described as %+v", d.Selector, c)
 			}
 			for range 3 {
@@ -229,7 +229,7 @@ func TestDescription(t *testing.T) {
 	} {
 		d := device{platformName: c.platform, name: c.name, kind: c.kind, float32: c.float32, quirks: quirksOf(c.platform, c.name)}
 		got := d.candidate("opencl:0")
-		if got.GPU != c.gpu || got.Target.Scalar != c.scalar || len(got.Flaws) != c.flaws {
+		if got.GPU != c.gpu || got.Target.Processor != c.scalar || len(got.Flaws) != c.flaws {
 			t.Errorf("%s is described as %+v", c.name, got)
 		}
 		// The option fails the build on a device that cannot honour it.

@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/compile/simt"
 )
 
 // The quirks of a device are how it must be treated unlike others.
@@ -23,9 +23,9 @@ type quirks struct {
 	linksWithLd bool
 	// exact has the bits of deviceFloat32 that hold although the driver leaves them out.
 	exact   int64
-	options []string // for its compiler
-	defines []string // for cfamily's header
-	flaws   []string // what a program can still notice
+	options []string  // for its compiler
+	bugs    simt.Bugs // that kernels work round
+	flaws   []string  // what a program can still notice
 }
 
 // known has the quirks of the devices whose platform and name contain two
@@ -38,11 +38,8 @@ var known = []struct {
 		imitation: true,
 		anyGroup:  true,
 		exact:     floatDenormals | floatExactDivide,
-		defines: []string{
-			cfamily.FoldsFloats, cfamily.MiscomparesLongs, cfamily.CrashesOnBytes,
-			cfamily.CutsLoops, cfamily.RunsIdleLanes, cfamily.InlinesCalls,
-		},
-		flaws: []string{"a launch fails if the loops of a thread and its neighbours take over 65,535 iterations in all"},
+		bugs:      simt.FoldsFloats | simt.MiscomparesLongs | simt.CrashesOnBytes | simt.CutsLoops | simt.RunsIdleLanes | simt.InlinesCalls,
+		flaws:     []string{"a launch fails if the loops of a thread and its neighbours take over 65,535 iterations in all"},
 	}},
 	{"Oclgrind", "", quirks{
 		imitation: true,
@@ -50,11 +47,11 @@ var known = []struct {
 		exact:     floatExactDivide,
 		// It cannot run what its optimiser makes of rotations and sums, and gets some switches wrong.
 		options: []string{"-cl-opt-disable"},
-		defines: []string{cfamily.MisroundsLongs},
+		bugs:    simt.MisroundsLongs,
 	}},
-	{"Portable Computing Language", "", quirks{linksWithLd: runtime.GOOS != "windows", defines: []string{cfamily.MisplacesBarriers}}},
+	{"Portable Computing Language", "", quirks{linksWithLd: runtime.GOOS != "windows", bugs: simt.MisplacesBarriers}},
 	// NVRTC has this fault, and the two compilers are built on the same optimiser.
-	{"NVIDIA CUDA", "", quirks{defines: []string{cfamily.MiscountsTrips}}},
+	{"NVIDIA CUDA", "", quirks{bugs: simt.MiscountsTrips}},
 	{"", "llvmpipe", quirks{imitation: true}},
 	{"", "softpipe", quirks{imitation: true}},
 	{"", "SwiftShader", quirks{imitation: true}},

@@ -33,15 +33,15 @@ const maxElses = 8
 // region writes code whose end, in C, is also the end of the block next, if that is not nil.
 func (w *writer) region(region []*ir.Instr, next *ir.Instr) {
 	for i, in := range region {
-		if in.Removable() && !w.needed[in.Result()] {
-			continue
-		}
-		if in.Op != ir.Block && in.Op != ir.Return {
+		if in.Op != ir.Block && in.Op != ir.Return && !w.returns(in) {
 			w.mark(in.Pos)
 		}
 		switch in.Op {
 		case ir.Block:
-			w.block(in, region[i+1].Op == ir.Return && len(in.Results)+len(w.f.Results) == 0 && !w.probes)
+			returns := len(in.Results) == 0 && w.returns(region[i+1])
+			if w.block(in, returns); returns {
+				return
+			}
 		case ir.If:
 			fallsToNext := next != nil && !w.breaksTo(next) && branchesTo(in.Body, next)
 			if fallsToNext && len(in.Body) == 1 && in.Last().Op == ir.Br && len(next.Results) == 0 {
@@ -73,6 +73,11 @@ func (w *writer) region(region []*ir.Instr, next *ir.Instr) {
 			w.statement(in)
 		}
 	}
+}
+
+// returns reports whether an instruction ends the kernel.
+func (w *writer) returns(in *ir.Instr) bool {
+	return in.Op == ir.Return && len(in.Args) == 0 || in.Op == ir.Br && w.labels[in.Target].returns
 }
 
 // otherwise closes an if, after an else if fill writes anything.
@@ -162,9 +167,7 @@ func (w *writer) loop(in, next *ir.Instr) {
 		}
 	}
 	w.open("for (;;)")
-	w.loops++
 	flagged := w.breakable(to, func() { w.region(in.Body, nil) })
-	w.loops--
 	w.close()
 	w.resume(flagged)
 	if to != nil {

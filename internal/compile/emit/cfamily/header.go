@@ -11,7 +11,6 @@ package cfamily
 
 import (
 	"embed"
-	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -104,14 +103,9 @@ func expand(text string, families [][][]string) []string {
 	return copies
 }
 
-// link returns the whole source.
-func (u *unit) link(name string) string {
-	l := libraryOf(u.Dialect)
+// link puts before some code the definitions that it needs.
+func (l *library) link(code string) string {
 	var source strings.Builder
-	fmt.Fprintf(&source, "// Kernel %+q.\n\n", name)
-	for _, macro := range u.Defines {
-		fmt.Fprintf(&source, "#define %s\n", macro)
-	}
 	source.WriteString(l.preamble + "\n")
 	seen := map[string]bool{}
 	var define func(user string)
@@ -124,6 +118,6 @@ func (u *unit) link(name string) string {
 			}
 		}
 	}
-	define(u.functions.String())
-	return source.String() + "\n" + u.functions.String()
+	define(code)
+	return source.String() + "\n" + code
 }

@@ -3,6 +3,7 @@ package cfamily
 // The pointers and arrays that stand for roots.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,64 +11,60 @@ import (
 	"github.com/throng/throng/internal/ir"
 )
 
-func (w *writer) declareRoots() {
-	// A barrier or an atomic lets a thread see what others write, which restrict denies.
-	private := !ir.Contains(w.f.Body, ir.Barrier, ir.Vote, ir.AtomicLoad, ir.AtomicSwap, ir.AtomicCAS, ir.AtomicAdd, ir.AtomicAnd, ir.AtomicOr, ir.AtomicUpdate)
-	for i, root := range w.f.Roots {
-		element, used := w.elements[root]
+// declareRoots returns the declaration of each buffer that holds any.
+func (w *writer) declareRoots() []string {
+	buffers, names := make([]string, len(w.Buffers)), make([]string, len(w.Buffers))
+	for i, root := range w.Func.Roots {
+		b, used := w.Roots[root]
 		if !used {
 			continue
 		}
-		name := fmt.Sprintf("r%d_%s", i, ir.Identifier(root.Name))
+		name, element := fmt.Sprintf("r%d_%s", i, ir.Identifier(root.Name)), cmp.Or(w.elements[root], "u8")
 		w.roots[root] = name
-		restrict := ""
-		if root.Stable || root.Alone && private {
-			restrict = w.Dialect.restrict + " "
-		}
-		var start string
+		start := name + "_words"
 		switch {
-		case w.tables[root] != nil:
-			w.declareTable(name, w.tables[root])
+		case b.Table != nil:
+			w.declareTable(name, b.Table)
 			continue
-		case root.Space != ir.Global:
-			start = w.declareArray(root, name+"_words")
-		case w.Slots != nil:
-			start = w.buffer(Buffer{RootData, w.Slots[i]}, "u8 *", fmt.Sprint("block", w.Slots[i])) + " + " + w.field(RootOffset, i, ir.I64, name+"_offset")
-		case !w.Offsets:
-			w.buffer(Buffer{RootData, i}, constness(root)+element+" *"+restrict, name)
+		case root.Space == ir.Shared:
+			w.line("%su64 %s[%d];", w.sharedArray, start, b.Bytes/8)
+		case root.Space == ir.Private:
+			w.line("u64 %s[%d];", start, b.Bytes/8)
+		case b.Offset == nil:
+			buffers[b.Buffer] = w.declareBuffer(b.Buffer, element, name)
 			continue
 		default:
-			start = w.buffer(Buffer{RootData, i}, constness(root)+"u8 *"+restrict, name+"_block") + " + " + w.field(RootOffset, i, ir.I64, name+"_offset")
+			names[b.Buffer] = cmp.Or(names[b.Buffer], name+"_block")
+			buffers[b.Buffer] = w.declareBuffer(b.Buffer, "u8", names[b.Buffer])
+			start = names[b.Buffer] + " + " + w.get(b.Offset)
 		}
 		w.line("%sconst %s = (%[1]s)(%[3]s);", w.pointerTo(root, element), name, start)
 	}
+	return buffers
 }
 
-func constness(root *ir.Root) string {
-	if root.Stable {
+func (w *writer) declareBuffer(i int, element, name string) string {
+	if w.Buffers[i].NoAlias {
+		name = w.restrict + " " + name
+	}
+	return fmt.Sprintf(w.buffer, w.spaces[ir.Global]+constness(w.Buffers[i].ReadOnly)+element+" *"+name, i)
+}
+
+func constness(readOnly bool) string {
+	if readOnly {
 		return "const "
 	}
 	return ""
 }
 
 func (w *writer) pointerTo(root *ir.Root, element string) string {
-	return w.Dialect.spaces[root.Space] + constness(root) + element + " *"
+	if w.Roots[root].Table != nil {
+		return "constant " + element + " *"
+	}
+	return w.spaces[root.Space] + constness(root.Stable) + element + " *"
 }
 
-func (w *writer) declareArray(root *ir.Root, name string) string {
-	size, total, qualifier := root.Size, &w.PrivateBytes, ""
-	if root.Space == ir.Shared {
-		total, qualifier = &w.SharedBytes, w.Dialect.sharedArray
-	}
-	if root.PerThread {
-		size *= w.facts.GroupThreads()
-	}
-	words := max((size+7)/8, 1)
-	*total += 8 * words
-	w.line("%su64 %s[%d];", qualifier, name, words)
-	return name
-}
-
+// declareTable is only for OpenCL, where simt.InlinesCalls is known.
 func (w *writer) declareTable(name string, words []int64) {
 	w.open("constant i64 %s[] =", name)
 	for row := range slices.Chunk(words, 6) {

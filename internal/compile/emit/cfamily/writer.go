@@ -1,27 +1,23 @@
 package cfamily
 
+// One function as C, and the names of its values.
+
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/emit"
-	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/simt"
 	"github.com/throng/throng/internal/ir"
 )
 
-// One function as C, and the names of its values.
-
 type writer struct {
-	*unit
-	f      *ir.Func
-	ranges *analysis.Ranges
-	needed map[*ir.Value]bool
-	hidden map[*ir.Instr]bool // comparisons, for MiscountsTrips
-	probes bool               // every thread must come to the end, where it tests for CutsLoops
+	*Dialect
+	*simt.Module
+	liveness *analysis.Liveness
 
 	lines  []string
 	indent int
@@ -33,55 +29,13 @@ type writer struct {
 	elements map[*ir.Root]string // the type of all accesses, or else u8
 	labels   map[*ir.Instr]*label
 	nest     *breakable
-	loops    int // how many are around here
 }
 
-func newWriter(u *unit, f *ir.Func, facts analysis.Facts) *writer {
-	w := &writer{
-		unit: u, f: f, ranges: analysis.FindRanges(f, facts), indent: 1, needed: map[*ir.Value]bool{},
-		names: map[*ir.Value]string{}, roots: map[*ir.Root]string{}, elements: map[*ir.Root]string{}, labels: map[*ir.Instr]*label{},
+func newWriter(d *Dialect, m *simt.Module, f *ir.Func) *writer {
+	return &writer{
+		Dialect: d, Module: m, liveness: analysis.Of(f, analysis.Facts{}).Liveness(), indent: 1,
+		names: map[*ir.Value]string{}, roots: map[*ir.Root]string{}, elements: elementTypes(f), labels: map[*ir.Instr]*label{},
 	}
-	f.Body = dropAssumptions(f.Body)
-	opt.Sweep(f)
-	if u.needs(MiscountsTrips) {
-		w.hidden = misleadingTests(f, w.ranges)
-	}
-	for _, in := range slices.Backward(slices.Collect(ir.All(f.Body))) {
-		if in.Removable() && !w.needed[in.Result()] {
-			continue
-		}
-		operands := in.Args
-		if in.Op.IsAccess() {
-			operands = append(addressOf(in).operands(), operands[1:]...)
-			element := elementOf(in)
-			if other, ok := w.elements[in.Root]; ok && other != element {
-				element = "u8"
-			}
-			w.elements[in.Root] = element
-		}
-		for _, v := range operands {
-			w.needed[v] = true
-		}
-	}
-	return w
-}
-
-func dropAssumptions(region []*ir.Instr) []*ir.Instr {
-	return slices.DeleteFunc(region, func(in *ir.Instr) bool {
-		in.Body = dropAssumptions(in.Body)
-		return in.Op == ir.Assume
-	})
-}
-
-// function writes one that the kernel calls.
-func (u *unit) function(f *ir.Func) {
-	w := newWriter(u, f, analysis.NoFacts(f))
-	var params []string
-	for _, p := range f.Params {
-		params = append(params, fmt.Sprintf("const %s %s", p.Type, w.define(p)))
-	}
-	w.region(f.Body, nil)
-	fmt.Fprintf(&u.functions, "FUNCTION %s %s(%s) {\n%s}\n\n", f.Results[0], f.Name, strings.Join(params, ", "), w.text())
 }
 
 func (w *writer) text() string { return strings.Join(w.lines, "") }
@@ -167,17 +121,12 @@ func (w *writer) statement(in *ir.Instr) {
 	case op == ir.Barrier:
 		w.line("wait_for_group();")
 	case op == ir.Report:
-		w.report(in)
-	case op == ir.Record:
-		w.record(in)
+		args := w.operands(in)
+		w.line("report_failure((%sstruct status *)%s + %s, %d, %s);", w.spaces[ir.Global], w.roots[in.Root], args[0], in.Imm, strings.Join(args[1:], ", "))
 	case op == ir.Store:
 		w.store(in)
-	case !w.needed[in.Result()]:
+	case !w.liveness.Used(in.Result()):
 		w.line("%s;", w.expression(in))
-	case op.IsAccess() && w.loops > 0 && w.needs(RunsIdleLanes):
-		w.declare(in.Result(), "keep_if_idle("+w.expression(in)+")")
-	case w.hidden[in]:
-		w.declare(in.Result(), "veil_test("+w.expression(in)+")")
 	default:
 		w.declare(in.Result(), w.expression(in))
 	}

@@ -21,10 +21,10 @@ typedef unsigned long long u64;
 #define shuffle_$F(v, distance, members) __shfl_up_sync(members, v, distance)
 #define shuffle_bool(v, distance, members) (shuffle_i32(v, distance, members) != 0)
 
-// Hides a comparison from the optimiser, which miscounts some loops. It leaves no instruction.
-INLINE bool veil_test(i32 c) {
-	asm("" : "+r"(c));
-	return c != 0;
+// This leaves no instruction.
+INLINE i32 opaque_i32(i32 a) {
+	asm("" : "+r"(a));
+	return a;
 }
 
 #define bitcast_i32(a) __float_as_int(a)

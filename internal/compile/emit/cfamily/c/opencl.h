@@ -44,27 +44,5 @@
 #define $S_maxu_i64(p, v) ((i64)atom_max(($Qu64 *)(p), (u64)(v)))
 #define $S_cas_i64(p, old, v) atom_cmpxchg(p, (i64)(old), (i64)(v))
 
-// Workarounds: workaround.go says what each is for.
-
 // Every launch has three dimensions, which the compiler cannot know.
-#define unknown_3 get_work_dim()
-INLINE $F veil_left_$F($F a) { return bitcast_$F(bitcast_$W(a) ^ (unknown_3 - 3)); }
-INLINE $F veil_right_$F($F a) { return bitcast_$F(bitcast_$W(a) + (unknown_3 >> 2)); }
-INLINE $I veil_$I($I a) { return a ^ (unknown_3 - 3); }
-#define veil_test(c) ((c) == (unknown_3 == 3))
-// What two branches assign is a variable, which an idle lane leaves alone.
-#define keep_if_idle(access) (unknown_3 == 3 ? (access) : 0)
-#define lane_has_no_thread (local_x >= get_local_size(0))
-INLINE f32 stof_i64_f32(i64 a) {
-#ifdef MISROUNDS_LONGS
-	return a < 0 ? -(f32)-(u64)a : (f32)(u64)a;
-#else
-	return (f32)a;
-#endif
-}
-// Once loops are being cut short, this one is too. That outranks a failed check, which it may have caused.
-INLINE void probe_loops($Gstruct status *s) {
-	u32 power = 1;
-	for (u32 i = 0; i < unknown_3; i++) power *= 3;
-	if (power != 27) global_swap_i32(&s->failed, -2);
-}
+#define opaque_i32(a) ((i32)((a) ^ (get_work_dim() - 3)))

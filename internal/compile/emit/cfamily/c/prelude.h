@@ -40,6 +40,11 @@ INLINE $I maxu_$I($I a, $I b) { return ltu_$I(b, a) ? a : b; }
 #define popcount_$I(a) (($I)popcount(($U)(a)))
 INLINE $I ctz_$I($I a) { return popcount_$I(~a & sub_$I(a, 1)); }
 
+INLINE i32 opaque_i32(i32 a) {
+	volatile i32 v = a;
+	return v;
+}
+
 #define fabs_$F(a) fabs(a)
 #define copysign_$F(a, b) copysign(a, b)
 #define fma_$F(a, b, c) fma(a, b, c)
@@ -70,7 +75,7 @@ INLINE $W $S_$O_by_cas_$W($Q$W *p, $W v) {
 }
 #define $S_$O_$W(p, v) $S_$O_by_cas_$W(p, v)
 
-// Package cfamily has this struct too.
+// This is simt.Status.
 struct status {
 	i32 failed, used[2], messages[2], padding;
 	i64 index[3], mentioned[2];
@@ -83,23 +88,4 @@ INLINE void report_failure($Gstruct status *s, i32 check, i64 x, i64 y, i64 z, i
 	s->index[2] = z;
 	s->mentioned[0] = a;
 	s->mentioned[1] = b;
-}
-
-INLINE void report_skipped($Gstruct status *s) { global_swap_i32(&s->failed, -1); }
-
-INLINE void count_message($Gstruct status *s) {
-	if (global_add_i32(&s->messages[0], 1) == -1) global_add_i32(&s->messages[1], 1);
-}
-
-// A record is a thread, a count and that many words. A count of 0 ends a full
-// buffer. Returns where the words go, or 0 if there is no room.
-INLINE u32 reserve_record($Gi32 *used, $Gi64 *words, i32 capacity, i64 sender, i32 n) {
-	const i32 at = global_add_i32(used, n + 2);
-	const bool fits = at + 2 + n <= capacity;
-	if (!fits) global_mins_i32(used, capacity + 1); // so that it never wraps
-	if (at + 2 <= capacity) {
-		words[at] = sender;
-		words[at + 1] = fits ? n : 0;
-	}
-	return fits ? (u32)at + 2 : 0;
 }

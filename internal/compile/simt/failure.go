@@ -1,4 +1,11 @@
-package cfamily
+package simt
+
+// Checks become assumptions if they are proved, and otherwise reports.
+//
+// A thread that fails a check reports it and leaves. But it must not leave its
+// group waiting. So if a barrier is still to come, it skips to the next place
+// where all the group's threads are together. There they vote, and leave as one.
+// That place is nearly always a barrier anyway. Nothing runs on bad values.
 
 import (
 	"slices"
@@ -7,32 +14,43 @@ import (
 	"github.com/throng/throng/internal/ir"
 )
 
-// A thread that fails a check reports it and leaves. But it must not leave its
-// group waiting. So if a barrier is still to come, it skips to the next place
-// where all the group's threads are together. There they vote, and leave as one.
-// That place is nearly always a barrier anyway. Nothing runs on bad values.
+// assumeProved keeps what those checks say of ranges.
+func (l *lowering) assumeProved(f *ir.Func) *ir.Func {
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		switch n := len(in.Body); {
+		case l.proved[in]:
+			r.Emit(ir.Assume, nil, ir.Attrs{}, r.Get(in.Args[0]))
+		case in.Op == ir.If && n >= 2 && l.proved[in.Body[n-2]] && in.Body[n-2].Args[0].Is(0) && isClosed(in) && !canFail(in.Body[:n-2]):
+			// It leads only to a panic that no thread reaches.
+			r.Emit(ir.Assume, nil, ir.Attrs{}, r.Op(ir.Not, r.Get(in.Args[0])))
+		default:
+			return false
+		}
+		return true
+	})
+}
 
 type reporter struct {
 	*ir.Rewriter
-	// meetings gives, for the start of code that only some threads reach, the blocks at whose ends all meet again.
-	meetings map[*ir.Instr][]*ir.Instr
-	open     []meeting // the blocks around here, outermost first
+	// joins gives, for the start of code that only some threads reach, the blocks at whose ends all meet again.
+	joins map[*ir.Instr][]*ir.Instr
+	open  []join // the blocks around here, outermost first
 
 	leave  func() // ends the thread
 	escape func() // what a thread that fails here does next
 }
 
-type meeting struct {
+type join struct {
 	block  *ir.Instr // nil for the whole kernel
 	arrive func()    // takes a failed thread to its end
 }
 
 func reportFailures(f *ir.Func) *ir.Func {
-	p := &reporter{meetings: map[*ir.Instr][]*ir.Instr{}}
+	p := &reporter{joins: map[*ir.Instr][]*ir.Instr{}}
 	if waits(f.Body) {
-		for _, parting := range analysis.Divergences(f) {
-			for _, code := range parting.Divergent {
-				p.meetings[code[0]] = append(p.meetings[code[0]], parting.Reconvergence)
+		for _, d := range analysis.Divergences(f) {
+			for _, code := range d.Divergent {
+				p.joins[code[0]] = append(p.joins[code[0]], d.Reconvergence)
 			}
 		}
 	}
@@ -40,8 +58,8 @@ func reportFailures(f *ir.Func) *ir.Func {
 		p.Rewriter, r.Visit = r, p.visit
 		r.Block(nil, func(exit *ir.Instr) {
 			p.leave = func() { r.Br(exit) }
-			p.open = []meeting{{nil, p.leave}}
-			p.together(rest, false)
+			p.open = []join{{nil, p.leave}}
+			p.convergent(rest, false)
 		})
 		r.Return()
 		return len(rest)
@@ -79,8 +97,8 @@ func isClosed(in *ir.Instr) bool {
 	return true
 }
 
-// apart copies code in which the group does not meet.
-func (p *reporter) apart(region []*ir.Instr, escape func()) {
+// divergent copies code in which the group does not meet.
+func (p *reporter) divergent(region []*ir.Instr, escape func()) {
 	p.escape = escape
 	p.Region(region)
 }
@@ -92,18 +110,18 @@ func (p *reporter) escapeAt(rest []*ir.Instr, waitsLater bool) func() {
 		return p.leave
 	}
 	for _, m := range p.open {
-		if slices.Contains(p.meetings[rest[0]], m.block) {
+		if slices.Contains(p.joins[rest[0]], m.block) {
 			return m.arrive
 		}
 	}
 	return nil
 }
 
-// together copies code that all the group's threads enter. They may meet again after it if waitsLater.
-func (p *reporter) together(rest []*ir.Instr, waitsLater bool) {
+// convergent copies code that all the group's threads enter. They may meet again after it if waitsLater.
+func (p *reporter) convergent(rest []*ir.Instr, waitsLater bool) {
 	for voted := false; len(rest) > 0 && !p.Dead(); {
 		if escape := p.escapeAt(rest, waitsLater); escape != nil {
-			p.apart(rest, escape)
+			p.divergent(rest, escape)
 			return
 		}
 		n := 0
@@ -111,14 +129,14 @@ func (p *reporter) together(rest []*ir.Instr, waitsLater bool) {
 			n++
 		}
 		if n > 0 {
-			voted, rest = p.stretch(rest[:n]), rest[n:]
+			voted, rest = p.segment(rest[:n]), rest[n:]
 			continue
 		}
 		in := rest[0]
 		rest = rest[1:]
 		switch p.Locate(in); in.Op {
 		case ir.If:
-			p.If(p.Get(in.Args[0]), func() { p.together(in.Body, waitsLater || waits(rest)) })
+			p.If(p.Get(in.Args[0]), func() { p.convergent(in.Body, waitsLater || waits(rest)) })
 		case ir.Loop:
 			p.loop(in, waitsLater || waits(in.Body))
 		case ir.Block:
@@ -132,8 +150,8 @@ func (p *reporter) together(rest []*ir.Instr, waitsLater bool) {
 	}
 }
 
-// stretch copies code that all threads leave by its end, and reports whether they then voted.
-func (p *reporter) stretch(code []*ir.Instr) bool {
+// segment copies code that all threads leave by its end, and reports whether they then voted.
+func (p *reporter) segment(code []*ir.Instr) bool {
 	if !canFail(code) {
 		p.Region(code)
 		return false
@@ -143,7 +161,7 @@ func (p *reporter) stretch(code []*ir.Instr) bool {
 		values = append(values, in.Results...)
 	}
 	p.vote(p.fallible(values, func(pass func([]*ir.Value), fail func()) {
-		p.apart(code, fail)
+		p.divergent(code, fail)
 		pass(p.GetAll(values))
 	}))
 	return true
@@ -169,8 +187,8 @@ func (p *reporter) vote(failed *ir.Value) {
 func (p *reporter) block(in *ir.Instr, after []*ir.Instr, waitsLater bool) {
 	failed := p.fallible(in.Results, func(pass func([]*ir.Value), fail func()) {
 		p.OnBr(in, pass)
-		p.open = append(p.open, meeting{in, fail})
-		p.together(in.Body, waitsLater || waits(after))
+		p.open = append(p.open, join{in, fail})
+		p.convergent(in.Body, waitsLater || waits(after))
 		p.open = p.open[:len(p.open)-1]
 	})
 	if escape := p.escapeAt(after, waitsLater); escape != nil {
@@ -184,10 +202,10 @@ func (p *reporter) loop(in *ir.Instr, waitsLater bool) {
 	p.Loop(p.GetAll(in.Args), func(params []*ir.Value) []*ir.Value {
 		p.SetAll(in.Results, params)
 		if last := in.Last(); last.Op == ir.Continue {
-			p.together(in.Body[:len(in.Body)-1], waitsLater)
+			p.convergent(in.Body[:len(in.Body)-1], waitsLater)
 			return p.GetAll(last.Args)
 		}
-		p.together(in.Body, waitsLater)
+		p.convergent(in.Body, waitsLater)
 		return params
 	})
 }

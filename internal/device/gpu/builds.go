@@ -1,25 +1,27 @@
 package gpu
 
+// A kernel is built when it is first launched, without the checks that the
+// launch cannot fail. Later launches share a build if they prove as much.
+
 import (
 	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/throng/throng/internal/compile/analysis"
-	"github.com/throng/throng/internal/compile/emit/cfamily"
 	"github.com/throng/throng/internal/compile/linker"
+	"github.com/throng/throng/internal/compile/simt"
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
 )
 
-// A kernel is built when it is first launched, without the checks that the
-// launch cannot fail. Later launches share a build if they prove as much.
-
-type program struct {
-	*cfamily.Kernel
+// A lazyKernel is a backend.Program.
+type lazyKernel struct {
+	*simt.Kernel
 	device  *device
 	f       *ir.Func
+	dump    func() // writes the stages so far
 	group   [3]int // zero if the kernel leaves it open
 	byBlock bool   // roots in one block must be one argument: they are too many, or overlap
 
@@ -35,8 +37,8 @@ type program struct {
 }
 
 type build struct {
-	cfamily.Options
-	*cfamily.Code
+	simt.Options
+	*simt.ABI
 	*loaded
 	threads int // the most that a group can have
 }
@@ -49,12 +51,16 @@ const (
 )
 
 func (d *device) Compile(f *ir.Func, facts analysis.Facts) (backend.Program, error) {
-	k, err := cfamily.Prepare(f, facts, d.Target)
+	pipeline, dump, err := backend.NewPipeline(f, facts, d.log)
+	if err != nil {
+		return nil, err
+	}
+	k, err := simt.Prepare(pipeline, f, d.Target)
 	if err != nil {
 		return nil, d.named(err)
 	}
-	p := &program{Kernel: k, device: d, f: f, unproved: make([]bool, len(k.Checks)), proofs: proofs{Prover: k.Prover}, threads: d.Group.Threads}
-	p.interruptible, p.pace = facts.Interruptible, newPace(d.Target.Scalar, facts.Interruptible)
+	p := &lazyKernel{Kernel: k, device: d, f: f, dump: dump, unproved: make([]bool, len(k.Checks)), proofs: proofs{Prover: k.Prover}, threads: d.Group.Threads}
+	p.interruptible, p.pace = facts.Interruptible, newPace(d.Target.Processor, facts.Interruptible)
 	for axis, n := range facts.Group {
 		if p.group[axis] = int(n); p.group[axis] > d.MaxGroup[axis] {
 			return nil, fmt.Errorf("%w: a group has %d threads along %c, and the limit on %s is %d", driver.ErrUnsupported, n, "xyz"[axis], d.ID, d.MaxGroup[axis])
@@ -62,7 +68,7 @@ func (d *device) Compile(f *ir.Func, facts analysis.Facts) (backend.Program, err
 	}
 	globals := slices.DeleteFunc(slices.Clone(f.Roots), func(r *ir.Root) bool { return r.Space != ir.Global })
 	overlap := slices.ContainsFunc(globals, func(r *ir.Root) bool { return r.Written && !r.Alone })
-	p.byBlock = len(globals) > d.MaxBlocks() || overlap && d.Target.Dialect.Exclusive
+	p.byBlock = len(globals) > d.MaxBlocks() || overlap && d.Target.DisjointBuffers
 	if k.Emulated != nil {
 		line := linker.Position(k.Emulated)
 		if _, warned := d.warned.LoadOrStore(line, true); !warned {
@@ -72,7 +78,7 @@ func (d *device) Compile(f *ir.Func, facts analysis.Facts) (backend.Program, err
 	return p, nil
 }
 
-func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
+func (p *lazyKernel) Run(l *backend.Launch) (*backend.Failure, error) {
 	b := p.device.NewBatch()
 	started := b.Start(p, l)
 	_, failure, err := b.Wait()
@@ -83,7 +89,7 @@ func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
 }
 
 // fit lays a launch out in p.grid, and returns a build for that.
-func (p *program) fit(l *backend.Launch, follows bool) (_ *build, err error) {
+func (p *lazyKernel) fit(l *backend.Launch, follows bool) (_ *build, err error) {
 	defer backend.CatchBug(&err, func() string { return linker.PlainName(p.f.Name) })
 	for {
 		if p.grid.size != l.Size {
@@ -98,15 +104,15 @@ func (p *program) fit(l *backend.Launch, follows bool) (_ *build, err error) {
 }
 
 // needs returns what a launch asks of its build.
-func (p *program) needs(l *backend.Launch, follows bool) cfamily.Options {
-	o := cfamily.Options{Axes: p.Axes, Follows: follows}
+func (p *lazyKernel) needs(l *backend.Launch, follows bool) simt.Options {
+	o := simt.Options{Axes: p.Axes, Follows: follows}
 	var ok bool
 	if o.Proved, ok = p.proofs.of(l); !ok {
 		o.Proved, o.Follows = p.unproved, true // such launches come in runs, and one build should do
 	}
 	// On a processor the least piece is small and Split costs nothing, so one build serves all sizes.
 	mayFail := follows || slices.Contains(o.Proved, false)
-	o.Split = p.interruptible || !p.grid.isWhole(p.device.MaxThreads) || mayFail && (p.device.Target.Scalar || !p.grid.isWhole(p.pace.least))
+	o.Split = p.interruptible || !p.grid.isWhole(p.device.MaxThreads) || mayFail && (p.device.Target.Processor || !p.grid.isWhole(p.pace.least))
 	for axis := range l.Size {
 		if l.Size[axis] > 1 {
 			o.Axes = max(o.Axes, axis+1)
@@ -118,7 +124,7 @@ func (p *program) needs(l *backend.Launch, follows bool) cfamily.Options {
 	return o
 }
 
-func (p *program) buildFor(l *backend.Launch, follows bool) (*build, error) {
+func (p *lazyKernel) buildFor(l *backend.Launch, follows bool) (*build, error) {
 	o := p.needs(l, follows)
 	var best, newest *build
 	siblings := 0 // builds with the same slots; no other is of any use
@@ -151,7 +157,7 @@ func (p *program) buildFor(l *backend.Launch, follows bool) (*build, error) {
 	return b, err
 }
 
-// slots returns cfamily.Options.Slots.
+// slots returns simt.Options.Slots.
 func slots(l *backend.Launch, f *ir.Func) []int {
 	list := make([]int, len(f.Roots))
 	for i, root := range f.Roots {
@@ -165,7 +171,7 @@ func slots(l *backend.Launch, f *ir.Func) []int {
 }
 
 // serves reports whether what is built with one set of options can run a launch that asks for another, with the same slots.
-func serves(built, asked *cfamily.Options) bool {
+func serves(built, asked *simt.Options) bool {
 	for i, omitted := range built.Proved {
 		if omitted && !asked.Proved[i] {
 			return false
@@ -175,7 +181,7 @@ func serves(built, asked *cfamily.Options) bool {
 }
 
 // widened returns options that serve another's launches too.
-func widened(o, other cfamily.Options, keepAllChecks bool) cfamily.Options {
+func widened(o, other simt.Options, keepAllChecks bool) simt.Options {
 	o.Proved = slices.Clone(o.Proved)
 	for i := range o.Proved {
 		o.Proved[i] = o.Proved[i] && other.Proved[i] && !keepAllChecks
@@ -184,8 +190,10 @@ func widened(o, other cfamily.Options, keepAllChecks bool) cfamily.Options {
 	return o
 }
 
-func (p *program) build(o cfamily.Options) (*build, error) {
-	d, b := p.device, &build{Options: o, Code: p.Emit(o)}
+func (p *lazyKernel) build(o simt.Options) (*build, error) {
+	d, m := p.device, p.Lower(o)
+	p.dump()
+	b := &build{Options: o, ABI: new(m.ABI)}
 	threads := p.group[0] * p.group[1] * p.group[2]
 	if err := driver.CheckShared(b.SharedBytes, d.Info); err != nil {
 		return nil, err
@@ -194,10 +202,9 @@ func (p *program) build(o cfamily.Options) (*build, error) {
 		return nil, fmt.Errorf("%w: a group's threads have %d bytes of local variables, and the limit on %s is %d", driver.ErrUnsupported, private, d.ID, d.GroupPrivate)
 	}
 	var err error
-	if b.loaded, err = d.kernel(p.f, b.Source); err != nil {
+	if b.loaded, err = d.kernel(p.f, d.Emitter.Emit(m)); err != nil {
 		return nil, fmt.Errorf("throng: compiling %s: %w", linker.PlainName(p.f.Name), err)
 	}
-	b.Source = ""
 	d.mu.Lock()
 	b.threads = int(min(int64(b.MaxGroupSize()), d.GroupPrivate/max(b.PrivateBytes, 1)))
 	d.mu.Unlock()

@@ -1,34 +1,19 @@
 package cfamily
 
-import "github.com/throng/throng/internal/ir"
+// The languages, and how each spells a kernel's outline.
 
-// Entry is the name of an emitted kernel's function.
-const Entry = "throng_run"
-
-// A Target is a dialect, and what one device can do with it.
-type Target struct {
-	Dialect *Dialect
-	// Float64 and Atomic64 tell what is in hardware.
-	Float64, Atomic64 bool
-	// Scalar says that it is a processor: 64-bit integers cost nothing more, and
-	// the threads of a group take turns.
-	Scalar bool
-	// Defines names the driver's faults to work round. The dialect's header gets each as a macro.
-	Defines []string
-}
+import (
+	"github.com/throng/throng/internal/compile/simt"
+	"github.com/throng/throng/internal/ir"
+)
 
 // A Dialect is a language of the C family. Its header is c/Name.h.
 type Dialect struct {
-	Name, Extension string
-	// Pointers says that a buffer can start anywhere in a block.
-	Pointers bool
-	// Exclusive says that its compiler takes it that no two buffers overlap.
-	Exclusive bool
-	// MaxBuffers is how many arguments are left for a kernel's roots.
-	MaxBuffers int
+	Name string
+	// Target is what the language can do, on a typical device.
+	Target simt.Target
 
-	maxParams int       // bytes that can be passed by value
-	warps     bool      // it has Shuffle and Vote
+	extension string
 	spaces    [3]string // what qualifies a pointer, by ir.Space
 	restrict  string
 	aliasing  string // before the name of a type, makes it one that may alias any other
@@ -43,19 +28,22 @@ type Dialect struct {
 // The dialects.
 var (
 	OpenCL = &Dialect{
-		Name: "opencl", Extension: ".cl", MaxBuffers: 56, maxParams: 512,
+		Name: "opencl", extension: ".cl",
+		Target: simt.Target{Float64: true, Atomic64: true, MaxBuffers: 56, MaxByValue: 512},
 		spaces: [3]string{ir.Global: "global ", ir.Shared: "local "}, restrict: "restrict", aliasing: "any_",
 		entry: "kernel void", boundedEntry: "kernel __attribute__((reqd_work_group_size(%[1]d, %[2]d, %[3]d))) void",
 		buffer: "%[1]s", params: "const %[1]s p", sharedArray: "local ",
 	}
 	CUDA = &Dialect{
-		Name: "cuda", Extension: ".cu", Pointers: true, MaxBuffers: 248, maxParams: 2048, warps: true,
+		Name: "cuda", extension: ".cu",
+		Target:   simt.Target{Float64: true, Atomic64: true, Warps: true, InteriorPointers: true, MaxBuffers: 248, MaxByValue: 2048, Bugs: simt.MiscountsTrips},
 		restrict: "__restrict__",
 		entry:    `extern "C" __global__ void`, boundedEntry: `extern "C" __global__ void __launch_bounds__(%[4]d)`,
 		buffer: "%[1]s", params: "const %[1]s p", sharedArray: "__shared__ ",
 	}
 	Metal = &Dialect{
-		Name: "metal", Extension: ".metal", Exclusive: true, MaxBuffers: 26, maxParams: 4000,
+		Name: "metal", extension: ".metal",
+		Target: simt.Target{DisjointBuffers: true, MaxBuffers: 26, MaxByValue: 4000},
 		spaces: [3]string{ir.Global: "device ", ir.Private: "thread ", ir.Shared: "threadgroup "}, restrict: "__restrict", aliasing: "any_",
 		entry: "kernel void", boundedEntry: "[[max_total_threads_per_threadgroup(%[4]d)]] kernel void",
 		buffer: "%[1]s [[buffer(%[2]d)]]", params: "constant %[1]s &p [[buffer(%[2]d)]]", sharedArray: "threadgroup ",
@@ -66,9 +54,8 @@ var (
 	}
 )
 
-// Typical holds, for each dialect, the device that source is shown for when none is at hand.
-var Typical = []Target{
-	{Dialect: OpenCL, Float64: true, Atomic64: true},
-	{Dialect: CUDA, Float64: true, Atomic64: true},
-	{Dialect: Metal},
-}
+// Dialects lists them.
+var Dialects = []*Dialect{OpenCL, CUDA, Metal}
+
+// Extension is that of a source file's name.
+func (d *Dialect) Extension() string { return d.extension }

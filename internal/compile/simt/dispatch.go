@@ -1,4 +1,10 @@
-package cfamily
+package simt
+
+// The way round MisplacesBarriers. PoCL runs a group as loops over its threads,
+// one from each barrier to the next. Where a barrier can be gone past, it copies
+// the code after it, and may then take a branch for the whole group as its first
+// thread does. So it is given one loop, whose barriers nothing goes past, and
+// which runs a phase of the kernel in each iteration.
 
 import (
 	"slices"
@@ -8,25 +14,22 @@ import (
 	"github.com/throng/throng/internal/ir"
 )
 
-// The way round MisplacesBarriers. PoCL runs a group as loops over its threads,
-// one from each barrier to the next. Where a barrier can be gone past, it copies
-// the code after it, and may then take a branch for the whole group as its first
-// thread does. So it is given one loop, whose barriers nothing goes past, and
-// which runs a phase of the kernel in each turn.
-
-// misleads reports whether a kernel has both a barrier that can be gone past, and threads that part.
-func misleads(f *ir.Func) bool {
+// skipsBarriers reports whether a kernel has both a barrier that can be gone past, and threads that diverge.
+func skipsBarriers(f *ir.Func) bool {
 	nested := slices.ContainsFunc(f.Body, func(in *ir.Instr) bool { return waits(in.Body) })
 	return waits(f.Body) && (canFail(f.Body) || nested && len(analysis.Divergences(f)) > 0)
 }
 
-func takeTurns(f *ir.Func, facts analysis.Facts) *ir.Func {
-	phases := opt.SplitPhases(analysis.Of(f, facts))
+func dispatchPhases(f *analysis.Func) *ir.Func {
+	if !skipsBarriers(f.Func) {
+		return f.Func
+	}
+	phases := opt.SplitPhases(f)
 	roots := phases[0].Roots
 	state, next := roots[len(f.Roots)], roots[len(f.Roots)+1]
 	state.Written, state.Stable, next.Agreed = true, false, true
-	turned := ir.Rewrite(f, func(r *ir.Rewriter, body []*ir.Instr) int {
-		isFirst := r.OpConst(ir.Eq, rank(r.Builder, facts), 0)
+	dispatcher := ir.Rewrite(f.Func, func(r *ir.Rewriter, body []*ir.Instr) int {
+		isFirst := r.OpConst(ir.Eq, rank(r.Builder, f.Facts), 0)
 		r.Block(nil, func(end *ir.Instr) {
 			r.Loop([]*ir.Value{r.Int(0)}, func(phase []*ir.Value) []*ir.Value {
 				when(r.Builder, isFirst, func() {
@@ -52,8 +55,8 @@ func takeTurns(f *ir.Func, facts analysis.Facts) *ir.Func {
 		r.Return()
 		return len(body)
 	})
-	turned.Roots = roots
-	return turned
+	dispatcher.Roots = roots
+	return dispatcher
 }
 
 // runPhase copies a phase, which has the parameters of the function that is being built.

@@ -1,0 +1,105 @@
+// Package simt lowers a linked kernel to the form that GPUs run, in which each
+// thread of the device is one of the grid. Its passes make every decision, so that
+// an emitter only prints the Module that they leave.
+//
+// There are two stages. Prepare is done once for a kernel's facts. Lower is done
+// for each build, since launches differ in which checks they are proved to pass.
+//
+// The kernel never traps: a thread that fails says so in a Status, and returns.
+package simt
+
+import (
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/soften"
+	"github.com/throng/throng/internal/ir"
+)
+
+// warpSize is NVIDIA's. A target that has no Warps emulates those.
+const warpSize = 32
+
+// A Kernel is a linked kernel, made ready for a target. It is not safe for concurrent use.
+type Kernel struct {
+	*opt.Prover
+	// Emulated is the first use of float64, if the target has none.
+	Emulated *ir.Pos
+	// Axes is how many of the grid's axes it can tell apart.
+	Axes int
+
+	f        *ir.Func
+	pipeline *opt.Pipeline
+	target   Target
+}
+
+// Prepare fails if the target cannot run f. The kernel keeps the pipeline.
+func Prepare(p *opt.Pipeline, f *ir.Func, target Target) (*Kernel, error) {
+	if !target.Processor {
+		p.Facts.Warp = warpSize
+	}
+	f = p.Run(p.Run(f, opt.Specialise...), demoteAtomicsPass)
+	if !target.Atomic64 {
+		var err error
+		if f, err = soften.Atomic64(f); err != nil {
+			return nil, err
+		}
+		p.Show("soften-atomic64", f)
+	}
+	k := &Kernel{Prover: opt.NewProver(f, p.Facts), Axes: 1, f: f, pipeline: p, target: target}
+	if !target.Float64 {
+		k.Emulated = soften.Uses(f)
+	}
+	for in := range ir.All(f.Body) {
+		if in.Op == ir.ThreadID || in.Op == ir.GroupID {
+			k.Axes = max(k.Axes, int(in.Imm)+1)
+		}
+	}
+	return k, nil
+}
+
+// Options are what the launches of one build of a kernel have in common.
+type Options struct {
+	// Proved says which of the kernel's Checks are left out. Nil means none.
+	Proved []bool
+	// Axes is how many of the grid's axes may have a size other than 1.
+	Axes int
+	// Split lets the grid be run in pieces.
+	Split bool
+	// Follows lets it be queued behind a launch that may fail, and then do nothing.
+	Follows bool
+	// Slots gives, for each global root, the first that lies in the same block.
+	// Nil gives each an argument of its own.
+	Slots []int
+}
+
+// A lowering is the making of one Module.
+type lowering struct {
+	*Module
+	Options
+	Target
+	facts  analysis.Facts
+	proved map[*ir.Instr]bool
+	tables soften.Tables
+	// given has the roots that are the runtime's buffers, and not the program's data.
+	given map[*ir.Root]Buffer
+}
+
+// Lower returns one build of the kernel.
+func (k *Kernel) Lower(o Options) *Module {
+	l := k.newLowering(o)
+	l.Func = k.pipeline.Run(k.f, l.passes()...)
+	for i, callee := range l.Library {
+		l.Library[i] = opt.NewPipeline(analysis.NoFacts(callee), k.pipeline.Settings).Run(callee, l.selection()...)
+	}
+	return l.Module
+}
+
+func (k *Kernel) newLowering(o Options) *lowering {
+	l := &lowering{Module: new(Module), Options: o, Target: k.target, facts: k.pipeline.Facts, proved: map[*ir.Instr]bool{}, given: map[*ir.Root]Buffer{}}
+	for i, p := range o.Proved {
+		l.proved[k.Checks[i]] = p
+	}
+	for i := range k.f.Params {
+		l.Fields = append(l.Fields, Field{Kind: Param, Index: i})
+	}
+	return l
+}

@@ -1,0 +1,92 @@
+package simt
+
+// Ways round the Bugs that concern one instruction at a time. Most hide a value from the driver's optimiser.
+
+import "github.com/throng/throng/internal/ir"
+
+// opaque builds a constant that the driver's compiler cannot see.
+func opaque(b *ir.Builder, t ir.Type, c int64) *ir.Value {
+	v := b.Convert(ir.Opaque, ir.I32, b.Const(ir.I32, c))
+	if t == ir.I64 {
+		return b.Convert(ir.ZExt, t, v)
+	}
+	return v
+}
+
+// hidden returns v, joined to an opaque zero by an operation.
+func hidden(b *ir.Builder, op ir.Op, v *ir.Value) *ir.Value {
+	if v.Type.IsFloat() {
+		return b.Convert(ir.Bitcast, v.Type, hidden(b, op, b.Convert(ir.Bitcast, v.Type.Int(), v)))
+	}
+	return b.Op(op, v, opaque(b, v.Type, 0))
+}
+
+// hideFloats is for FoldsFloats. Hiding the operands in two ways also hides whether they are the same.
+func hideFloats(f *ir.Func) *ir.Func {
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		if !in.Op.Is(ir.Contractible) || in.Fast {
+			return false
+		}
+		r.Set(in.Result(), r.Op(in.Op, hidden(r.Builder, ir.Xor, r.Get(in.Args[0])), hidden(r.Builder, ir.Add, r.Get(in.Args[1]))))
+		return true
+	})
+}
+
+// hideLongs is for MiscomparesLongs.
+func hideLongs(f *ir.Func) *ir.Func {
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		if !in.Op.Is(ir.Ordering|ir.Extreme) || in.Op.Is(ir.Unsigned) || in.Args[0].Type != ir.I64 {
+			return false
+		}
+		r.Set(in.Result(), r.Op(in.Op, r.Get(in.Args[0]), hidden(r.Builder, ir.Xor, r.Get(in.Args[1]))))
+		return true
+	})
+}
+
+// hideBytes is for CrashesOnBytes.
+func hideBytes(f *ir.Func) *ir.Func {
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		if in.Op != ir.Load || in.Narrow == ir.Whole || in.Result().Type == ir.Bool {
+			return false
+		}
+		r.Set(in.Result(), hidden(r.Builder, ir.Xor, r.Value(ir.Load, in.Result().Type, in.Attrs, r.Get(in.Args[0]))))
+		return true
+	})
+}
+
+// convertMagnitudes is for MisroundsLongs.
+func convertMagnitudes(f *ir.Func) *ir.Func {
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		if in.Op != ir.SToF || in.Args[0].Type != ir.I64 || in.Result().Type != ir.F32 {
+			return false
+		}
+		x := r.Get(in.Args[0])
+		negative := r.OpConst(ir.LtS, x, 0)
+		magnitude := r.Convert(ir.UToF, ir.F32, r.Op(ir.Select, negative, r.Op(ir.Sub, r.Int(0), x), x))
+		r.Set(in.Result(), r.Op(ir.Select, negative, r.Op(ir.FNeg, magnitude), magnitude))
+		return true
+	})
+}
+
+// guardLoads is for RunsIdleLanes. It puts what a loop reads under a condition that
+// always holds: what two branches assign is a variable, which an idle lane leaves alone.
+func guardLoads(f *ir.Func) *ir.Func {
+	depth := 0
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		switch {
+		case in.Op == ir.Loop:
+			depth++
+			r.Copy(in)
+			depth--
+		case depth > 0 && in.Op.Is(ir.Reads):
+			types, always := ir.Types(in.Results), r.OpConst(ir.Ne, opaque(r.Builder, ir.I32, 1), 0)
+			r.SetAll(in.Results, r.Block(types, func(done *ir.Instr) {
+				r.If(always, func() { r.Br(done, r.Emit(in.Op, types, in.Attrs, r.GetAll(in.Args)...)...) })
+				r.Br(done, r.Zeros(types)...)
+			}))
+		default:
+			return false
+		}
+		return true
+	})
+}
