@@ -33,6 +33,7 @@ func (plainSource) Position(token.Pos) token.Position              { return toke
 func (plainSource) Flags(*ssa.Function) ir.Flags                   { return ir.Library }
 func (plainSource) IsStandard(pkg *types.Package) bool             { return pkg.Name() != "soft64" }
 func (plainSource) Initialiser(*types.Var) (ast.Expr, *types.Info) { return nil, nil }
+func (plainSource) CanRegister(*ssa.Global) bool                   { return false }
 func (plainSource) Functions() []*ssa.Function                     { return nil }
 
 // compileLibrary returns a function for each that soft64 exports.
@@ -139,7 +140,7 @@ func TestLibraryIsPlainIntegerCode(t *testing.T) {
 			switch op := in.Op; {
 			case in.Pos != nil:
 				t.Errorf("%s holds the position %s", name, in.Pos)
-			case op >= ir.Add && op <= ir.Mul, op >= ir.And && op <= ir.LeU, op >= ir.SExt && op <= ir.Wrap, op == ir.Select,
+			case op.Is(ir.Lanewise) && !op.Is(ir.Division) && !in.Args[0].Type.IsFloat() && !in.Result().Type.IsFloat(),
 				op == ir.Block, op == ir.If, op == ir.Br, op == ir.Return && in == f.Body[len(f.Body)-1]:
 			default:
 				t.Errorf("%s holds %s", name, op)
