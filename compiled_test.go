@@ -30,6 +30,7 @@ func TestCompiled(t *testing.T) {
 }
 
 func testRecompiles(t *testing.T) {
+	throngtest.NeedFull(t)
 	t.Setenv("THRONG_CACHE", filepath.Join(t.TempDir(), "cache")) // Stats leaves out what is cached
 	dev := open(t, "cpu")
 	run := func(n, scale, bias int, factor float64) {
@@ -57,6 +58,7 @@ func testRecompiles(t *testing.T) {
 }
 
 func testHugeGrid(t *testing.T) {
+	throngtest.NeedFull(t)
 	const step = 1 << 20
 	n := math.MaxUint32 + 3*step
 	marks := make([]int, n/step+1)
@@ -74,6 +76,7 @@ func testHugeGrid(t *testing.T) {
 
 // Output that is larger than the cache goes round it, from wherever it is aligned.
 func testHugeOutput(t *testing.T) {
+	throngtest.NeedFull(t)
 	const n = 20<<20 + 13
 	dev, ints, floats := open(t, "cpu"), make([]int32, n+8), make([]float64, n+8)
 	for _, skew := range []int{0, 3} {
@@ -91,6 +94,7 @@ func testHugeOutput(t *testing.T) {
 }
 
 func testPrintOverflow(t *testing.T) {
+	throngtest.NeedFull(t)
 	var output, log bytes.Buffer
 	dev := open(t, "cpu", throng.WithOutput(&output), throng.WithLogger(slog.New(slog.NewTextHandler(&log, nil))))
 	const threads, n = 10, 4_000_000
@@ -122,6 +126,7 @@ func testPrintOverflow(t *testing.T) {
 
 // The manual promises this many.
 func testPromisedPrints(t *testing.T) {
+	throngtest.NeedFull(t)
 	const n = 600_000
 	var output bytes.Buffer
 	err := open(t, "cpu", throng.WithOutput(&output)).For(n, func(i int) { fmt.Println(i, float32(i%2)) })

@@ -2,22 +2,29 @@ package throng_test
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"math/big"
 	"reflect"
 	"testing"
 
 	"github.com/throng/throng"
+
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 type celsius float32
 
 func TestConvert(t *testing.T) {
-	onEachDevice(t, map[string]func(*testing.T, *throng.Device){
+	tests := map[string]func(*testing.T, *throng.Device){
 		"int": testConvert[int], "int8": testConvert[int8], "int16": testConvert[int16], "int32": testConvert[int32], "int64": testConvert[int64],
 		"uint": testConvert[uint], "uint8": testConvert[uint8], "uint16": testConvert[uint16], "uint32": testConvert[uint32], "uint64": testConvert[uint64],
 		"uintptr": testConvert[uintptr], "float32": testConvert[float32], "float64": testConvert[float64], "celsius": testConvert[celsius],
-	})
+	}
+	if throngtest.Compiled && !throngtest.Full() {
+		maps.DeleteFunc(tests, func(name string, _ func(*testing.T, *throng.Device)) bool { return name != "uint8" })
+	}
+	onEachDevice(t, tests)
 }
 
 // boundaries returns the values of T at and around the ends of every type.

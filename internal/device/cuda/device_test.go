@@ -15,6 +15,8 @@ import (
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/device/gpu"
 	"github.com/throng/throng/internal/sys/dl"
+
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 // addSource adds a number to the bytes that the grid covers.
@@ -261,6 +263,7 @@ func TestLostDevice(t *testing.T) {
 
 // The stand-in fails the test if anything leaks.
 func TestEachCallFails(t *testing.T) {
+	throngtest.NeedFull(t)
 	cubin := addBinary(t)
 	session := func(m *machine, binary []byte) error {
 		if m.err != nil {

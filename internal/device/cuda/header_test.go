@@ -15,6 +15,8 @@ import (
 	"github.com/throng/throng/internal/compile/simt"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
+
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 // emitted returns the source of a kernel for one group. Its root $0 is global, and $1 shared.
@@ -94,6 +96,7 @@ func TestAtomicAddKeepsDenormals(t *testing.T) {
 
 // Left to itself, NVRTC compiles only the first trip of this loop, whose second exit is never taken.
 func TestCounterLeavesBound(t *testing.T) {
+	throngtest.NeedFull(t)
 	source := emitted(t, 1, `
 		%n:i32 = load 0:i64 $0
 		%bound:i32 = add %n 1:i32

@@ -10,9 +10,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 func TestAgainstHandWritten(t *testing.T) {
+	throngtest.NeedFull(t)
 	const most = 1.15
 	_, sources := onStandins(t, "run", "./internal/device/cuda/testdata/peers")
 	// multiplies is how many a thread does in one trip of its loop.

@@ -75,6 +75,7 @@ func (n node) disown(t *testing.T, cmd *exec.Cmd) {
 }
 
 func TestRanks(t *testing.T) {
+	throngtest.NeedFull(t)
 	n := newNode(t)
 	for _, c := range []struct{ env, selector, want, says string }{
 		{"", "auto", "cuda:0", ""},

@@ -20,16 +20,18 @@ var (
 // The suite runs on the stand-in, through the whole runtime. Then the source of
 // every kernel that it built is checked.
 func TestConformance(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds every kernel of the suite")
+	pattern := "^TestConformance$/^metal:0$"
+	if *cases != "" {
+		pattern += "/(" + *cases + ")"
 	}
 	library, dump := buildStandIn(t), t.TempDir()
 	cmd := exec.CommandContext(t.Context(), "go", "tool", "throng", "test", "-tags=metalstandin", "-count=1", "-v", "-timeout=30m",
 		// The command keeps its own cache.
 		"-exec=env 'THRONG_CACHE="+filepath.Join(t.TempDir(), "cache")+"'",
-		"-run=^TestConformance$/^metal:0$/("+*cases+")", "./internal/testing/conformance")
+		"-vet=off", "-run="+pattern, "./internal/testing/conformance")
 	cmd.Dir = throngtest.Root(t)
-	cmd.Env = append(os.Environ(), "THRONG_METAL_STANDIN="+library, "THRONG_DUMP="+dump)
+	cmd.Env = append(os.Environ(), "THRONG_METAL_STANDIN="+library, "THRONG_DUMP="+dump,
+		"OCL_ICD_VENDORS="+t.TempDir()) // or each OpenCL device would take its self-test
 	if *flush {
 		cmd.Env = append(cmd.Env, "THRONG_METAL_STANDIN_FLUSH=1")
 	}

@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/throng/throng"
@@ -17,11 +18,7 @@ func TestConformance(t *testing.T) {
 			continue
 		}
 		compiled = compiled || info.Backend != "host" && info.Backend != "check"
-		cases := Cases()
-		if info.Backend == "opencl" && !info.GPU {
-			cases = sample()
-		}
-		t.Run(info.ID, func(t *testing.T) { testDevice(t, info.ID, cases) })
+		t.Run(info.ID, func(t *testing.T) { testDevice(t, info.ID) })
 	}
 	if throngtest.Compiled && !compiled {
 		throngtest.NeedCompiler(t)
@@ -30,7 +27,7 @@ func TestConformance(t *testing.T) {
 	throngtest.Rerun(t)
 }
 
-func testDevice(t *testing.T, id string, cases []Case) {
+func testDevice(t *testing.T, id string) {
 	dev, err := throng.Open(id)
 	if err != nil {
 		t.Fatal(err)
@@ -43,7 +40,7 @@ func testDevice(t *testing.T, id string, cases []Case) {
 	if got := dev.Info().ID; got != id {
 		t.Fatalf("opened %s instead; unset THRONG_OFFLOAD", got)
 	}
-	for _, c := range cases {
+	for _, c := range casesFor(dev.Info().Backend) {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
 			if err := c.Run(dev); errors.Is(err, ErrNotApplicable) {
@@ -63,9 +60,9 @@ func TestNamesAreDistinct(t *testing.T) {
 		}
 		seen[c.Name] = true
 	}
-	for _, name := range needDenormals {
+	for _, name := range slices.Concat(needDenormals, wideSample) {
 		if !seen[name] {
-			t.Errorf("%s is exempted, but is no case", name)
+			t.Errorf("%s is exempted or sampled, but is no case", name)
 		}
 	}
 }

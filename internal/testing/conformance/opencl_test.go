@@ -4,13 +4,10 @@ package conformance
 
 import (
 	"errors"
-	"flag"
-	"hash/crc32"
 	"math"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -18,17 +15,6 @@ import (
 	"github.com/throng/throng/f32"
 	"github.com/throng/throng/internal/testing/throngtest"
 )
-
-var allCases = flag.Bool("opencl.all", false, "run every case on OpenCL drivers for the processor, which compile slowly, and not a sample")
-
-// sample returns the cases that meet a driver's known faults, share memory or
-// move it, and a fixed tenth of the others.
-func sample() []Case {
-	always := regexp.MustCompile(`^(Group|Atomic|Mapp|Stream|PrintOrder|Float32Exact|MathRounding|FloatIdentities|IntToFloat|SwitchInsideLoop|SearchKeepsItsFind|WidenedComparisons)`)
-	return slices.DeleteFunc(Cases(), func(c Case) bool {
-		return !*allCases && !always.MatchString(c.Name) && crc32.ChecksumIEEE([]byte(c.Name))%10 != 0
-	})
-}
 
 // TestConformance covers PoCL, which the system's loader offers by itself.
 func TestOpenCL(t *testing.T) {
@@ -39,7 +25,8 @@ func TestOpenCL(t *testing.T) {
 	}
 	for _, d := range []throngtest.Driver{throngtest.Rusticl, throngtest.Oclgrind} {
 		t.Run(d.Name(), func(t *testing.T) {
-			stderr := throngtest.WithOpenCL(t, func() { testDevice(t, open(t, d.Selector).Info().ID, sample()) }, d)
+			t.Parallel() // Oclgrind uses only one core
+			stderr := throngtest.WithOpenCL(t, func() { testDevice(t, open(t, d.Selector).Info().ID) }, d)
 			if throngtest.Reported(stderr) {
 				t.Errorf("Oclgrind reports:\n%.10000s", stderr)
 			}
@@ -67,6 +54,7 @@ func open(t *testing.T, selector string) *throng.Device {
 
 // Oclgrind's silence about the suite means something only if it can speak.
 func testFaultsAreReported(t *testing.T) {
+	throngtest.NeedFull(t)
 	out := make([]int, 64)
 	racy := func(i int) { out[i/2] = i }
 	//throng:unsafe
@@ -86,6 +74,7 @@ func testFaultsAreReported(t *testing.T) {
 }
 
 func testOldDriver(t *testing.T) {
+	throngtest.NeedFull(t)
 	throngtest.WithOpenCL(t, func() {
 		if info := open(t, "opencl").Info(); !strings.Contains(info.Version, "PoCL") {
 			t.Errorf("opencl gives %+v", info)
@@ -101,6 +90,7 @@ func testOldDriver(t *testing.T) {
 
 // Whatever the length of a loop, a launch gives the right answer or says why not.
 func testCutLoop(t *testing.T) {
+	throngtest.NeedFull(t)
 	throngtest.WithOpenCL(t, func() {
 		dev := open(t, throngtest.Rusticl.Selector)
 		for _, steps := range []int{1 << 20, 65537, 65536, 65535, 65534, 65533, 65532, 65531, 65530, 60000, 5} {
@@ -141,6 +131,7 @@ func testCutLoop(t *testing.T) {
 }
 
 func testNoDouble(t *testing.T) {
+	throngtest.NeedFull(t)
 	throngtest.WithOpenCL(t, func() {
 		dev := open(t, throngtest.PoCL.Selector)
 		x, n := []float32{0.5, 2}, []int32{0, 0}
