@@ -20,7 +20,7 @@ func FoldRanges(info *types.Info) {
 		x := info.Types[loop.X]
 		if length, ok := arrayLength(x.Type); ok && !callsOrReceives(info, loop.X) {
 			x.Type, x.Value = types.Typ[types.Int], constant.MakeInt64(length)
-			info.Types[loop.X] = x
+			info.Types[loop.X], info.Types[ast.Unparen(loop.X)] = x, x
 		}
 	}
 }

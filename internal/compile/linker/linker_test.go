@@ -22,7 +22,7 @@ import (
 
 func init() { opt.Strict = true }
 
-type list struct{ next *list }
+type list struct{ Next *list }
 
 var variables = map[string]reflect.Type{
 	"p.n": reflect.TypeFor[int](), "p.ints": reflect.TypeFor[[]int](), "p.more": reflect.TypeFor[[]int](),

@@ -9,7 +9,7 @@ import (
 )
 
 func TestFindsWhatIsPutInInterfaces(t *testing.T) {
-	type local struct{ a, b int16 }
+	type local struct{ A, B int16 }
 	for _, v := range []any{local{}, &local{}, []local{}, [3]local{}, (*interface{ rare() })(nil), struct{ c local }{}} {
 		_, _ = fmt.Fprint(io.Discard, v)
 		want := reflect.TypeOf(v)

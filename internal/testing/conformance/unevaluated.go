@@ -43,7 +43,7 @@ func rangeUnevaluated(r *oracle.Run) {
 		for k := range *record.pointer {
 			sums[3] += k
 		}
-		for sums[4] = range rows[7/(i-i)] {
+		for sums[4] = range rows[7/i] {
 		}
 		for k := range [6]int(short) {
 			sums[5] += k

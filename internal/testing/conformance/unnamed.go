@@ -17,6 +17,7 @@ func unnamedCases() []Case {
 
 type phantom[T any] struct{}
 
+//nolint:unused // only its spelling matters
 type embedsOddly = struct {
 	int
 	error
@@ -35,7 +36,7 @@ func lookalikes() [15]any {
 		})(nil),
 		[]interface{ Area() int }(nil), []interface{ Size() int }(nil), (*struct{ f interface{ Area() int } })(nil),
 		struct{ A int }{}, struct {
-			A int `json:"a,{b}"`
+			A int `note:"a,{b}"`
 		}{},
 		embedsOddly{}, phantom[embedsOddly]{}, phantom[struct{ a int }]{}, phantom[struct{ b int }]{}, phantom[interface{ shift(int) int }]{},
 	}
