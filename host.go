@@ -12,7 +12,7 @@ import (
 	"github.com/throng/throng/internal/sys/bound"
 )
 
-// runOnHost runs a launch for a stream, which is 0 for the device's own calls. Its interrupt may be nil.
+// runOnHost runs a launch for a stream, which is 0 for the device's own calls.
 func (d *Device) runOnHost(interrupt context.Context, shape *driver.Shape, b *body, stream uint64) error {
 	h := hostLaunches.Get().(*hostLaunch)
 	h.for1, h.for2, h.for3 = bound.Unwrap(b.for1), bound.Unwrap(b.for2), bound.Unwrap(b.for3)

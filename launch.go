@@ -1,6 +1,7 @@
 package throng
 
 import (
+	"context"
 	"errors"
 	"reflect"
 
@@ -71,7 +72,7 @@ func (d *Device) submit(g *Grid, b *body) error {
 	case shape.Size[0] == 0:
 		return err
 	case d.compiled == nil:
-		return publicError(d.runOnHost(nil, &shape, b, 0))
+		return publicError(d.runOnHost(context.Background(), &shape, b, 0))
 	}
 	return publicError(d.compiled.launch(shape, *b))
 }

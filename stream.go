@@ -91,8 +91,9 @@ func (s *Stream) submit(g Grid, b body) error {
 		case shape.Size[0] == 0:
 			return stream.Func(func() error { return nil }), false, err
 		case s.compiled == nil:
+			interrupt := cmp.Or(s.interrupt, context.Background())
 			shape, b := shape, b // only these copies escape
-			return stream.Func(func() error { return s.device.runOnHost(s.interrupt, &shape, &b, s.jobs.ID) }), true, nil
+			return stream.Func(func() error { return s.device.runOnHost(interrupt, &shape, &b, s.jobs.ID) }), true, nil
 		}
 		return s.compiled.prepare(shape, b, s.jobs.ID)
 	})

@@ -63,7 +63,7 @@ type worker struct {
 }
 
 // Run runs every thread of a non-empty grid. A thread's failure is a *driver.Panic.
-// Unless interrupt is nil, cancelling it ends the launch between threads.
+// Cancelling interrupt ends the launch between threads.
 // The kernel is any number that tells kernels apart, to guess how long one takes.
 func (l *Launcher) Run(interrupt context.Context, shape *driver.Shape, body Body, kernel uintptr) error {
 	if l.start = now(); l.start < 0 {
@@ -101,7 +101,7 @@ func (l *Launcher) prepare(shape *driver.Shape, body Body) {
 }
 
 func (l *Launcher) run(interrupt context.Context) error {
-	if interrupt != nil {
+	if interrupt.Done() != nil {
 		l.runUntil(interrupt)
 	} else {
 		l.runToEnd()

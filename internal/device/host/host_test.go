@@ -26,7 +26,7 @@ func (f eachThread) Row(c *Cursor) {
 
 func (l *Launcher) runExpecting(v verdict, size [3]int, f eachThread) error {
 	historyOf(1, int64(size[0]*size[1]*size[2])).set(v)
-	return l.Run(nil, &driver.Shape{Size: size}, f, 1) //nolint:staticcheck // nil means that there is no interrupt
+	return l.Run(context.Background(), &driver.Shape{Size: size}, f, 1)
 }
 
 var verdicts = []verdict{unknown, short, onceLong, long}
@@ -123,8 +123,8 @@ func TestShortLaunchIsAlone(t *testing.T) {
 	l, shape, nothing := new(Launcher), &driver.Shape{Size: [3]int{16, 1, 1}}, eachThread(func([3]int) {})
 	historyOf(2, 16).set(long)
 	if got := testing.AllocsPerRun(1000, func() {
-		runtime.GOMAXPROCS(4)             // AllocsPerRun sets 1, and restores what was there
-		_ = l.Run(nil, shape, nothing, 2) //nolint:staticcheck // as above
+		runtime.GOMAXPROCS(4) // AllocsPerRun sets 1, and restores what was there
+		_ = l.Run(context.Background(), shape, nothing, 2)
 	}); got != 0 {
 		t.Errorf("a launch makes %v allocations", got)
 	}

@@ -65,6 +65,7 @@ func math32Groups() []group32 {
 		}},
 		{"Float32Trigonometric", []func32{
 			{"Sin", 2, func(x, _ float32, _ int) float32 { return float32(math.Sin(float64(x))) }},
+			{"Sincos", 2, func(x, _ float32, _ int) float32 { _, cos := math.Sincos(float64(x)); return float32(cos) }},
 			{"Cos", 2, func(x, _ float32, _ int) float32 { return float32(math.Cos(float64(x))) }},
 			{"Tan", 4, func(x, _ float32, _ int) float32 { return float32(math.Tan(float64(x))) }},
 			{"Asin", 3, func(x, _ float32, _ int) float32 { return float32(math.Asin(float64(x))) }},
