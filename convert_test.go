@@ -2,7 +2,6 @@ package throng_test
 
 import (
 	"errors"
-	"maps"
 	"math"
 	"math/big"
 	"reflect"
@@ -21,8 +20,9 @@ func TestConvert(t *testing.T) {
 		"uint": testConvert[uint], "uint8": testConvert[uint8], "uint16": testConvert[uint16], "uint32": testConvert[uint32], "uint64": testConvert[uint64],
 		"uintptr": testConvert[uintptr], "float32": testConvert[float32], "float64": testConvert[float64], "celsius": testConvert[celsius],
 	}
-	if throngtest.Compiled && !throngtest.Full() {
-		maps.DeleteFunc(tests, func(name string, _ func(*testing.T, *throng.Device)) bool { return name != "uint8" })
+	if !throngtest.Compiled && !throngtest.Full() {
+		onDevice(t, "host", tests)
+		return
 	}
 	onEachDevice(t, tests)
 }

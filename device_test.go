@@ -34,10 +34,14 @@ func onEachDevice(t *testing.T, tests map[string]func(*testing.T, *throng.Device
 	if throngtest.Compiled {
 		selector = "cpu"
 	}
+	onDevice(t, selector, tests)
+	throngtest.Rerun(t)
+}
+
+func onDevice(t *testing.T, selector string, tests map[string]func(*testing.T, *throng.Device)) {
 	for name, test := range tests {
 		t.Run(selector+"/"+name, func(t *testing.T) { test(t, open(t, selector)) })
 	}
-	throngtest.Rerun(t)
 }
 
 func TestDevices(t *testing.T) {

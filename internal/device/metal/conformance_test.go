@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/throng/throng/internal/device/gpu"
 	"github.com/throng/throng/internal/testing/throngtest"
 )
 
@@ -17,12 +18,31 @@ var (
 	flush = flag.Bool("metal.flush", false, "have the stand-in flush float32 denormals, as Apple's GPUs do")
 )
 
+// The known-answer test takes one kernel all the way from IR, without a build by the throng command.
+func TestEmittedKernel(t *testing.T) {
+	dump := t.TempDir()
+	t.Setenv("THRONG_DUMP", dump)
+	t.Setenv("THRONG_CACHE", filepath.Join(t.TempDir(), "cache"))
+	c := discover(newMac(t).paths)[0]
+	c.Identity += dump // so that no earlier pass counts
+	if err := gpu.SelfTest(c); err != nil {
+		t.Fatal(err)
+	}
+	files, _ := filepath.Glob(filepath.Join(dump, "*.metal"))
+	if len(files) != 1 {
+		t.Fatalf("the dump is %q", files)
+	}
+	checkSources(t, files)
+}
+
 // The suite runs on the stand-in, through the whole runtime. Then the source of
 // every kernel that it built is checked.
 func TestConformance(t *testing.T) {
 	pattern := "^TestConformance$/^metal:0$"
 	if *cases != "" {
 		pattern += "/(" + *cases + ")"
+	} else {
+		throngtest.NeedFull(t)
 	}
 	library, dump := buildStandIn(t), t.TempDir()
 	cmd := exec.CommandContext(t.Context(), "go", "tool", "throng", "test", "-tags=metalstandin", "-count=1", "-v", "-timeout=30m",
@@ -51,6 +71,10 @@ func TestConformance(t *testing.T) {
 		t.Errorf("the suite did not pass: %v", err)
 	}
 
+	checkSources(t, files)
+}
+
+func checkSources(t *testing.T, files []string) {
 	t.Run("lint", func(t *testing.T) {
 		t.Parallel()
 		for _, file := range files {

@@ -80,6 +80,7 @@ func (l *layer) pass(f function, args []uintptr) uintptr {
 
 // This uses Oclgrind, which builds a kernel in a hundredth of PoCL's time.
 func TestEachCallFails(t *testing.T) {
+	throngtest.NeedFull(t)
 	throngtest.WithOpenCL(t, func() {
 		l := newLayer(t)
 		if err := exercise(discover(l.api)[0]); err != nil || len(l.live) > 0 {
@@ -115,6 +116,7 @@ func TestEachCallFails(t *testing.T) {
 }
 
 func TestCommandFails(t *testing.T) {
+	throngtest.NeedFull(t)
 	throngtest.WithOpenCL(t, func() {
 		l := newLayer(t)
 		// The layer cannot change a result, so it points the driver elsewhere and answers itself.

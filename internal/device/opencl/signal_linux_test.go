@@ -23,6 +23,7 @@ func handlers(t *testing.T) (all [32]uintptr) {
 }
 
 func TestSignalHandlersSurvive(t *testing.T) {
+	throngtest.NeedFull(t)
 	// Without its own handler, PoCL installs LLVM's later.
 	for _, own := range []string{"1", "0"} {
 		t.Run("POCL_SIGFPE_HANDLER="+own, func(t *testing.T) {
