@@ -57,3 +57,22 @@ func TestCodeIsNotCutForADeadRefusal(t *testing.T) {
 		t.Errorf("the kernel has %d of its 256 products", got)
 	}
 }
+
+// Every call can reach both functions, so the kernel is too large long before any is found to recurse.
+func TestExplosiveRecursionIsCalledRecursion(t *testing.T) {
+	var body strings.Builder
+	for i := range 12 {
+		fmt.Fprintf(&body, "%%at%d:ptr = index %%funcs %%%[1]d #8\n%%f%[1]d:ptr = load %%at%[1]d\n%%%d:i64 = invoke %%f%[1]d %%%[1]d \"()\"\n", i, i+1)
+	}
+	function := func(name, result, returned string) *ir.Func {
+		const text = "func %q (%%0:i64) %s %[1]q @\"p.go\":1:1 {\n%%funcs:ptr = var \"p.funcs\"\n%[3]sreturn %s\n}"
+		return irtest.Parse(t, fmt.Sprintf(text, name, result, &body, returned))
+	}
+	l := newLinker(request(t, function("p.k", "", ""), function("p.double", "i64", "%12"), function("p.negate", "i64", "%12")), firstBudgets)
+	if _, err := l.link(); err == nil || !strings.Contains(err.Error(), "calls itself") {
+		t.Errorf("got %v, want a refusal of recursion", err)
+	}
+	if inlined := firstBudgets.kernel - l.budgets[0].left; inlined > maxInlined/3 {
+		t.Errorf("inlined %d instructions", inlined)
+	}
+}

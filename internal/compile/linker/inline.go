@@ -203,7 +203,7 @@ func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 	if l.Program.Float32[callee.Name] != "" && !l.precisionChosen {
 		return b.Emit(ir.Call, callee.Results, ir.Attrs{Sym: callee.Name}, args...)
 	}
-	if b.Emitted() > maxInlined {
+	if b.Emitted() > l.allowance(maxInlined) {
 		l.tooLarge = true
 		l.refuseSize(b.Pos)
 		return b.Zeros(callee.Results)

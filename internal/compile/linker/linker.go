@@ -168,7 +168,7 @@ func (l *linker) link() (*Kernel, error) {
 			if l.tooLarge || l.Abandon != nil && l.Abandon() {
 				return nil, l.refusals
 			}
-			if f = opt.Clean(f); ir.Count(f.Body, maxSimplified) == maxSimplified {
+			if f = opt.Clean(f); ir.Count(f.Body, maxSimplified+1) > l.allowance(maxSimplified) {
 				l.refuseSize(nil)
 				return nil, l.refusals
 			}
@@ -199,6 +199,15 @@ func (l *linker) link() (*Kernel, error) {
 	f.Name, f.Origin = l.kernel.Origin.Name, l.kernel.Origin
 	l.kernel.Func = f
 	return l.kernel, nil
+}
+
+// allowance returns a limit on the way to MaxOperations. It is less for a kernel that
+// seems to recurse, since each round of dispatch multiplies that.
+func (l *linker) allowance(limit int) int {
+	if l.reentered != nil {
+		return limit / (maxSimplified / MaxOperations)
+	}
+	return limit
 }
 
 // entry builds a kernel that calls the launch's body.
