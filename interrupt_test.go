@@ -22,10 +22,8 @@ func TestStopping(t *testing.T) {
 	}
 	for _, selector := range selectors {
 		t.Run(selector+"/Failure", func(t *testing.T) { testFailureEndsLaunch(t, open(t, selector)) })
-		if selector != "cpu" {
-			t.Run(selector+"/Grid", func(t *testing.T) { testInterruptedGrid(t, open(t, selector, throng.WithInterrupts())) })
-		}
-		if selector == "check" {
+		t.Run(selector+"/Grid", func(t *testing.T) { testInterruptedGrid(t, open(t, selector, throng.WithInterrupts())) })
+		if selector == "check" || selector == "cpu" {
 			t.Run(selector+"/Loop", func(t *testing.T) { testInterruptedLoop(t, open(t, selector, throng.WithInterrupts())) })
 		}
 	}

@@ -133,6 +133,15 @@ func fused(a operands) int64 {
 	return a.round(sum)
 }
 
+func unsignedHighProduct(a operands) int64 {
+	high, _ := bits.Mul64(a.ux()<<(64-a.from.Bits()), a.uy())
+	return int64(high)
+}
+
+func highProduct(a operands) int64 {
+	return unsignedHighProduct(a) - pick(a.x < 0, a.y, 0) - pick(a.y < 0, a.x, 0)
+}
+
 func dotHalves(a operands) int64 {
 	return I16.Normalise(a.x)*I16.Normalise(a.y) + I16.Normalise(a.x>>16)*I16.Normalise(a.y>>16)
 }

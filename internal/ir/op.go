@@ -136,6 +136,8 @@ const (
 	Greater   // likewise
 	MulLowS   // the product of the low halves
 	MulLowU   // likewise, without sign
+	MulHighS  // the high half of the full product
+	MulHighU  // likewise, without sign
 	DotHalves // the product of the low halves plus that of the high ones, with signs
 
 	// Only in vector code, where addresses are pointers again.
@@ -153,7 +155,7 @@ const (
 	LoadMasked  // touches only the memory of true lanes; the others get any value
 	LoadPage    // may read past the object, within its page, and gives any value there
 	LoadStrided // each lane Imm bytes past the one before
-	Gather      // each lane at its index times Imm
+	Gather      // each lane at its index times Imm; Sym may be Nearby
 	StoreMasked // touches only the memory of true lanes
 	StoreStream // at an aligned address, and round the cache; other threads see it after a Fence
 	Fence
@@ -308,6 +310,8 @@ var ops = [numOps]opInfo{
 	Greater:   lanewise("greater", "FF>F", lockstep, FloatArith, func(a operands) int64 { return pick(a.fx() > a.fy(), a.x, a.y) }),
 	MulLowS:   lanewise("mullows", "ll>l", lockstep, Commutative, func(a operands) int64 { return int64(int32(a.x)) * int64(int32(a.y)) }),
 	MulLowU:   lanewise("mullowu", "ll>l", lockstep, Unsigned|Commutative, func(a operands) int64 { return int64(uint32(a.x)) * int64(uint32(a.y)) }),
+	MulHighS:  lanewise("mulhighs", "II>I", lockstep, Commutative, highProduct),
+	MulHighU:  lanewise("mulhighu", "II>I", lockstep, Unsigned|Commutative, unsignedHighProduct),
 	DotHalves: lanewise("dothalves", "ww>w", lockstep, Commutative, dotHalves),
 
 	Splat:       instr("splat", "?>v", pure, VectorForm, 0),

@@ -42,6 +42,9 @@ func Replace(f *Func, replace func(r *Rewriter, in *Instr) bool) *Func {
 	})
 }
 
+// Copy returns a function that shares no instruction with f.
+func Copy(f *Func) *Func { return Rewrite(f, func(*Rewriter, []*Instr) int { return 0 }) }
+
 // Get returns the copy of a value.
 func (r *Rewriter) Get(old *Value) *Value {
 	if old.IsConst {

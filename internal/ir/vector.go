@@ -10,6 +10,9 @@ import (
 // ZeroLane in a Permute's pattern stands for no lane of its operands, and gives zero.
 const ZeroLane = -1
 
+// Nearby marks a Gather whose indices are often consecutive, or almost.
+const Nearby = "nearby"
+
 // Pattern returns, for each lane of a Permute's result, its place among the lanes of both operands.
 func (in *Instr) Pattern() (lanes []int) {
 	for word := range strings.FieldsSeq(in.Sym) {
@@ -55,6 +58,42 @@ func (b *Builder) Cast(elem Type, x *Value) *Value {
 	return b.Convert(Bitcast, x.Type.As(elem), x)
 }
 
+// Any reports whether a lane of a mask is true.
+func (b *Builder) Any(mask *Value) *Value { return b.Convert(Any, Bool, mask) }
+
+// Extract returns a lane of a vector.
+func (b *Builder) Extract(v, lane *Value) *Value {
+	return b.Value(Extract, v.Type.Elem(), Attrs{}, v, lane)
+}
+
+// Spill puts vectors end to end in memory, for Extract.
+func (b *Builder) Spill(parts ...*Value) *Value {
+	t := parts[0].Type
+	return b.Value(Spill, t.Times(t.Lanes()*len(parts)), Attrs{}, parts...)
+}
+
+// Half returns the low (0) or high (1) lanes of a vector.
+func (b *Builder) Half(v *Value, which int) *Value {
+	return b.Value(Half, v.Type.Times(v.Type.Lanes()/2), Attrs{Imm: int64(which)}, v)
+}
+
+// Concat returns the lanes of two vectors.
+func (b *Builder) Concat(low, high *Value) *Value {
+	return b.Value(Concat, low.Type.Times(2*low.Type.Lanes()), Attrs{}, low, high)
+}
+
+// CountFits reports whether a shift's count is plainly below the width, so that it need not be reduced.
+func (in *Instr) CountFits() bool {
+	count := in.Args[1]
+	if count.Op() == Splat {
+		count = count.Arg(0)
+	}
+	if count.Op() == And {
+		count = count.Arg(1)
+	}
+	return count.IsConst && count.Unsigned() < uint64(count.Type.Bits())
+}
+
 // isPlain reports whether t is one of the types of Go's own values, for which fold's rules are written.
 func isPlain(t Type) bool { return !t.IsVector() && !t.IsMask() && t != I8 && t != I16 }
 
@@ -84,12 +123,20 @@ func (b *Builder) foldVector(op Op, t Type, attrs Attrs, args []*Value) *Value {
 		return x.Arg(0)
 	case op == Bitcast && x.Is(0):
 		return b.Const(t, 0)
+	case op == Bitcast && x.IsConst && t.Bits() == 2*x.Type.Bits():
+		return b.Const(t, x.Bits<<x.Type.Bits()|int64(x.Unsigned()))
+	case op == Bitcast && x.IsConst && 2*t.Bits() == x.Type.Bits() && x.Bits>>t.Bits() == t.Normalise(x.Bits):
+		return b.Const(t, x.Bits)
 	case op == Bitcast && x.Op() == Bitcast:
 		return b.Cast(t, x.Arg(0))
 	case op == Select && (x.Is(0) || args[1] == y):
 		return y
 	case op == Select && x.IsConst:
 		return args[1]
+	case op == Select && x.Op() == Not:
+		return b.Op(Select, x.Arg(0), y, args[1])
+	case (op == MulLowS || op == MulLowU) && y.IsConst && int32(y.Bits) == 0:
+		return b.Const(t, 0)
 	case !op.Is(IntBinary) || op.Is(Division|Extreme):
 	case op == And && y.Is(0), op == Mul && y.Is(0), op == Or && y.Is(ones):
 		return y

@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/throng/throng/internal/compile/analysis"
-	"github.com/throng/throng/internal/compile/emit/simd"
 	"github.com/throng/throng/internal/compile/linker"
+	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/compile/soften"
+	"github.com/throng/throng/internal/compile/vector/plan"
+	"github.com/throng/throng/internal/compile/vector/target"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -54,9 +56,9 @@ func (k kernel) costs() []*cost {
 		at(check).gpuChecks++
 	}
 	unseen := boundsChecks(k.f)
-	for _, phase := range simd.Usual(k.f, k.facts) {
-		shapes := analysis.FindUniformity(phase)
-		for in := range ir.All(phase.Body) {
+	for _, phase := range plan.New(k.f, target.Native(), opt.NewPipeline(k.facts, opt.Settings{})).Phases {
+		shapes := analysis.FindUniformity(phase.Usual().Func)
+		for in := range ir.All(phase.Usual().Body) {
 			switch {
 			case (in.Op == ir.Check || in.Op == ir.Guard) && unseen[in.Pos] != nil:
 				at(in).cpuChecks++

@@ -5,11 +5,13 @@ package frontend
 import (
 	"fmt"
 
+	"github.com/throng/throng/internal/compile/emit/c"
 	"github.com/throng/throng/internal/compile/emit/cfamily"
-	"github.com/throng/throng/internal/compile/emit/simd"
 	"github.com/throng/throng/internal/compile/linker"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/compile/simt"
+	"github.com/throng/throng/internal/compile/vector"
+	"github.com/throng/throng/internal/compile/vector/target"
 )
 
 // A Target is a language that kernels can be emitted in.
@@ -24,15 +26,16 @@ func init() {
 	}
 }
 
-func emit(k *linker.Kernel, target string) (string, error) {
-	switch target {
+func emit(k *linker.Kernel, language string) (string, error) {
+	switch language {
 	case "ir":
 		return k.Func.String(), nil
 	case "cpu":
-		return simd.Emit(k.Func, k.TypicalFacts(), simd.Native()).Source, nil
+		m := vector.Compile(k.Func, target.Native(), opt.NewPipeline(k.TypicalFacts(), opt.Settings{}))
+		return c.Print(m.Name, m.Funcs, m.Target.ISA), nil
 	}
 	for _, d := range cfamily.Dialects {
-		if d.Name == target {
+		if d.Name == language {
 			prepared, err := simt.Prepare(opt.NewPipeline(k.TypicalFacts(), opt.Settings{}), k.Func, d.Target)
 			if err != nil {
 				return "", err
@@ -40,5 +43,5 @@ func emit(k *linker.Kernel, target string) (string, error) {
 			return d.Emit(prepared.Lower(simt.Options{Axes: prepared.Axes})), nil
 		}
 	}
-	return "", fmt.Errorf("unknown target %q", target)
+	return "", fmt.Errorf("unknown target %q", language)
 }

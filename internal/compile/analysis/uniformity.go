@@ -63,7 +63,7 @@ func findUniformity(f *ir.Func, group bool) *Uniformity {
 	}
 	for u.changed = true; u.changed; {
 		u.changed = false
-		u.region(f.Body, 0)
+		u.region(f.Body, 0, false)
 	}
 	return u
 }
@@ -73,6 +73,16 @@ func (u *Uniformity) Of(v *ir.Value) Shape { return u.shapes[v] }
 
 // Splits reports whether some threads may take an if while others go on after it.
 func (u *Uniformity) Splits(in *ir.Instr) bool { return !u.Of(in.Args[0]).Uniform() }
+
+// Registers returns how many registers some values take, for each register of 32-bit lanes.
+func (u *Uniformity) Registers(values []*ir.Value) (n int) {
+	for _, v := range values {
+		if u.Of(v).Varying {
+			n += int(max(v.Type.Size()/4, 1))
+		}
+	}
+	return n
+}
 
 func (u *Uniformity) join(v *ir.Value, s Shape) {
 	old, seen := u.shapes[v]
@@ -89,32 +99,32 @@ func (u *Uniformity) mark(set map[*ir.Instr]bool, in *ir.Instr) {
 }
 
 // region analyses code that only some of the threads reach that entered the
-// outermost split of the open blocks and loops.
-func (u *Uniformity) region(region []*ir.Instr, split int) {
+// outermost split of the open blocks and loops. If masked, some of the gang may be elsewhere.
+func (u *Uniformity) region(region []*ir.Instr, split int, masked bool) {
 	for _, in := range region {
 		switch in.Op {
 		case ir.If:
 			if !u.Splits(in) {
-				u.region(in.Body, split)
+				u.region(in.Body, split, masked)
 				continue
 			}
-			u.region(in.Body, len(u.open))
+			u.region(in.Body, len(u.open), true)
 			if ir.Contains(in.Body, ir.Br) {
-				split = len(u.open)
+				split, masked = len(u.open), true
 			}
 		case ir.Block:
-			u.nest(in, split)
+			u.nest(in, split, masked)
 			if u.Leaks[in] {
-				split = len(u.open)
+				split, masked = len(u.open), true
 			}
 		case ir.Loop:
 			for i, p := range in.Results {
 				u.join(p, u.Of(in.Args[i]))
 			}
 			if u.Partial[in] {
-				split = len(u.open)
+				split, masked = len(u.open), true
 			}
-			u.nest(in, split)
+			u.nest(in, split, masked)
 		case ir.Continue:
 			for i, p := range in.Target.Results {
 				u.join(p, u.Of(in.Args[i]))
@@ -122,7 +132,7 @@ func (u *Uniformity) region(region []*ir.Instr, split int) {
 		case ir.Br:
 			u.branch(in, split)
 		default:
-			if in.Op.IsAccess() && split > 0 {
+			if in.Op.IsAccess() && masked {
 				u.Masked[in] = true
 			}
 			for _, r := range in.Results {
@@ -132,10 +142,10 @@ func (u *Uniformity) region(region []*ir.Instr, split int) {
 	}
 }
 
-func (u *Uniformity) nest(in *ir.Instr, split int) {
+func (u *Uniformity) nest(in *ir.Instr, split int, masked bool) {
 	u.depth[in] = len(u.open)
 	u.open = append(u.open, in)
-	u.region(in.Body, split)
+	u.region(in.Body, split, masked)
 	u.open = u.open[:len(u.open)-1]
 }
 

@@ -29,7 +29,7 @@ func TestPasses(t *testing.T) {
 	plain := func(rewrite Rewrite) Pass { return Step("rewrite", Plain(rewrite)) }
 	for name, passes := range map[string][]Pass{
 		"promote": {PromotePass}, "simplify": {plain(Simplify)}, "unroll": {plain(Simplify)}, "sweep": {SweepPass},
-		"legalise": {plain(legalise)}, "fuse": {plain(fuse)}, "stores": {SinkStoresPass}, "hoist": {HoistPass},
+		"legalise": {plain(legalise)}, "fuse": {plain(fuse)}, "stores": {SinkStoresPass}, "hoist": {HoistPass}, "invariants": {LiftPass},
 		"unchain": {plain(Unchain), SweepPass, PromotePass}, "tighten": {TightenPass}, "narrow": {narrowAll},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,29 +1,46 @@
 package cpu
 
+// From a linked kernel to code that is loaded.
+
 import (
 	"fmt"
 	"log/slog"
+	"unsafe"
 
 	"github.com/throng/throng/internal/compile/analysis"
-	"github.com/throng/throng/internal/compile/emit/simd"
+	"github.com/throng/throng/internal/compile/emit/c"
+	"github.com/throng/throng/internal/compile/vector"
+	"github.com/throng/throng/internal/compile/vector/abi"
+	"github.com/throng/throng/internal/compile/vector/target"
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/sys/dl"
 )
-
-// From a linked kernel to code that is loaded.
 
 // maxScratch bounds the memory that each worker needs.
 const maxScratch = 64 << 20
 
+// Substitute, if set, compiles in the device's place. The fuzzer sets it, to interpret what each pass has made.
+var Substitute func(kernel *ir.Func, facts analysis.Facts) backend.Program
+
 func (d *device) Compile(kernel *ir.Func, facts analysis.Facts) (backend.Program, error) {
-	start, target := d.trace.Now(), simd.Native()
-	code := simd.Emit(kernel, facts, target)
-	if code.Scratch > maxScratch {
-		return nil, fmt.Errorf("%w: a group keeps %d bytes of local variables across barriers, and the limit on cpu is %d", driver.ErrUnsupported, code.Scratch, maxScratch)
+	if Substitute != nil {
+		return Substitute(kernel, facts), nil
 	}
-	backend.Dump(kernel, ".c", code.Source, d.log)
-	entry, built, err := d.cc.load(code.Source, target, d.log)
+	start := d.trace.Now()
+	pipeline, dump, err := backend.NewPipeline(kernel, facts, d.log)
+	if err != nil {
+		return nil, err
+	}
+	defer dump()
+	m := vector.Compile(kernel, target.Native(), pipeline)
+	if m.Scratch > maxScratch {
+		return nil, fmt.Errorf("%w: a group keeps %d bytes of local variables across barriers, and the limit on cpu is %d", driver.ErrUnsupported, m.Scratch, maxScratch)
+	}
+	source := c.Print(m.Name, m.Funcs, m.Target.ISA)
+	backend.Dump(kernel, ".c", source, d.log)
+	entry, built, err := d.cc.load(source, c.Flags(m.Target.ISA), d.log)
 	if err != nil {
 		return nil, err
 	}
@@ -31,8 +48,7 @@ func (d *device) Compile(kernel *ir.Func, facts analysis.Facts) (backend.Program
 		d.compiles.Add(1)
 	}
 	if d.trace != nil {
-		d.trace.Compiled(backend.Traced(kernel), start, !built, slog.Int("threads in a gang", code.Gang))
+		d.trace.Compiled(backend.Traced(kernel), start, !built, slog.Int("threads in a gang", m.Gang))
 	}
-	code.Source = ""
-	return &program{Code: code, entry: entry, cached: lastCache() * 3 / 4}, nil
+	return NewProgram(m.Needs, func(w *abi.Worker, _ *backend.Launch) { dl.CallWith(entry, unsafe.Pointer(w)) }), nil
 }

@@ -14,16 +14,17 @@ import (
 	"strings"
 	"time"
 
+	"github.com/throng/throng/internal/compile/vector/abi"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/sys/cache"
 )
 
 const compilerRemedy = "install gcc or clang, or set THRONG_CC to one"
 
-// flags keep Go's arithmetic. The code is vectorised already.
+// flags go with those that the emitter needs. The code is vectorised already.
 var flags = []string{
-	"-std=gnu11", "-shared", "-pipe", "-w", "-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off",
-	"-fno-math-errno", "-fno-tree-vectorize", "-fno-tree-slp-vectorize", "-fno-stack-protector", "-fno-asynchronous-unwind-tables",
+	"-std=gnu11", "-shared", "-pipe", "-w", "-fno-math-errno",
+	"-fno-tree-vectorize", "-fno-tree-slp-vectorize", "-fno-stack-protector", "-fno-asynchronous-unwind-tables",
 }
 
 // largeSource is the size from which optimising fully takes more than linear time.
@@ -37,7 +38,7 @@ type compiler struct {
 	command  []string
 	identity string // changes when the compiler does
 	version  string
-	linking  []string // the flags that depend on the system that it builds for
+	own      []string // the flags that depend on which it is, and on the system that it builds for
 }
 
 func findCompiler() (*compiler, error) {
@@ -62,7 +63,7 @@ func findCompiler() (*compiler, error) {
 		c.identity = fmt.Sprintf("%q %d %d %s/%s", c.command, stat.Size(), stat.ModTime().UnixNano(), runtime.GOOS, runtime.GOARCH)
 		banner, err := banners.Do(c.identity, c.askBanner)
 		line, _, _ := strings.Cut(banner, "\n")
-		c.version, c.linking = strings.TrimSpace(line), linkingFlags(runtime.GOOS, banner)
+		c.version, c.own = strings.TrimSpace(line), slices.Concat(workarounds(banner), linkingFlags(runtime.GOOS, banner))
 		return c, driver.WithRemedy(err, compilerRemedy)
 	}
 	return nil, fmt.Errorf("%s; %s", problem, compilerRemedy)
@@ -80,11 +81,20 @@ func (c *compiler) askBanner() (string, error) {
 	return banner, err
 }
 
+// workarounds have gcc keep the order of the code. Its own needs more registers, and
+// gcc 12 can move a vector above the lanes that it is made of, and then crashes.
+func workarounds(banner string) []string {
+	if strings.Contains(banner, "Free Software Foundation") {
+		return []string{"-fno-tree-pre", "-fno-code-hoisting", "-fno-tree-sink", "-fno-tree-reassoc"}
+	}
+	return nil
+}
+
 // linkingFlags follow the source. Only clang's banner names a target.
 func linkingFlags(goos, banner string) []string {
 	switch {
 	case strings.Contains(banner, "-windows-msvc"):
-		return []string{"-Wl,-export:" + entryName}
+		return []string{"-Wl,-export:" + abi.Entry}
 	case goos == "windows": // MinGW exports all, and its C library has the math
 		return nil
 	}

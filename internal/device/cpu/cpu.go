@@ -1,5 +1,5 @@
-// Package cpu runs kernels on the processor's vector units. Package simd writes
-// the C, the system's compiler builds it, and goroutines call it.
+// Package cpu runs kernels on the processor's vector units. Packages vector and
+// emit/c write the C, the system's compiler builds it, and goroutines call it.
 package cpu
 
 import (
@@ -11,7 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/throng/throng/internal/compile/analysis"
-	"github.com/throng/throng/internal/compile/emit/simd"
+	"github.com/throng/throng/internal/compile/vector/target"
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/device/trace"
@@ -22,7 +22,7 @@ import (
 // Info describes the device. It is usable if a known kernel gives its known answer.
 func Info() driver.Info {
 	info := driver.Info{
-		ID: "cpu", Backend: "cpu", Name: fmt.Sprintf("%s with %s", runtime.GOARCH, simd.Native().Name),
+		ID: "cpu", Backend: "cpu", Name: fmt.Sprintf("%s with %s", runtime.GOARCH, target.Native().ISA),
 		Float64: true, Atomic64: true, MaxGroupSize: driver.MaxGroupSize, SharedMemory: driver.SharedMemory,
 	}
 	cc, err := findCompiler()

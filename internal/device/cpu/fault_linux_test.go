@@ -10,6 +10,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/throng/throng/internal/compile/vector/abi"
 )
 
 // enter makes this process use the setup, and returns its temporary directory.
@@ -117,7 +119,7 @@ func TestFlagsSuitWindows(t *testing.T) {
 	}
 	args := append(append([]string{c.command[1], "-###", "-x", "c", "-"}, flags...), linkingFlags("windows", banner)...)
 	out, err := exec.CommandContext(t.Context(), clang, args...).CombinedOutput()
-	if plan := string(out); err != nil || strings.Contains(plan, "error:") || strings.Contains(plan, `"m.lib"`) || !strings.Contains(plan, "-export:"+entryName) {
+	if plan := string(out); err != nil || strings.Contains(plan, "error:") || strings.Contains(plan, `"m.lib"`) || !strings.Contains(plan, "-export:"+abi.Entry) {
 		t.Errorf("error %v, and the plan\n%s", err, plan)
 	}
 }

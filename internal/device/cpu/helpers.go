@@ -8,6 +8,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/throng/throng/internal/compile/vector/abi"
+	"github.com/throng/throng/internal/device/backend"
 )
 
 // polls is how often a goroutine looks before it gives up its core: for about 100 µs.
@@ -17,12 +20,13 @@ var (
 	// lingering counts the helpers that are polling, less the jobs on their way to them.
 	lingering atomic.Int64
 	handed    = make(chan *job, 256)
+	polling   pollPolicy
 )
 
 type job struct {
 	program *program
-	block   *block
-	parts   []part
+	launch  *backend.Launch
+	parts   []abi.Part
 	seated  []atomic.Bool // by part
 	// Helpers hold this for reading. Once the caller has it, they cannot.
 	open sync.RWMutex
@@ -30,15 +34,15 @@ type job struct {
 
 // share works on a launch together with helpers. It does not wait for those
 // that have not started by the time the work is gone.
-func (p *program) share(b *block, from, workers int64) {
-	j := &job{program: p, block: b, parts: make([]part, workers), seated: make([]atomic.Bool, workers)}
-	chunks := (b.total-from-1)/b.chunk + 1
+func (p *program) share(l *backend.Launch, from, workers int64) {
+	j, b := &job{program: p, launch: l, parts: make([]abi.Part, workers), seated: make([]atomic.Bool, workers)}, blockOf(l)
+	chunks := (b.Total-from-1)/b.Chunk + 1
 	for i := range j.parts {
 		next, n := from, chunks/(workers-int64(i))
-		from, chunks = min(from+n*b.chunk, b.total), chunks-n
-		j.parts[i].next, j.parts[i].end = next, from
+		from, chunks = min(from+n*b.Chunk, b.Total), chunks-n
+		j.parts[i].Next, j.parts[i].End = next, from
 	}
-	b.parts, b.workers = uintptr(unsafe.Pointer(&j.parts[0])), workers
+	b.Parts, b.Workers = uintptr(unsafe.Pointer(&j.parts[0])), workers
 	j.seated[0].Store(true)
 	for range workers - 1 {
 		if claimHelper() {
@@ -47,13 +51,16 @@ func (p *program) share(b *block, from, workers int64) {
 			go help(j)
 		}
 	}
-	p.work(b, 0)
-	for range polls {
+	p.work(l, 0)
+	start := now()
+	for i := 0; i < polls && polling.pays(start); i++ {
 		if j.open.TryLock() {
+			polling.waited(start, now())
 			return
 		}
 	}
 	j.open.Lock()
+	polling.waited(start, now())
 }
 
 func claimHelper() bool {
@@ -72,25 +79,30 @@ func help(j *job) {
 			for seat %= len(j.seated); j.seated[seat].Swap(true); {
 				seat = (seat + 1) % len(j.seated)
 			}
-			j.program.work(j.block, seat)
+			j.program.work(j.launch, seat)
 			j.open.RUnlock()
 		}
 	}
 }
 
 // linger returns the next job, or nil if none comes soon.
-func linger() *job {
+func linger() (j *job) {
+	start := now()
+	if !polling.pays(start) || !polling.expectsJob() {
+		return nil
+	}
 	lingering.Add(1)
-	for i := 0; i < polls || !claimHelper(); i++ {
+	for i := 0; j == nil && (i < polls || !claimHelper()); i++ {
 		select {
-		case j := <-handed:
-			return j
+		case j = <-handed:
 		default:
-		}
-		// The first turn goes to a caller that this helper has just woken.
-		if i%(polls/4) == 0 {
-			runtime.Gosched()
+			// The core goes first to a caller that this helper has just woken.
+			if i%(polls/4) == 0 {
+				runtime.Gosched()
+			}
 		}
 	}
-	return nil
+	polling.lingered(j != nil)
+	polling.waited(start, now())
+	return j
 }

@@ -14,19 +14,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/throng/throng/internal/compile/emit/simd"
+	"github.com/throng/throng/internal/compile/vector/abi"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/sys/cache"
 	"github.com/throng/throng/internal/sys/dl"
 )
 
-const entryName = "throng_run"
-
 var entries cache.Memo[string, uintptr] // by the cache's directory and key
 
 // load returns the entry point of a kernel, and whether it had to be built.
-func (c *compiler) load(source string, target simd.Target, log *slog.Logger) (entry uintptr, built bool, err error) {
-	args := slices.Concat(flags, target.Flags, []string{"-O2"})
+func (c *compiler) load(source string, needed []string, log *slog.Logger) (entry uintptr, built bool, err error) {
+	args := slices.Concat(flags, needed, []string{"-O2"})
 	if len(source) > largeSource {
 		args[len(args)-1] = "-O1"
 	}
@@ -69,7 +67,7 @@ func inWorkDir(f func(path string) error, worthRetrying func(error) bool) error 
 
 func (c *compiler) build(source string, args []string) (binary []byte, err error) {
 	err = inWorkDir(func(path string) error {
-		if _, err := c.run(filepath.Dir(path), source, slices.Concat(args, []string{"-o", path, "-x", "c", "-"}, c.linking)...); err != nil {
+		if _, err := c.run(filepath.Dir(path), source, slices.Concat(args, []string{"-o", path, "-x", "c", "-"}, c.own)...); err != nil {
 			return err
 		}
 		if binary, err = os.ReadFile(path); errors.Is(err, fs.ErrNotExist) {
@@ -108,7 +106,7 @@ func openCached(kernels *cache.Cache, key cache.Key, binary []byte) (entry uintp
 func open(path string) (uintptr, error) {
 	lib, err := dl.OpenKernel(path)
 	if err == nil {
-		return lib.Lookup(entryName)
+		return lib.Lookup(abi.Entry)
 	}
 	err = fmt.Errorf("cannot load a compiled kernel: %w", err)
 	if strings.Contains(err.Error(), "failed to map segment") {

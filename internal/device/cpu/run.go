@@ -3,50 +3,28 @@ package cpu
 // Spreading a launch over goroutines.
 
 import (
+	"context"
 	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 	"unsafe"
 
-	"github.com/throng/throng/internal/compile/emit/simd"
+	"github.com/throng/throng/internal/compile/vector"
+	"github.com/throng/throng/internal/compile/vector/abi"
 	"github.com/throng/throng/internal/device/backend"
-	"github.com/throng/throng/internal/sys/dl"
 )
 
-// header is struct launch of simd's prelude, up to its args.
-type header struct {
-	first        part // of a launch that has no others
-	parts        uintptr
-	workers      int64
-	total, chunk int64
-	size         [3]int64
-	cached       int64
-	failed       int64
-	check        int64
-	thread       [3]int64
-	mentioned    [2]int64
-	channels     [2]channel
-}
-
-// A part is struct part of simd's prelude.
-type part struct {
-	next, end int64
-	_         [14]int64
-}
-
-type channel struct{ words, capacity, used, messages int64 }
-
-// A worker is struct worker of simd's prelude.
-type worker struct{ launch, locals, seat uintptr }
-
-// A block is what a launch's Room holds before the args.
+// A block is what a launch's Room holds before the kernel's arguments.
 type block struct {
-	bare worker // serves the caller, if it needs no scratch memory
-	header
+	only abi.Part   // of a launch that has no others
+	bare abi.Worker // serves the caller, if it needs no scratch memory
+	abi.Launch
 }
 
 const blockWords = int(unsafe.Sizeof(block{}) / 8)
+
+func blockOf(l *backend.Launch) *block { return (*block)(unsafe.Pointer(&l.Room[0])) }
 
 const (
 	// soloOperations is as much work as waking another core costs.
@@ -61,114 +39,148 @@ const (
 	maxChunk = 1 << 20
 )
 
+// An Entry calls a module's abi.Entry.
+type Entry func(w *abi.Worker, l *backend.Launch)
+
 type program struct {
-	*simd.Code
-	entry   uintptr
+	vector.Needs
+	entry   Entry
 	cached  int64
 	brief   atomic.Bool // the last launch that had helpers hardly needed them
-	workers sync.Pool   // of *worker, each followed by its scratch memory
+	workers sync.Pool   // of *abi.Worker, each followed by its scratch memory
+}
+
+// NewProgram returns the program that launches a module.
+func NewProgram(needs vector.Needs, entry Entry) backend.Program {
+	return &program{Needs: needs, entry: entry, cached: lastCache() * 3 / 4}
 }
 
 func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
-	if words := blockWords + len(l.Params) + len(l.Buffers); len(l.Room) < words {
-		l.Room = make([]int64, words)
+	b := p.describe(l)
+	if l.Context != nil {
+		defer watch(l.Context, &b.Status)()
 	}
-	h := (*block)(unsafe.Pointer(&l.Room[0]))
-	h.bare.launch = uintptr(unsafe.Pointer(&h.header))
-	h.failed, h.cached = 0, p.cached
-	h.size[0], h.size[1], h.size[2] = int64(l.Size[0]), int64(l.Size[1]), int64(l.Size[2])
-	h.total = h.size[0] * h.size[1] * h.size[2]
-	roots := l.Room[blockWords+copy(l.Room[blockWords:], l.Params):]
-	for i := range l.Buffers {
-		roots[i] = int64(uintptr(l.Buffers[i].Data))
-	}
-	for i := range h.channels {
-		words := l.Channels[i].Words
-		h.channels[i] = channel{words: int64(uintptr(unsafe.Pointer(unsafe.SliceData(words)))), capacity: int64(len(words))}
-	}
-
-	if workers := p.divide(&h.header); workers == 1 {
-		p.alone(h, 0, h.total)
-	} else if done := p.tryAlone(h); done < h.total {
+	if workers := p.divide(&b.Launch); workers == 1 {
+		p.alone(l, 0, b.Total)
+	} else if done := p.tryAlone(l); done < b.Total {
 		start := time.Now()
-		p.share(h, done, workers)
+		p.share(l, done, workers)
 		p.brief.Store(time.Since(start) < soloTime/2)
 	}
 	runtime.KeepAlive(l)
 
-	for i := range h.channels {
-		l.Channels[i].Used, l.Channels[i].Messages = h.channels[i].used, h.channels[i].messages
+	for i := range b.Channels {
+		l.Channels[i].Used, l.Channels[i].Messages = b.Channels[i].Used, b.Channels[i].Messages
 	}
-	if h.failed == 0 {
+	switch atomic.LoadInt64(&b.Status) {
+	case abi.Running:
 		return nil, nil
+	case abi.Interrupted:
+		return nil, l.Context.Err()
 	}
-	return &backend.Failure{Check: p.Checks[h.check], Thread: [3]int{int(h.thread[0]), int(h.thread[1]), int(h.thread[2])}, Mentioned: h.mentioned}, nil
+	return &backend.Failure{Check: p.Checks[b.Check], Thread: [3]int{int(b.Thread[0]), int(b.Thread[1]), int(b.Thread[2])}, Mentioned: b.Mentioned}, nil
+}
+
+// describe writes a launch in its Room, as the kernel's code reads it.
+func (p *program) describe(l *backend.Launch) *block {
+	if words := blockWords + len(l.Params) + len(l.Buffers); len(l.Room) < words {
+		l.Room = make([]int64, words)
+	}
+	b := blockOf(l)
+	b.bare.Launch = uintptr(unsafe.Pointer(&b.Launch))
+	b.Status, b.Cached = abi.Running, p.cached
+	b.Size = [3]int64{int64(l.Size[0]), int64(l.Size[1]), int64(l.Size[2])}
+	b.Total = b.Size[0] * b.Size[1] * b.Size[2]
+	roots := l.Room[blockWords+copy(l.Room[blockWords:], l.Params):]
+	for i := range l.Buffers {
+		roots[i] = int64(uintptr(l.Buffers[i].Data))
+	}
+	for i := range b.Channels {
+		words := l.Channels[i].Words
+		b.Channels[i] = abi.Channel{Words: uintptr(unsafe.Pointer(unsafe.SliceData(words))), Capacity: int64(len(words))}
+	}
+	return b
+}
+
+// watch interrupts a launch if its context ends. Once stop has returned, it no longer can.
+func watch(ctx context.Context, status *int64) (stop func()) {
+	told := make(chan struct{})
+	cancel := context.AfterFunc(ctx, func() {
+		atomic.CompareAndSwapInt64(status, abi.Running, abi.Interrupted)
+		close(told)
+	})
+	return func() {
+		if !cancel() {
+			<-told
+		}
+	}
 }
 
 // divide sets the size of chunks, which count groups if the code runs those, and returns the number of workers.
-func (p *program) divide(h *header) int64 {
-	workers, gang, row := int64(1), int64(p.Gang), h.size[0]
-	if p.Cost == 0 || min(h.total, soloOperations+1)*int64(p.Cost) > soloOperations {
+func (p *program) divide(l *abi.Launch) int64 {
+	workers, gang, row := int64(1), int64(p.Gang), l.Size[0]
+	if p.Cost == 0 || min(l.Total, soloOperations+1)*int64(p.Cost) > soloOperations {
 		workers = int64(runtime.GOMAXPROCS(0))
 	}
 	if p.Grouped {
-		h.total /= p.GroupSize
+		l.Total /= p.GroupSize
 	}
-	if h.chunk = h.total; workers == 1 {
+	if l.Chunk = l.Total; workers == 1 {
 		return 1
 	}
-	h.chunk = min(h.total/(workers*chunksPerWorker), maxChunk/p.GroupSize)
+	l.Chunk = min(l.Total/(workers*chunksPerWorker), maxChunk/p.GroupSize)
 	switch {
 	case p.Grouped:
-		h.chunk = max(h.chunk, 1)
-	case p.Strips && row < h.total:
-		h.chunk = max(h.chunk/row, min(stripRows, h.total/row/(4*workers)), 1) * row
-	case h.chunk >= row || row < h.total && row <= 4*gang:
-		h.chunk = max(h.chunk/row, 1) * row
-	case h.total >= workers*gang:
-		h.chunk = max(h.chunk/gang, 1) * gang
+		l.Chunk = max(l.Chunk, 1)
+	case p.Rectangles && row < l.Total:
+		l.Chunk = max(l.Chunk/row, min(stripRows, l.Total/row/(4*workers)), 1) * row
+	case l.Chunk >= row || row < l.Total && row <= 4*gang:
+		l.Chunk = max(l.Chunk/row, 1) * row
+	case l.Total >= workers*gang:
+		l.Chunk = max(l.Chunk/gang, 1) * gang
 	default:
-		h.chunk = int64(p.Lanes)
+		l.Chunk = int64(p.Lanes)
 	}
-	return min(workers, (h.total+h.chunk-1)/h.chunk)
+	return min(workers, (l.Total+l.Chunk-1)/l.Chunk)
 }
 
-func (p *program) alone(b *block, from, to int64) {
-	b.first.next, b.first.end = from, to
-	b.parts, b.workers = uintptr(unsafe.Pointer(&b.first)), 1
-	p.work(b, 0)
+func (p *program) alone(l *backend.Launch, from, to int64) {
+	b := blockOf(l)
+	b.only.Next, b.only.End = from, to
+	b.Parts, b.Workers = uintptr(unsafe.Pointer(&b.only)), 1
+	p.work(l, 0)
 }
 
 // tryAlone runs the start of a launch that is expected to be brief, and the rest too if it is. It returns how much it ran.
-func (p *program) tryAlone(b *block) int64 {
+func (p *program) tryAlone(l *backend.Launch) int64 {
 	const sample = 8
 	if !p.brief.Load() {
 		return 0
 	}
-	done, start := max(b.total/b.chunk/sample, 1)*b.chunk, time.Now()
-	if p.alone(b, 0, done); time.Since(start) > soloTime/time.Duration(b.total/done) {
+	b := blockOf(l)
+	done, start := max(b.Total/b.Chunk/sample, 1)*b.Chunk, time.Now()
+	if p.alone(l, 0, done); time.Since(start) > soloTime/time.Duration(b.Total/done) {
 		return done
 	}
-	b.chunk = b.total
-	p.alone(b, done, b.total)
-	return b.total
+	b.Chunk = b.Total
+	p.alone(l, done, b.Total)
+	return b.Total
 }
 
-const cacheLine = 64
-
 // work runs chunks of a launch until none is left.
-func (p *program) work(b *block, seat int) {
+func (p *program) work(l *backend.Launch, seat int) {
+	b := blockOf(l)
 	if p.Scratch == 0 && seat == 0 {
-		dl.CallWith(p.entry, unsafe.Pointer(&b.bare))
+		p.entry(&b.bare, l)
 		return
 	}
-	w, _ := p.workers.Get().(*worker)
+	w, _ := p.workers.Get().(*abi.Worker)
 	if w == nil {
-		memory := make([]byte, 2*cacheLine+p.Scratch)
-		w = (*worker)(unsafe.Pointer(&memory[-uintptr(unsafe.Pointer(&memory[0]))%cacheLine]))
-		w.locals = uintptr(unsafe.Pointer(w)) + cacheLine
+		memory := make([]byte, 2*abi.CacheLine+p.Scratch)
+		w = (*abi.Worker)(unsafe.Pointer(&memory[-uintptr(unsafe.Pointer(&memory[0]))%abi.CacheLine]))
+		w.Scratch = uintptr(unsafe.Pointer(w)) + abi.CacheLine
 	}
-	w.launch, w.seat = b.bare.launch, uintptr(seat)
-	dl.CallWith(p.entry, unsafe.Pointer(w))
+	w.Launch, w.Seat = b.bare.Launch, int64(seat)
+	p.entry(w, l)
 	p.workers.Put(w)
 }

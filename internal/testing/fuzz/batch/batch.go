@@ -58,8 +58,13 @@ func Main(kernels map[uint64]Kernel) {
 		v := Verdict{Seed: seed}
 		for _, dev := range devices {
 			watchdog.Reset(patience)
-			if err := oracle.Compare(dev, func(r *oracle.Run) { launch(r, seed, kernels[seed]) }); err != nil {
+			launches := func(r *oracle.Run) { launch(r, seed, kernels[seed]) }
+			err := oracle.Compare(dev, launches)
+			if err != nil {
 				v.Difference += fmt.Sprintf("on %s: %v\n", dev.Info().ID, err)
+			}
+			if err != nil && dev.Info().Backend == "cpu" {
+				v.Difference += fmt.Sprintf("To blame is %s.\n", blame(launches))
 			}
 		}
 		if err := json.NewEncoder(os.Stdout).Encode(v); err != nil {

@@ -1,0 +1,34 @@
+// Package combine rewrites the scalar code of a thread into what vector units do well:
+// fewer and wider accesses, narrower lanes, and cheaper arithmetic.
+package combine
+
+import (
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/ir"
+)
+
+// The passes, in the order in which they must run. GroupFields and Demote are for versions that start with full gangs.
+var (
+	PairChannels = opt.Define("pair-channels", pairChannels)
+	MergeBytes   = opt.Define("merge-bytes", mergeBytes)
+	MergeGathers = opt.Define("merge-gathers", mergeGathers)
+	Narrow       = opt.Define("narrow-lanes", narrow)
+	GroupFields  = opt.Define("group-fields", groupFields)
+	Demote       = opt.Define("demote", demote)
+	Reduce       = opt.Define("reduce-strength", reduceStrength)
+)
+
+// narrow moves into 32-bit lanes what fits, of all that is not kept scalar.
+func narrow(f *analysis.Func) *ir.Func {
+	// Scaling an index is left to the instruction that loads.
+	shapes, scaling := f.Uniformity(), map[*ir.Value]bool{}
+	for in := range ir.All(f.Body) {
+		if in.Op.IsAccess() && in.Root.Space != ir.Private {
+			for _, v := range shapes.AddressOf(in.Args[0], true).Absorbed {
+				scaling[v] = true
+			}
+		}
+	}
+	return opt.Sweep(opt.Narrow(f, func(v *ir.Value) bool { return shapes.Of(v).Varying && !scaling[v] }))
+}

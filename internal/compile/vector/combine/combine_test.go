@@ -1,0 +1,11 @@
+package combine
+
+import (
+	"testing"
+
+	"github.com/throng/throng/internal/testing/passtest"
+)
+
+func TestPasses(t *testing.T) {
+	passtest.Each(t, PairChannels, MergeBytes, MergeGathers, Narrow, GroupFields, Demote, Reduce)
+}

@@ -1,0 +1,169 @@
+package legalise
+
+// Loads, in parts. One that is strided may read what lies between the gang's elements,
+// but nothing before the first or after the last.
+
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/ir"
+)
+
+const pageSize = 4096
+
+// plain returns an access's attributes without those of its own operation.
+func plain(in *ir.Instr) ir.Attrs { return ir.Attrs{Root: in.Root, Narrow: in.Narrow} }
+
+func (s *splitter) load(in *ir.Instr, t ir.Type, k int) *ir.Value {
+	p, first := s.Get(in.Args[0]), int64(k*t.Lanes())
+	switch in.Op {
+	case ir.Gather:
+		return s.gather(in, t, k)
+	case ir.LoadStrided:
+		return s.loadStrided(in, t, s.Offset(p, first*in.Imm), k)
+	case ir.LoadMasked:
+		return s.loadMasked(in, t, s.Offset(p, first*in.AccessSize()), s.mask(in.Args[1], t, k))
+	}
+	return s.Value(in.Op, t, in.Attrs, s.Offset(p, first*in.AccessSize()))
+}
+
+// inPage reports whether some bytes are in one page, so that all can be read if one can.
+func (s *splitter) inPage(p *ir.Value, bytes int64) *ir.Value {
+	return s.OpConst(ir.LeU, s.OpConst(ir.And, s.Convert(ir.Bitcast, ir.I64, p), pageSize-1), pageSize-bytes)
+}
+
+func (s *splitter) loadMasked(in *ir.Instr, t ir.Type, p, mask *ir.Value) *ir.Value {
+	size := in.AccessSize()
+	if s.target.HasMasked(size) {
+		return s.Value(ir.LoadMasked, t, in.Attrs, p, mask)
+	}
+	bits := s.Convert(ir.MaskBits, ir.I64, mask)
+	harmless := s.Op(ir.And, s.OpConst(ir.Ne, bits, 0), s.inPage(p, size*int64(t.Lanes())))
+	return s.Choose(s.Op(ir.Unlikely, s.Op(ir.Not, harmless)), []ir.Type{t}, func() []*ir.Value {
+		lanes := s.Value(ir.Alloc, ir.Ptr, ir.Attrs{Imm: t.Size(), Sym: "lanes"})
+		s.Store(ir.Whole, lanes, s.Const(t, 0))
+		s.EachBit(bits, func(j *ir.Value) {
+			s.Store(ir.Whole, s.Index(lanes, j, t.Elem().Size()), s.Value(ir.Load, t.Elem(), in.Attrs, s.Index(p, j, size)))
+		})
+		return []*ir.Value{s.Load(t, ir.Whole, lanes)}
+	}, func() []*ir.Value { return []*ir.Value{s.Value(ir.LoadPage, t, in.Attrs, p)} })[0]
+}
+
+func (s *splitter) loadStrided(in *ir.Instr, t ir.Type, p *ir.Value, k int) *ir.Value {
+	size, stride, n := in.AccessSize(), in.Imm, t.Lanes()
+	// from loads consecutive elements.
+	from := func(element int) *ir.Value { return s.Value(ir.Load, t, plain(in), s.Offset(p, int64(element)*size)) }
+	switch {
+	case stride == -size:
+		v := from(1 - n)
+		return s.Permute(v, v, func(j int) int { return n - 1 - j })
+	case stride == 2*size && size >= 4:
+		return s.Permute(from(0), from(n-1), func(j int) int { return 2*j + 2*j/n })
+	case stride == 3*size && size == 4:
+		last := from(2*n - 2)
+		all := s.blendThird(s.blendThird(from(0), from(n), 1, 0), s.Permute(last, last, func(j int) int { return (j + 2) % n }), 2, 0)
+		return s.Permute(all, all, func(j int) int { return j * 3 % n })
+	case size < 4 && t.Bits() == 32 && (stride == 3 || stride == 4):
+		return s.loadNarrow(in, t, p, k)
+	}
+	return s.Value(ir.LoadStrided, t, in.Attrs, p)
+}
+
+// loadNarrow loads narrow elements that are three or four bytes apart.
+func (s *splitter) loadNarrow(in *ir.Instr, t ir.Type, p *ir.Value, k int) *ir.Value {
+	size, spare, signed := in.AccessSize(), 4-in.AccessSize(), in.Narrow.Signed()
+	words := func(offset int64) *ir.Value { return s.Value(ir.Load, t, ir.Attrs{Root: in.Root}, s.Offset(p, offset)) }
+	down := map[bool]ir.Op{false: ir.ShrU, true: ir.ShrS}[signed]
+	// Each element is at one end of a word: the low end, unless that would pass the last.
+	switch last := k == len(s.parts[in.Result()])-1; {
+	case in.Imm == 4 && !last && !signed:
+		return s.OpConst(ir.And, words(0), 1<<(8*size)-1)
+	case in.Imm == 4 && !last:
+		return s.OpConst(down, s.OpConst(ir.Shl, words(0), 8*spare), 8*spare)
+	case in.Imm == 4 && k > 0:
+		return s.OpConst(down, words(-spare), 8*spare)
+	case signed:
+		return s.OpConst(down, s.spread(in, t, p, int(spare)), 8*spare)
+	}
+	return s.spread(in, t, p, 0)
+}
+
+// spread puts each such element at some byte of a lane that is otherwise zero. It loads half a register from
+// either end, gives each block the words that hold its four elements, and then moves bytes within blocks.
+func (s *splitter) spread(in *ir.Instr, t ir.Type, p *ir.Value, at int) *ir.Value {
+	size, stride, n := int(in.AccessSize()), int(in.Imm), t.Lanes()
+	half := func(offset int) *ir.Value {
+		return s.Value(ir.Load, t.Times(n/2), ir.Attrs{Root: in.Root}, s.Offset(p, int64(offset)))
+	}
+	second := (n-1)*stride + size - 2*n
+	place := func(lane int) int { return lane*stride + lane/(n/2)*(2*n-second) }
+	firstWord := func(lane int) int {
+		own := lane &^ 3
+		if place(own) >= 4*own && place(own+3)+size <= 4*own+block {
+			return own
+		}
+		return min(place(own)/4, n-4)
+	}
+	both := s.Concat(half(0), half(second))
+	bytes := s.Cast(ir.I8, s.Permute(both, both, func(j int) int { return firstWord(j) + j%4 }))
+	return s.Cast(t, s.Permute(bytes, bytes, func(j int) int {
+		if lane, i := j/4, j%4-at; i >= 0 && i < size {
+			return j/block*block + place(lane) - 4*firstWord(lane) + i
+		}
+		return ir.ZeroLane
+	}))
+}
+
+// indices returns the parts of a gather's index that go with part k of its result.
+func (s *splitter) indices(in *ir.Instr, t ir.Type, k int) []*ir.Value {
+	index := in.Args[1]
+	if n := s.partType(index.Type, ir.Void).Lanes(); n >= t.Lanes() {
+		return []*ir.Value{s.lowOrHigh(s.part(index, k*t.Lanes()/n), t, k)}
+	}
+	return []*ir.Value{s.part(index, 2*k), s.part(index, 2*k+1)}
+}
+
+func (s *splitter) gather(in *ir.Instr, t ir.Type, k int) *ir.Value {
+	attrs := plain(in)
+	attrs.Imm = in.Imm
+	return s.Value(ir.Gather, t, attrs, s.Get(in.Args[0]), s.Spill(s.indices(in, t, k)...))
+}
+
+// gatherNearby makes plain loads if the indices, which are i32s, turn out to be consecutive.
+// Where the target has Lookup, any words of the vector that starts at the first will do.
+func (s *splitter) gatherNearby(in *ir.Instr) []*ir.Value {
+	t, size, indices := s.partType(in.Result().Type, ir.Void), in.AccessSize(), s.all(in.Args[1])
+	n := s.count(in.Result().Type, ir.Void)
+	each := func(part func(k int) *ir.Value) func() []*ir.Value {
+		return func() (parts []*ir.Value) {
+			for k := range n {
+				parts = append(parts, part(k))
+			}
+			return parts
+		}
+	}
+	gathers := each(func(k int) *ir.Value { return s.gather(in, t, k) })
+	if !s.allows(nearbyOption) {
+		return gathers()
+	}
+	lookup, near := s.target.IsAVX() && size == 4, s.Bool(true)
+	var starts, distances []*ir.Value
+	for _, index := range indices {
+		first, lanes := s.Extract(index, s.Int(0)), index.Type.Lanes()
+		start, distance := s.Index(s.Get(in.Args[0]), s.Resize(ir.I64, first), size), s.Op(ir.Sub, index, s.Splat(first, lanes))
+		got, want := distance, s.Ramp(s.Const(ir.I32, 0), 1, lanes)
+		if lookup {
+			got, want, near = s.OpConst(ir.And, distance, -int64(lanes)), s.Const(index.Type, 0), s.Op(ir.And, near, s.inPage(start, t.Size()))
+		}
+		equal := s.every(s.Value(ir.Eq, s.target.MaskOf(index.Type), ir.Attrs{}, got, want))
+		near = s.Op(ir.And, near, s.Op(ir.And, equal, s.OpConst(ir.LtS, first, 1<<30)))
+		starts, distances = append(starts, start), append(distances, distance)
+	}
+	return s.Choose(near, slices.Repeat([]ir.Type{t}, n), each(func(k int) *ir.Value {
+		if lookup {
+			return s.Cast(t, s.Op(ir.Lookup, s.Value(ir.LoadPage, t.Int(), plain(in), starts[k]), distances[k]))
+		}
+		each := n / len(indices)
+		return s.Value(ir.Load, t, plain(in), s.Offset(starts[k/each], int64(k%each*t.Lanes())*size))
+	}), gathers)
+}

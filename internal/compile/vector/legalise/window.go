@@ -1,0 +1,79 @@
+package legalise
+
+// The order of parts. A window of instructions is built for the first register of a gang, then
+// for the second. A long window needs few registers, since only one part has temporaries at a time.
+// But a processor looks only so far ahead, and behind a long chain it does not reach the next part's.
+
+import "github.com/throng/throng/internal/ir"
+
+const (
+	// windowCycles is the latency at which a window ends.
+	windowCycles = 12
+	// windowLength is the most instructions in one.
+	windowLength = 24
+)
+
+// A window is instructions whose parts have not all been built.
+type window struct {
+	results []*ir.Value
+	ready   map[*ir.Value]int // after so many cycles
+	cycles  int
+}
+
+// isPartwise reports whether the parts of an instruction's result can be built one by one.
+func isPartwise(in *ir.Instr) bool {
+	return in.Removable() && in.Op != ir.Spill && (in.Op != ir.Gather || in.Sym != ir.Nearby)
+}
+
+func (s *splitter) postpone(in *ir.Instr) {
+	w, v := &s.window, in.Result()
+	if len(w.results) >= windowLength || w.cycles >= windowCycles {
+		s.flush()
+	}
+	if v.Type.Elem() == ir.Bool {
+		s.widths[v] = s.widthOf(in)
+	}
+	s.parts[v] = make([]*ir.Value, s.count(v.Type, s.widths[v]))
+	if in.Op == ir.Splat {
+		for k := range s.parts[v] {
+			s.part(v, k)
+		}
+		return
+	}
+	if w.ready == nil {
+		w.ready = map[*ir.Value]int{}
+	}
+	for _, a := range in.Args {
+		w.ready[v] = max(w.ready[v], w.ready[a])
+	}
+	w.ready[v] += latency(in.Op)
+	w.results, w.cycles = append(w.results, v), max(w.cycles, w.ready[v])
+}
+
+func (s *splitter) flush() {
+	results, rounds := s.window.results, 0
+	s.window = window{ready: s.window.ready}
+	clear(s.window.ready)
+	for _, v := range results {
+		rounds = max(rounds, len(s.parts[v]))
+	}
+	for round := range rounds {
+		for _, v := range results {
+			s.part(v, round*len(s.parts[v])/rounds)
+		}
+	}
+}
+
+// latency is roughly how long a vector operation keeps others waiting. Loads start early, and
+// a division takes far longer, but ending a window at each one was slower.
+func latency(op ir.Op) int {
+	switch {
+	case op.Is(ir.Reads), op == ir.Bitcast:
+		return 0
+	case op == ir.FNeg, op == ir.FAbs, op == ir.Lesser, op == ir.Greater, op == ir.SExt, op == ir.ZExt, op == ir.Wrap:
+		return 1
+	case op.Is(ir.FloatArith | ir.Conversion), op == ir.Mul, op.Is(ir.Lanewise) && !op.In(ir.KernelForm):
+		return 4
+	}
+	return 1
+}

@@ -1,0 +1,126 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/compile/vector/combine"
+	"github.com/throng/throng/internal/compile/vector/versioning"
+	"github.com/throng/throng/internal/ir"
+)
+
+// Vectors do not always pay. They gather and scatter lane by lane, and wait for the
+// slowest thread of a loop. These are rough costs of a thread, in cycles, with and without them.
+
+// afterSpan returns the part of a wide version that runs for each gang.
+func afterSpan(f *ir.Func) []*ir.Instr {
+	return f.Body[versioning.SpanOf(f)+1:]
+}
+
+func vectorCost(f *analysis.Func, lanes int) (cycles float64) {
+	const laneByLane, idling = 1.5, 1.6
+	shapes := f.Uniformity()
+	structs, uneven := combine.InStructs(f), map[*ir.Instr]bool{}
+	for in, runs := range analysis.Weighted(afterSpan(f.Func)) {
+		if in.Op == ir.Loop && shapes.Partial[in] {
+			for inner := range ir.All(in.Body) {
+				uneven[inner] = true
+			}
+		}
+		if uneven[in] {
+			runs *= idling
+		}
+		each := float64(shapes.Registers(in.Results)) / float64(lanes)
+		switch op := in.Op; {
+		case op.IsAccess() && !isWhole(in, shapes) && !structs[in]:
+			each = laneByLane
+		case op == ir.Store, op == ir.Guard, op == ir.Check, op == ir.If:
+			each = 2 / float64(lanes)
+		case op.HasBody():
+			each = 0
+		case op.Is(ir.BitCount):
+			each *= 14
+		case op == ir.Mul && in.Result().Type == ir.I64:
+			each *= 4
+		case isDivision(op):
+			each *= 8
+		}
+		cycles += runs * each
+	}
+	return cycles
+}
+
+func isDivision(op ir.Op) bool {
+	return op == ir.FDiv || op == ir.Sqrt || op.Is(ir.Division)
+}
+
+// isWhole reports whether an access takes about one instruction for a vector.
+func isWhole(in *ir.Instr, shapes *analysis.Uniformity) bool {
+	s, size := shapes.Of(in.Args[0]), in.AccessSize()
+	switch {
+	case s.Varying || in.Op.IsAtomic():
+		return false
+	case in.Op == ir.Load:
+		return max(s.Stride, -s.Stride) <= max(3*size, 4)
+	}
+	return s.Stride == 0 || s.Stride == size
+}
+
+func scalarCost(f *analysis.Func) (cycles float64) {
+	const mispredicted, locked = 8, 20
+	shapes, sources := f.Uniformity(), f.Sources()
+	scaling := map[*ir.Value]bool{}
+	for in := range ir.All(f.Body) {
+		if in.Op.IsAccess() {
+			scaling[in.Args[0]] = true
+		}
+	}
+	for in, runs := range analysis.Weighted(afterSpan(f.Func)) {
+		each := 0.45
+		switch op := in.Op; {
+		case op == ir.Load && isChased(in.Args[0], sources):
+			each = 4 * mispredicted
+		case op.IsAtomic() && in.Root.Space == ir.Global && shapes.Of(in.Args[0]).Uniform():
+			each = locked
+		case op.IsAccess(), op.Is(ir.FloatCompare|ir.FloatArith) && !isDivision(op):
+			each = 0.75
+		case op == ir.If && shapes.Splits(in) && !endsLoop(in, sources), op == ir.Select && shapes.Of(in.Args[0]).Varying:
+			each = mispredicted
+		case isDivision(op):
+			each = 4
+		case op.HasBody(), op.IsTerminator(), op == ir.Check, op == ir.Assume, op == ir.ThreadID, op == ir.SExt, op == ir.ZExt, op == ir.Wrap, len(in.Results) == 1 && scaling[in.Result()]:
+			each = 0
+		}
+		cycles += runs * each
+	}
+	return cycles
+}
+
+// endsLoop reports whether a branch compares a counter.
+func endsLoop(branch *ir.Instr, sources map[*ir.Value][]*ir.Value) bool {
+	c := branch.Args[0]
+	return c.Op().IsCompare() && slices.ContainsFunc(c.Def.Args, func(v *ir.Value) bool {
+		if v.Op() == ir.Add {
+			v = v.Arg(0)
+		}
+		return v.Op() == ir.Loop && v.Type.IsInt() && !isChased(v, sources)
+	})
+}
+
+// isChased reports whether a value depends on a loop's parameter that is more than a counter.
+// Each load from such an address waits for the last, and only vectors have others to overlap it with.
+func isChased(v *ir.Value, sources map[*ir.Value][]*ir.Value) bool {
+	seen := map[*ir.Value]bool{}
+	var visit func(v *ir.Value) bool
+	visit = func(v *ir.Value) bool {
+		if v.Def == nil || seen[v] {
+			return false
+		}
+		if seen[v] = true; v.Op() == ir.Loop {
+			_, counts := analysis.InductionOf(v)
+			return !counts
+		}
+		return slices.ContainsFunc(v.Def.Args, visit) || slices.ContainsFunc(sources[v], visit)
+	}
+	return visit(v)
+}

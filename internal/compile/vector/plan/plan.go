@@ -1,0 +1,194 @@
+// Package plan decides how a kernel runs on vector units: in which versions, with how
+// many threads at once, and in what order. Threads that are neighbours along x become
+// lanes, and run in lockstep as a gang. All that it makes is still one thread's scalar code.
+package plan
+
+import (
+	"cmp"
+	"iter"
+	"math/bits"
+
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/vector/combine"
+	"github.com/throng/throng/internal/compile/vector/target"
+	"github.com/throng/throng/internal/compile/vector/versioning"
+	"github.com/throng/throng/internal/ir"
+)
+
+// A Plan is how a kernel runs.
+type Plan struct {
+	Target  target.Target
+	Facts   analysis.Facts
+	Phases  []Phase // one, unless the kernel has barriers
+	Scratch Scratch
+	// Cost is the number of operations in a thread, or 0 if it has loops.
+	Cost int
+}
+
+// A Phase is a kernel, or its part between barriers. All but General may be nil.
+type Phase struct {
+	// General is one vector wide and masked. It runs the ends of rows, and whatever the others give up.
+	General *Version
+	// Wide interleaves full vectors, and assumes what holds for nearly all gangs: see package versioning.
+	Wide *Version
+	// Single is Wide with one vector, for rows that are too short for that.
+	Single *Version
+	// Band is Wide for several rows at once.
+	Band *Version
+	// Strip is how many threads of a row run before the next row does, or 0 for all.
+	Strip int
+}
+
+// Usual returns the version that most threads of a lone row run.
+func (p Phase) Usual() *Version { return cmp.Or(p.Wide, p.General) }
+
+// InRectangles reports whether it pays to run several rows of a grid without groups together.
+func (p Phase) InRectangles() bool { return p.Strip > 0 || p.Band != nil }
+
+// Versions iterates over those of all phases.
+func (p *Plan) Versions() iter.Seq[*Version] {
+	return func(yield func(*Version) bool) {
+		for _, phase := range p.Phases {
+			for _, v := range []*Version{phase.General, phase.Wide, phase.Single, phase.Band} {
+				if v != nil && !yield(v) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// The choices that can be switched off.
+var (
+	interleaveOption = opt.DefineOption("interleave")
+	stripsOption     = opt.DefineOption("strip-mine")
+	scalarOption     = opt.DefineOption("stay-scalar")
+	singleOption     = opt.DefineOption("single-vector")
+	jamOption        = opt.DefineOption("jam-rows")
+	countersOption   = opt.DefineOption("privatise-counters")
+)
+
+// The passes that make the versions.
+var (
+	unrolling = []opt.Pass{opt.UnrollBranchesPass, opt.CleanPass}
+	splitting = []opt.Pass{versioning.SplitRows, opt.TightenPass, opt.CleanPass, opt.SinkStoresPass, opt.CleanPass}
+	guarding  = []opt.Pass{versioning.GuardClusters, versioning.GuardChecks, versioning.SpeculateInts, opt.SweepPass}
+	narrowing = []opt.Pass{combine.PairChannels, combine.MergeBytes, combine.MergeGathers, combine.Narrow}
+	merging   = []opt.Pass{versioning.MergeGuards, opt.SweepPass}
+)
+
+const (
+	// maxVersioned is the size of the largest kernel that is worth compiling twice.
+	maxVersioned = 2000
+	// longGang is longer than many grids' rows.
+	longGang = 32
+	// ShortRow is the longest row of a group for which a call would weigh.
+	ShortRow = 64
+)
+
+type planner struct {
+	*opt.Pipeline
+	plan *Plan
+}
+
+// New plans a kernel that has been through opt.Specialise.
+func New(f *ir.Func, t target.Target, pipeline *opt.Pipeline) *Plan {
+	// A group's rows might not fill the longest vectors.
+	if t.Lanes() == 16 && pipeline.Facts.Group[0]%16 != 0 {
+		t = t.Halved()
+	}
+	p := planner{pipeline, &Plan{Target: t, Facts: pipeline.Facts}}
+	if !ir.Contains(f.Body, ir.Loop) {
+		p.plan.Cost = ir.Count(f.Body, 1<<20)
+	}
+	phases := []*ir.Func{f}
+	if p.Facts.Grouped() {
+		phases = opt.SplitPhases(p.Analyse(f))
+	}
+	counters := analysis.Counters(f)
+	if len(counters) > 0 && !p.Allows(countersOption) {
+		counters = nil
+	}
+	p.plan.Scratch = newScratch(f, phases, p.Facts.GroupThreads(), counters)
+	for _, phase := range phases {
+		p.Show("phases", phase)
+		p.plan.Phases = append(p.plan.Phases, p.phase(phase))
+	}
+	return p.plan
+}
+
+func (p planner) phase(f *ir.Func) Phase {
+	lanes := p.plan.Target.Lanes()
+	general := func() *Version { return p.version(p.Run(f, narrowing...), Shape{lanes, 1, 1}, false) }
+	if ir.Count(f.Body, maxVersioned) == maxVersioned {
+		return Phase{General: general()}
+	}
+	// Passes that work in place must not reach f.
+	split := p.Run(p.Run(ir.Copy(f), unrolling...), splitting...)
+	if versioning.SpanOf(split) < 0 {
+		return Phase{General: general()}
+	}
+	split = p.Run(split, versioning.GuardLoops)
+	wide := p.Analyse(p.Run(p.Run(p.Run(ir.Copy(split), guarding...), narrowing...), merging...))
+	if versioning.SpanOf(wide.Func) < 0 {
+		return Phase{General: general()}
+	}
+	shape, strip := p.shape(wide)
+	// Many processors take two cycles over a vector of 512 bits.
+	cycles := vectorCost(wide, min(lanes, 8))
+	if p.Facts.Group[0] == 1 || strip == 0 && scalarCost(p.Analyse(split)) < cycles && p.Allows(scalarOption) {
+		one := Shape{1, 1, 1}
+		return Phase{General: p.version(f, one, false), Wide: p.version(split, one, false), Strip: strip}
+	}
+	phase, light := Phase{General: general(), Strip: strip}, cycles < lightCycles
+	if shape.Vectors == 0 {
+		return phase
+	}
+	phase.Band = p.band(wide, shape, light)
+	if shape.Width() >= longGang && !p.Facts.Grouped() && hasRows(wide.Func) && p.Allows(singleOption) {
+		phase.Single = p.version(wide.Func, Shape{lanes, 1, 1}, light)
+	}
+	phase.Wide = p.version(wide.Func, shape, light)
+	return phase
+}
+
+// shape returns that of the wide version's gang, which has no vectors if a group's rows are too short, and the strip.
+func (p planner) shape(wide *analysis.Func) (s Shape, strip int) {
+	s = Shape{p.plan.Target.Lanes(), interleaving(wide, p.plan.Scratch.Private, p.plan.Target), 1}
+	if s.Vectors > 1 && !p.Allows(interleaveOption) {
+		s.Vectors = 1
+	}
+	switch how := traversalOf(wide); {
+	case p.Facts.Grouped():
+		s.Vectors = min(s.Vectors, powerOfTwoIn(int(p.Facts.Group[0])/s.Lanes))
+	case how == alongRows || !p.Allows(stripsOption):
+	case how == downColumns:
+		strip = max(s.Width(), 32)
+	default:
+		// Each thread has a cache line of its own, and more than 16 evict each other.
+		strip, s.Vectors = 64, min(s.Vectors, 16/s.Lanes)
+	}
+	return s, strip
+}
+
+func powerOfTwoIn(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
+
+// band returns a version for several rows at once, or nil if that would not pay.
+func (p planner) band(wide *analysis.Func, s Shape, light bool) *Version {
+	const accumulators, maxHeight = 8, 4
+	j, room := versioning.NewJammer(wide), accumulators/max(carriedRegisters(wide), 1)
+	streams := light && hasRows(wide.Func) // several rows keep more of memory busy
+	if j == nil || room < 2 || !j.Shares() && !p.Facts.Grouped() && !streams {
+		return nil
+	}
+	s.Height = powerOfTwoIn(min(room, maxHeight))
+	s.Vectors = min(s.Vectors, room/s.Height)
+	// In a group it takes the wide version's place, so it must serve for every row.
+	if group := p.Facts.Group; p.Facts.Grouped() && (group[0] > ShortRow || group[1]%int64(s.Height) != 0 || j.MayGiveUp()) || !p.Allows(jamOption) {
+		return nil
+	}
+	jammed := opt.Sweep(j.Jam(s.Height))
+	p.Show(string(jamOption), jammed)
+	return p.version(jammed, s, light)
+}

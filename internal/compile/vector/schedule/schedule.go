@@ -1,0 +1,107 @@
+// Package schedule builds the code that takes a worker through a launch: from chunks
+// to rows, or to groups and their phases, and from each row to the version that suits it.
+package schedule
+
+import (
+	"fmt"
+
+	"github.com/throng/throng/internal/compile/vector/abi"
+	"github.com/throng/throng/internal/compile/vector/plan"
+	"github.com/throng/throng/internal/compile/vector/vectorise"
+	"github.com/throng/throng/internal/ir"
+)
+
+// A module is the functions that have been built so far.
+type module struct {
+	*vectorise.Kernel
+	funcs   []*ir.Func
+	names   map[*plan.Version]string
+	defined int
+}
+
+// A function is one that is being built.
+type function struct {
+	*ir.Builder
+	*module
+	launch, scratch *ir.Value
+	stop            *ir.Instr // where to go once the launch has ended
+	misses          ir.Cell   // see row
+}
+
+// Build returns a kernel's functions, each after those that it calls. The last is abi.Entry.
+func Build(k *vectorise.Kernel) []*ir.Func {
+	f := (&module{Kernel: k, names: map[*plan.Version]string{}}).newFunction(abi.Entry)
+	worker := f.Param(ir.Ptr, "worker")
+	f.launch, f.scratch = f.Field(ir.Ptr, worker, abi.WorkerLaunch), f.Field(ir.Ptr, worker, abi.WorkerScratch)
+	f.launch.Name, f.scratch.Name, f.misses = "launch", "scratch", f.NewCell("misses", f.Int(0))
+	if k.Facts.Grouped() {
+		f.eachChunk(f.Field(ir.I64, worker, abi.WorkerSeat), f.groups)
+	} else {
+		f.eachChunk(f.Field(ir.I64, worker, abi.WorkerSeat), f.threads)
+	}
+	k.Leave(f.Builder, f.scratch)
+	f.Return()
+	return append(append(k.Helpers, f.funcs...), f.Finish())
+}
+
+func (m *module) newFunction(name string, results ...ir.Type) *function {
+	b := ir.NewBuilder(name, nil, results)
+	b.Func.Vector = true
+	return &function{Builder: b, module: m}
+}
+
+// eachChunk takes chunks of a worker's own part and then of the others, until none is left or the launch has ended.
+func (f *function) eachChunk(first *ir.Value, run func(start, n *ir.Value)) {
+	workers := f.Field(ir.I64, f.launch, abi.Workers)
+	seat, left := f.NewCell("seat", first), f.NewCell("left", workers)
+	f.Forever(func(stop *ir.Instr) {
+		f.stop = stop
+		f.BrIf(vectorise.Ended(f.Builder, f.launch), stop)
+		part := f.Index(f.Field(ir.Ptr, f.launch, abi.Parts), seat.Get(), abi.PartSize)
+		next, end, chunk := f.Offset(part, abi.PartNext), f.Field(ir.I64, part, abi.PartEnd), f.Field(ir.I64, f.launch, abi.Chunk)
+		start := f.NewCell("start", f.Value(ir.AtomicLoad, ir.I64, ir.Attrs{}, next))
+		f.When(f.Op(ir.LtS, start.Get(), end), func() { start.Set(f.Value(ir.AtomicAdd, ir.I64, ir.Attrs{}, next, chunk)) })
+		f.IfElse(f.Op(ir.LtS, start.Get(), end), func() {
+			run(start.Get(), f.Op(ir.MinS, chunk, f.Op(ir.Sub, end, start.Get())))
+		}, func() {
+			left.Apply(ir.Sub, f.Int(1))
+			f.BrIf(f.OpConst(ir.Eq, left.Get(), 0), stop)
+			following := f.OpConst(ir.Add, seat.Get(), 1)
+			seat.Set(f.Op(ir.Select, f.Op(ir.LtS, following, workers), following, f.Int(0)))
+		})
+	})
+}
+
+// define builds a function that is given the launch, the scratch memory and some positions, and returns one.
+func (m *module) define(name string, positions []string, body func(f *function, args []*ir.Value) *ir.Value) string {
+	m.defined++
+	f := m.newFunction(fmt.Sprint(name, m.defined), ir.I64)
+	f.launch, f.scratch = f.Param(ir.Ptr, "launch"), f.Param(ir.Ptr, "scratch")
+	for _, name := range positions {
+		f.Param(ir.I64, name)
+	}
+	f.Return(body(f, f.Func.Params[2:]))
+	m.funcs = append(m.funcs, f.Finish())
+	return f.Func.Name
+}
+
+// call calls a function that define has built, and stops if the launch has ended.
+func (f *function) call(name string, positions ...*ir.Value) *ir.Value {
+	reached := f.Call(name, ir.I64, append([]*ir.Value{f.launch, f.scratch}, positions...)...)
+	f.stopIfFailed(reached)
+	return reached
+}
+
+func (f *function) stopIfFailed(reached *ir.Value) {
+	f.BrIf(f.Op(ir.Unlikely, f.OpConst(ir.Eq, reached, vectorise.Failed)), f.stop)
+}
+
+// run has a version run threads from x up to end, and gives the first that it has not.
+func (f *function) run(name string, v *plan.Version, x, end, y, z *ir.Value) *ir.Value {
+	if f.names[v] == "" {
+		f.names[v] = f.define(name, []string{"x", "end", "y", "z"}, func(f *function, a []*ir.Value) *ir.Value {
+			return f.Enter(f.Builder, v, f.launch, f.scratch).Row(a[0], a[1], a[2], a[3])
+		})
+	}
+	return f.call(f.names[v], x, end, y, z)
+}

@@ -1,0 +1,54 @@
+// Package vector compiles a linked kernel for a vector unit, up to the IR that emitters take.
+// Its steps are the packages beneath it: plan, then vectorise within schedule, then legalise.
+package vector
+
+import (
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/vector/legalise"
+	"github.com/throng/throng/internal/compile/vector/plan"
+	"github.com/throng/throng/internal/compile/vector/schedule"
+	"github.com/throng/throng/internal/compile/vector/target"
+	"github.com/throng/throng/internal/compile/vector/vectorise"
+	"github.com/throng/throng/internal/ir"
+)
+
+// A Module is a kernel in ir.VectorForm, with only what its target has.
+type Module struct {
+	Name   string
+	Target target.Target
+	Funcs  []*ir.Func // each after those that it calls; the last is abi.Entry
+	Needs
+}
+
+// Needs are what the host must know to launch a module.
+type Needs struct {
+	Checks     []*ir.Instr // by the number that a failure reports
+	Lanes      int         // the threads in a vector
+	Gang       int         // the most threads of a row that run together
+	Scratch    int64       // bytes of memory for each worker
+	Grouped    bool        // chunks are of groups, not threads
+	GroupSize  int64       // 1 unless Grouped
+	Rectangles bool        // the more whole rows a chunk has, the better
+	// Cost is the number of operations in a thread, or 0 if it has loops.
+	Cost int
+}
+
+var promote = opt.Step("vectorise", opt.Plain(func(f *ir.Func) *ir.Func { return opt.Sweep(opt.Promote(f)) }))
+
+// Compile compiles for launches that keep to the pipeline's facts.
+func Compile(kernel *ir.Func, t target.Target, p *opt.Pipeline) *Module {
+	k := &vectorise.Kernel{Plan: plan.New(p.Run(kernel, opt.Specialise...), t, p)}
+	m := &Module{Name: kernel.Name, Target: k.Target, Funcs: schedule.Build(k)}
+	for i, f := range m.Funcs {
+		m.Funcs[i] = p.Run(p.Run(p.Run(f, promote), legalise.Passes(k.Target, p)...), opt.HoistPass, opt.LiftPass, opt.SweepPass)
+	}
+	m.Needs = Needs{
+		Checks: k.Checks, Lanes: k.Target.Lanes(), Gang: k.Target.Lanes(), Cost: k.Cost,
+		Grouped: p.Facts.Grouped(), GroupSize: max(p.Facts.GroupThreads(), 1), Rectangles: !p.Facts.Grouped() && k.Phases[0].InRectangles(),
+	}
+	for v := range k.Versions() {
+		m.Gang = max(m.Gang, v.Width())
+	}
+	m.Scratch = k.Scratch.Shared + k.Scratch.Private*int64(m.Gang)
+	return m
+}

@@ -1,0 +1,49 @@
+package vectorise
+
+// Loads. A lane that is idle reads only what others do, or could.
+
+import "github.com/throng/throng/internal/ir"
+
+func (i *Instance) scalarLoad(t ir.Type, attrs ir.Attrs, p *ir.Value) *ir.Value {
+	stored, attrs := inMemory(t, attrs)
+	return i.fromMemory(t, i.Value(ir.Load, stored, attrs, p))
+}
+
+func (g *gang) load(in *ir.Instr) *ir.Value {
+	a, result := g.accessOf(in), in.Result()
+	if g.Of(result).Uniform() {
+		return g.scalarLoad(result.Type, in.Attrs, a.base)
+	}
+	t, attrs := inMemory(g.typeOf(result), in.Attrs)
+	var v *ir.Value
+	switch whole := g.mask == nil || in.Root.Space == ir.Private; {
+	case a.isContiguous() && whole:
+		v = g.Value(ir.Load, t, attrs, a.base)
+	case a.isContiguous():
+		v = g.Value(ir.LoadMasked, t, attrs, a.base, g.mask)
+	case a.index == nil && whole:
+		attrs.Imm = a.stride
+		v = g.Value(ir.LoadStrided, t, attrs, a.base)
+	default:
+		if a.index == nil {
+			a.index, a.scale = g.Ramp(g.Const(ir.I32, 0), 1, g.width), a.stride
+		}
+		if attrs.Imm = a.scale; a.nearby {
+			attrs.Sym = ir.Nearby
+		}
+		v = g.Value(ir.Gather, t, attrs, a.base, g.harmless(a))
+	}
+	return g.fromMemory(result.Type, v)
+}
+
+// harmless returns an index whose idle lanes can be loaded from: they take the
+// first element where that must exist, and otherwise repeat an active lane.
+func (g *gang) harmless(a access) *ir.Value {
+	switch {
+	case g.mask == nil:
+		return a.index
+	case a.fromZero:
+		return g.blend(a.index, g.Const(a.index.Type, 0))
+	}
+	return g.blend(a.index, g.Splat(g.spilled(a.index)(g.endLane(false)), g.width))
+}

@@ -1,0 +1,74 @@
+package vectorise
+
+// The loop over the gangs of a row.
+
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/compile/vector/versioning"
+	"github.com/throng/throng/internal/ir"
+)
+
+// A rowLoop is what one of its iterations knows.
+type rowLoop struct {
+	end     *ir.Value
+	step    ir.Cell // to the next gang
+	busy    ir.Cell // see markBusy
+	aligned bool    // a store has been chosen for gangs to align themselves to
+}
+
+func (g *gang) row(end *ir.Value) {
+	body, width, span := g.version.Body, int64(g.width), versioning.SpanOf(g.version.Func)
+	if span >= 0 {
+		if g.region(body[:span]); g.Dead() {
+			return
+		}
+		x := g.thread[0]
+		if length := g.get(body[span].Args[0]); !length.Is(versioning.Endless) {
+			end = g.Op(ir.Add, x, g.Op(ir.MinS, g.Op(ir.Sub, end, x), length))
+		}
+		g.BrIf(g.OpConst(ir.LtS, g.Op(ir.Sub, end, x), width), g.done, x)
+	}
+	lastFull := g.OpConst(ir.Sub, end, width)
+	iteration := func(x *ir.Value) (next *ir.Value) {
+		g.thread[0], g.loop = named(x, "x"), &rowLoop{end: end, step: g.NewCell("step", g.Int(width)), busy: g.NewCell("busy", g.Bool(false))}
+		if span < 0 && width > 1 {
+			left := g.Convert(ir.Wrap, ir.I32, g.OpConst(ir.MinS, g.Op(ir.Sub, end, x), width))
+			g.mask = named(g.Op(ir.LtS, g.Ramp(g.Const(ir.I32, 0), 1, g.width), g.Splat(left, g.width)), "mask")
+		}
+		g.region(body[span+1:])
+		if g.Pos = nil; g.version.SkipIdle {
+			g.BrIf(g.Op(ir.Not, g.loop.busy.Get()), g.done, end)
+		}
+		return g.Op(ir.Add, x, g.loop.step.Get())
+	}
+	if span >= 0 && g.kernel.Facts.Group[0] == width {
+		g.Br(g.done, iteration(g.thread[0]))
+		return
+	}
+	g.Loop([]*ir.Value{g.thread[0]}, func(x []*ir.Value) []*ir.Value {
+		next := iteration(x[0])
+		switch {
+		case span < 0:
+			g.BrIf(g.Op(ir.LeS, end, next), g.done, end)
+		case !g.version.Overlap:
+			g.BrIf(g.Op(ir.LtS, lastFull, next), g.done, next)
+		default:
+			return g.Choose(g.Op(ir.Unlikely, g.Op(ir.LtS, lastFull, next)), []ir.Type{ir.I64}, func() []*ir.Value {
+				g.BrIf(g.Op(ir.LeS, end, next), g.done, end)
+				return []*ir.Value{lastFull}
+			}, func() []*ir.Value { return []*ir.Value{next} })
+		}
+		return []*ir.Value{next}
+	})
+}
+
+// markBusy notes that a gang does something that depends on which threads it has.
+func (g *gang) markBusy(in *ir.Instr) {
+	own := slices.ContainsFunc(in.Args, func(v *ir.Value) bool { return !g.Of(v).Uniform() })
+	switch op := in.Op; {
+	case !g.version.SkipIdle || g.loop == nil:
+	case op == ir.Check, op == ir.Guard, op == ir.Record, op.IsAtomic(), own && (op == ir.If || op.IsWrite()):
+		g.loop.busy.Set(g.Bool(true))
+	}
+}

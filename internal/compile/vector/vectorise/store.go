@@ -1,0 +1,67 @@
+package vectorise
+
+// Stores. A lane that is idle never writes to memory that other threads can see.
+
+import (
+	"math/bits"
+
+	"github.com/throng/throng/internal/compile/vector/abi"
+	"github.com/throng/throng/internal/ir"
+)
+
+func (g *gang) store(in *ir.Instr) {
+	a, value := g.accessOf(in), in.Args[1]
+	_, attrs := inMemory(value.Type, in.Attrs)
+	switch {
+	case a.isUniform():
+		// The threads race, unless they agree. Any of them may win.
+		g.Emit(ir.Store, nil, attrs, a.base, g.toMemory(g.lanesOf(value)(g.endLane(true))))
+		return
+	case !a.isContiguous():
+		address, lane := g.addresses(a), g.lanesOf(value)
+		g.eachLane(func(j *ir.Value) { g.Emit(ir.Store, nil, attrs, address(j), g.toMemory(lane(j))) })
+		return
+	}
+	switch v := g.toMemory(g.vector(value)); {
+	case g.version.Streams[in]:
+		g.stream(a, v)
+	case g.mask == nil:
+		g.Emit(ir.Store, nil, attrs, a.base, v)
+	case in.Root.Space == ir.Private:
+		g.Emit(ir.Store, nil, attrs, a.base, g.blend(v, g.Value(ir.Load, v.Type, attrs, a.base)))
+	default:
+		g.Emit(ir.StoreMasked, nil, attrs, a.base, v, g.mask)
+	}
+}
+
+// stream stores round the cache, if the launch is large and the address aligned.
+// If it is not, the first such store has the next gang overlap this one so that it is.
+func (g *gang) stream(a access, v *ir.Value) {
+	shift := int64(bits.TrailingZeros64(uint64(a.size)))
+	large := g.Op(ir.LtS, g.OpConst(ir.ShrU, g.cached, shift), g.total)
+	g.Block(nil, func(done *ir.Instr) {
+		g.When(large, func() {
+			skew := g.OpConst(ir.And, g.Convert(ir.Bitcast, ir.I64, a.base), min(v.Type.Size(), abi.CacheLine)-1)
+			g.If(g.OpConst(ir.Eq, skew, 0), func() {
+				g.Emit(ir.StoreStream, nil, a.Attrs, a.base, v)
+				g.Br(done)
+			})
+			if !g.loop.aligned {
+				more := g.Op(ir.LtS, g.Op(ir.Add, g.thread[0], g.loop.step.Get()), g.loop.end)
+				g.When(more, func() { g.loop.step.Apply(ir.Sub, g.OpConst(ir.ShrU, skew, shift)) })
+			}
+		})
+		g.Emit(ir.Store, nil, a.Attrs, a.base, v)
+		g.Br(done)
+	})
+	g.loop.aligned = true
+}
+
+// storeFields is only reached by all threads together.
+func (g *gang) storeFields(in *ir.Instr) {
+	args := []*ir.Value{g.accessOf(in).base}
+	for _, field := range in.Args[1:] {
+		args = append(args, g.vector(field))
+	}
+	g.Emit(ir.StoreFields, nil, in.Attrs, args...)
+}
