@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// longWork is several times what it costs to wake helpers and to wait for them.
-	longWork = 60 * time.Microsecond
+	// longWork is where one helper starts to pay in a virtual machine, whose idle cores are slow to wake.
+	longWork = 200 * time.Microsecond
 	// sampleTime is long beside the clock's error and a first thread's cache misses.
 	sampleTime = 4 * time.Microsecond
 	// sampleGrowth keeps the readings of the clock few.
