@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -135,10 +134,7 @@ func testPromisedPrints(t *testing.T) {
 	}
 }
 
-// kernelFunctions finds the functions of a dump that are not the same for all kernels.
-var kernelFunctions = regexp.MustCompile(`(?ms)^static [^\n]* (wide|general)\(.*?^}`)
-
-// emitted runs threads 0 to 3 of a kernel, and returns the C that it became.
+// emitted runs threads 0 to 3 of a kernel, and returns its IR at every stage.
 func emitted(t *testing.T, body func(i int)) string {
 	t.Helper()
 	dev, dir := open(t, "cpu"), t.TempDir()
@@ -146,19 +142,15 @@ func emitted(t *testing.T, body func(i int)) string {
 	if err := dev.For(4, body); err != nil {
 		t.Fatal(err)
 	}
-	files, err := os.ReadDir(dir)
+	files, err := filepath.Glob(filepath.Join(dir, "*.ir"))
 	if err != nil || len(files) != 1 {
-		t.Fatalf("dumped %v with error %v, want one file", files, err)
+		t.Fatalf("dumped %v with error %v, want one kernel", files, err)
 	}
-	source, err := os.ReadFile(filepath.Join(dir, files[0].Name()))
+	stages, err := os.ReadFile(files[0])
 	if err != nil {
 		t.Fatal(err)
 	}
-	functions := kernelFunctions.FindAllString(string(source), -1)
-	if len(functions) == 0 {
-		t.Fatalf("found no kernel in\n%s", source)
-	}
-	return strings.Join(functions, "\n")
+	return string(stages)
 }
 
 func gather(table, indices []int32, i int) { indices[i] = table[indices[i]] }
@@ -168,7 +160,7 @@ func testUnsafe(t *testing.T) {
 	checked := emitted(t, func(i int) { gather(table, indices, i) })
 	//throng:unsafe
 	unchecked := emitted(t, func(i int) { gather(table, indices, i) })
-	if !strings.Contains(checked, "fail(") || strings.Contains(unchecked, "fail(") {
+	if !strings.Contains(checked, "\tcheck ") || strings.Contains(unchecked, "\tcheck ") {
 		t.Errorf("want checks in the first only:\n%s\n%s", checked, unchecked)
 	}
 }
