@@ -12,21 +12,18 @@ import (
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/device/check"
 	"github.com/throng/throng/internal/device/cpu"
-	"github.com/throng/throng/internal/device/cuda"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/device/gpu"
 	"github.com/throng/throng/internal/device/host"
-	"github.com/throng/throng/internal/device/metal"
-	"github.com/throng/throng/internal/device/opencl"
 	"github.com/throng/throng/internal/device/trace"
 	"github.com/throng/throng/internal/sys/bound"
 )
 
-// gpuBackends are in order of preference for one card. They share package gpu.
-var gpuBackends = []struct {
+// A gpuBackend finds the devices of one API. Those share package gpu.
+type gpuBackend struct {
 	name string
 	find func() []gpu.Candidate
-}{{"cuda", cuda.Devices}, {"metal", metal.Devices}, {"opencl", opencl.Devices}}
+}
 
 // Devices lists this machine's devices, best first. It tests them all.
 func Devices() []driver.Info {

@@ -1,13 +1,10 @@
-//go:build !linux && !darwin && !windows
+//go:build (!linux && !darwin && !windows) || throng_static
 
 package dl
 
-import (
-	"fmt"
-	"runtime"
-)
+import "errors"
 
-var errUnsupported = fmt.Errorf("native libraries cannot be loaded on %s", runtime.GOOS)
+var errUnsupported = errors.New("this build of the program cannot load native libraries")
 
 func open(string) (Library, error) { return 0, errUnsupported }
 

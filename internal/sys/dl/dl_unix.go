@@ -1,4 +1,4 @@
-//go:build linux || darwin
+//go:build (linux || darwin) && !throng_static
 
 package dl
 

@@ -1,3 +1,5 @@
+//go:build !throng_static
+
 package dl
 
 import (

@@ -23,7 +23,7 @@ var errUnsupported = fmt.Errorf("machine code cannot be run on %s/%s", runtime.G
 
 // A Code is a loaded image. It is unmapped once it is unreachable, which it is not during a call.
 type Code struct {
-	image  []byte
+	start  uintptr
 	entry  uintptr
 	thunk  uintptr
 	stacks *stackClass
@@ -55,12 +55,15 @@ func Load(image []byte, entry int, stack int64) (*Code, error) {
 		unmap(memory)
 		return nil, err
 	}
-	c := &Code{image: memory[:len(image)], entry: address(memory[entry:]), thunk: address(memory[thunkAt:]), stacks: stacks}
+	c := &Code{start: address(memory), entry: address(memory[entry:]), thunk: address(memory[thunkAt:]), stacks: stacks}
 	runtime.AddCleanup(c, unmap, memory)
 	return c, nil
 }
 
 func address(memory []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(memory))) }
+
+// Address returns where the image is.
+func (c *Code) Address() uintptr { return c.start }
 
 // Call runs the code. Any number of goroutines may do so at once.
 func (c *Code) Call(argument unsafe.Pointer) {
