@@ -85,6 +85,9 @@ func (list *examples) shorts(lanes int) {
 		}
 	}
 	for _, other := range []ir.Type{t, t.With(ir.I32), t.With(ir.F64)} {
+		list.add(fmt.Sprint("select of shorts by ", other), func(e *example) *ir.Value {
+			return e.Op(ir.Select, e.OpConst(ir.LtS, e.operand(other.Int()), 0), e.operand(t), e.operand(t))
+		})
 		list.add(fmt.Sprint("select of ", other, " by shorts"), func(e *example) *ir.Value {
 			c := e.Op(ir.LtS, e.operand(t), e.Splat(e.Convert(ir.Wrap, ir.I16, e.operand(ir.I32)), lanes))
 			return e.Op(ir.Select, e.Op(ir.Xor, c, e.Splat(e.operand(ir.Bool), lanes)), e.operand(other), e.operand(other))

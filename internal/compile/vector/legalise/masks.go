@@ -72,6 +72,9 @@ func (s *splitter) mask(v *ir.Value, like ir.Type, k int) *ir.Value {
 	if !t.IsMask() {
 		return s.Concat(low, high)
 	}
+	if t.Bits() == 16 && s.target.IsAVX() {
+		return s.Cast(t, s.packAll([]*ir.Value{s.Cast(ir.I32, low), s.Cast(ir.I32, high)}, 2))
+	}
 	return s.Cast(t, s.alternate(t.Int(), low, high, 0))
 }
 

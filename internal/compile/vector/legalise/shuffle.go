@@ -29,6 +29,15 @@ func (s *splitter) collect(dealt *ir.Value, sources int) *ir.Value {
 // zip interleaves the lanes of two registers.
 func (s *splitter) zip(x, y *ir.Value) (low, high *ir.Value) {
 	n := x.Type.Lanes()
+	if s.target.ISA == target.AVX2 {
+		// First within each block, and then the blocks.
+		m := n / 2
+		within := func(from int) *ir.Value {
+			return s.Permute(x, y, func(j int) int { return j/m*m + from + j%m/2 + j%2*n })
+		}
+		x, y := within(0), within(m/2)
+		return s.Permute(x, y, func(j int) int { return j + j/m*m }), s.Permute(x, y, func(j int) int { return m + j + j/m*m })
+	}
 	return s.Permute(x, y, func(j int) int { return j/2 + j%2*n }), s.Permute(x, y, func(j int) int { return n/2 + j/2 + j%2*n })
 }
 

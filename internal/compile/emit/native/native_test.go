@@ -1,0 +1,54 @@
+package native
+
+import (
+	"fmt"
+	"testing"
+	"unsafe"
+
+	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/vector/legalise"
+	"github.com/throng/throng/internal/compile/vector/target"
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/sys/jit"
+	"github.com/throng/throng/internal/testing/irtest"
+	"github.com/throng/throng/internal/testing/throngtest"
+)
+
+func init() { opt.Strict = true }
+
+func eachTarget(t *testing.T, test func(t *testing.T, unit target.Target)) {
+	for _, unit := range target.All {
+		if Supports(unit.ISA) {
+			t.Run(fmt.Sprint(unit.ISA, "/", unit.Bytes), func(t *testing.T) { test(t, unit) })
+		}
+	}
+}
+
+// compare assembles an example, which panics if a rule is missing, and runs it if this machine can.
+func compare(t *testing.T, e irtest.Example, unit target.Target, memory []byte, rounds uint64) {
+	t.Helper()
+	funcs := []*ir.Func{irtest.Callee(), legalise.Func(e.Func, unit)}
+	object := Assemble(funcs, unit.ISA, false)
+	if !unit.Runs() {
+		return
+	}
+	code, err := jit.Load(object.Image, object.Entry, object.Stack)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !e.Compare(t, memory, rounds, func() { code.Call(unsafe.Pointer(&memory[0])) }) {
+		t.Fatalf("%s\n%s", funcs[1], Assemble(funcs, unit.ISA, true).Listing)
+	}
+}
+
+func TestExamples(t *testing.T) {
+	eachTarget(t, func(t *testing.T, unit target.Target) {
+		rounds, registers, memory := uint64(4), []int{2}, irtest.Memory()
+		if throngtest.Full() {
+			rounds, registers = 16, []int{1, 2, 4}
+		}
+		for _, e := range irtest.Examples(unit.Lanes(), registers...) {
+			compare(t, e, unit, memory, rounds)
+		}
+	})
+}
