@@ -22,7 +22,7 @@ func TestCrowd(t *testing.T) {
 		throngtest.RerunIfFull(t)
 		return
 	}
-	throngtest.NeedCompiler(t)
+	throngtest.NeedCPU(t)
 	throngtest.WithOpenCL(t, func() {
 		for _, selector := range []string{"cpu", throngtest.PoCL.Selector} {
 			t.Run(selector, func(t *testing.T) { testCrowd(t, selector) })
@@ -131,7 +131,7 @@ func TestEachThreadRunsOnce(t *testing.T) {
 		throngtest.Rerun(t)
 		return
 	}
-	throngtest.NeedCompiler(t)
+	throngtest.NeedCPU(t)
 	dev, err := throng.Open("cpu")
 	if err != nil {
 		t.Fatal(err)

@@ -77,7 +77,7 @@ func closeAfter(t testing.TB, dev *throng.Device, err error) *throng.Device {
 
 // eachCost visits ways to launch a small kernel, whose data is mapped on a GPU.
 func eachCost(t testing.TB, visit func(name string, q throng.Queue, launch func() error)) {
-	throngtest.NeedCompiler(t)
+	throngtest.NeedCPU(t)
 	cpu, err := throng.Open("cpu")
 	closeAfter(t, cpu, err)
 	idle := new(idleGPU).open(t, cfamily.CUDA)

@@ -26,7 +26,7 @@ func must(b *testing.B, err error) {
 }
 
 func openCPU(b *testing.B) *throng.Device {
-	throngtest.NeedCompiler(b)
+	throngtest.NeedCPU(b)
 	dev, err := throng.Open("cpu")
 	return closeAfter(b, dev, err)
 }

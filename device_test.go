@@ -14,7 +14,7 @@ func open(t *testing.T, selector string, opts ...throng.Option) *throng.Device {
 	t.Helper()
 	t.Setenv("THRONG_OFFLOAD", "")
 	if selector != "host" {
-		throngtest.NeedCompiler(t)
+		throngtest.NeedCPU(t)
 	}
 	dev, err := throng.Open(selector, opts...)
 	if err != nil {

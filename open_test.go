@@ -78,7 +78,7 @@ func testOpenPlain(t *testing.T) {
 }
 
 func testOpenCompiled(t *testing.T) {
-	throngtest.NeedCompiler(t)
+	throngtest.NeedCPU(t)
 	choice{selector: "Cpu", id: "cpu"}.check(t)
 	choice{selector: "auto", device: "CPU", offload: "mandatory", id: "cpu"}.check(t)
 

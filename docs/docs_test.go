@@ -120,7 +120,7 @@ func TestPrograms(t *testing.T) {
 		for _, p := range programs {
 			t.Run(device+"/"+p.name, func(t *testing.T) {
 				if device == "cpu" {
-					throngtest.NeedCompiler(t)
+					throngtest.NeedCPU(t)
 				}
 				var log strings.Builder
 				cmd := exec.CommandContext(t.Context(), filepath.Join(dir, p.name))

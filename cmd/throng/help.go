@@ -23,7 +23,8 @@ const variables = `	THRONG_DEVICE   what the selector "auto" means, such as cpu 
 	THRONG_TRACE    a file to write a Chrome trace into
 	THRONG_DUMP     a directory to write the emitted source into
 	THRONG_CACHE    the directory of the cache
-	THRONG_CC       the C compiler of the cpu device
+	THRONG_CC       a C compiler for the cpu device, in place of its own code
+	THRONG_PERF_MAP 1 writes /tmp/perf-PID.map, which names kernels for perf
 	THRONG_NVRTC    the NVRTC library that compiles for cuda devices
 	THRONG_PASSES_OFF  optimisations to switch off, for a measurement`
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/throng/throng/internal/compile/emit/c"
 	"github.com/throng/throng/internal/compile/emit/cfamily"
+	"github.com/throng/throng/internal/compile/emit/native"
 	"github.com/throng/throng/internal/compile/linker"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/compile/simt"
@@ -18,7 +19,7 @@ import (
 type Target struct{ Name, Extension string }
 
 // Targets lists what Kernel.Emit accepts.
-var Targets = []Target{{"ir", ".ir"}, {"cpu", ".c"}}
+var Targets = []Target{{"ir", ".ir"}, {"cpu", ".c"}, {"asm", ".s"}}
 
 func init() {
 	for _, d := range cfamily.Dialects {
@@ -30,9 +31,14 @@ func emit(k *linker.Kernel, language string) (string, error) {
 	switch language {
 	case "ir":
 		return k.Func.String(), nil
-	case "cpu":
+	case "cpu", "asm":
 		m := vector.Compile(k.Func, target.Native(), opt.NewPipeline(k.TypicalFacts(), opt.Settings{}))
-		return c.Print(m.Name, m.Funcs, m.Target.ISA), nil
+		if language == "cpu" {
+			return c.Print(m.Name, m.Funcs, m.Target.ISA), nil
+		} else if !native.Supports(m.Target.ISA) {
+			return "", fmt.Errorf("throng makes no machine code for %s; use -target cpu", m.Target.ISA)
+		}
+		return native.Assemble(m.Funcs, m.Target.ISA, true).Listing, nil
 	}
 	for _, d := range cfamily.Dialects {
 		if d.Name == language {

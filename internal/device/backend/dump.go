@@ -12,6 +12,9 @@ import (
 	"github.com/throng/throng/internal/ir"
 )
 
+// Dumping reports whether Dump writes anything.
+func Dumping() bool { return os.Getenv("THRONG_DUMP") != "" }
+
 // Dump writes a kernel's source to the directory that THRONG_DUMP names, if any. A failure is only logged.
 func Dump(kernel *ir.Func, extension, source string, log *slog.Logger) {
 	dir := os.Getenv("THRONG_DUMP")

@@ -19,7 +19,7 @@ func NewPipeline(kernel *ir.Func, facts analysis.Facts, log *slog.Logger) (p *op
 		return nil, nil, fmt.Errorf("THRONG_PASSES_OFF: %w", err)
 	}
 	p = opt.NewPipeline(facts, opt.Settings{Off: off})
-	if os.Getenv("THRONG_DUMP") == "" {
+	if !Dumping() {
 		return p, func() {}, nil
 	}
 	stages := new(strings.Builder)

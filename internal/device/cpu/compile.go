@@ -8,14 +8,13 @@ import (
 	"unsafe"
 
 	"github.com/throng/throng/internal/compile/analysis"
-	"github.com/throng/throng/internal/compile/emit/c"
 	"github.com/throng/throng/internal/compile/vector"
 	"github.com/throng/throng/internal/compile/vector/abi"
 	"github.com/throng/throng/internal/compile/vector/target"
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
-	"github.com/throng/throng/internal/sys/dl"
+	"github.com/throng/throng/internal/sys/profile"
 )
 
 // maxScratch bounds the memory that each worker needs.
@@ -38,17 +37,20 @@ func (d *device) Compile(kernel *ir.Func, facts analysis.Facts) (backend.Program
 	if m.Scratch > maxScratch {
 		return nil, fmt.Errorf("%w: a group keeps %d bytes of local variables across barriers, and the limit on cpu is %d", driver.ErrUnsupported, m.Scratch, maxScratch)
 	}
-	source := c.Print(m.Name, m.Funcs, m.Target.ISA)
-	backend.Dump(kernel, ".c", source, d.log)
-	entry, built, err := d.cc.load(source, c.Flags(m.Target.ISA), d.log)
+	code, err := d.route.load(kernel, m, d.log)
 	if err != nil {
 		return nil, err
 	}
-	if built {
+	if !code.cached {
 		d.compiles.Add(1)
 	}
 	if d.trace != nil {
-		d.trace.Compiled(backend.Traced(kernel), start, !built, slog.Int("threads in a gang", m.Gang))
+		d.trace.Compiled(backend.Traced(kernel), start, code.cached, slog.Int("threads in a gang", m.Gang))
 	}
-	return NewProgram(m.Needs, func(w *abi.Worker, _ *backend.Launch) { dl.CallWith(entry, unsafe.Pointer(w)) }), nil
+	label := profile.NewLabel("kernel", backend.Traced(kernel).String())
+	return NewProgram(m.Needs, func(w *abi.Worker, _ *backend.Launch) {
+		outer := label.Add()
+		code.call(unsafe.Pointer(w))
+		profile.Restore(outer)
+	}), nil
 }

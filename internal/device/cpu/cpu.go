@@ -1,5 +1,5 @@
-// Package cpu runs kernels on the processor's vector units. Packages vector and
-// emit/c write the C, the system's compiler builds it, and goroutines call it.
+// Package cpu runs kernels on the processor's vector units. Package vector makes
+// vector code, a route turns that into machine code, and goroutines call it.
 package cpu
 
 import (
@@ -25,16 +25,16 @@ func Info() driver.Info {
 		ID: "cpu", Backend: "cpu", Name: fmt.Sprintf("%s with %s", runtime.GOARCH, target.Native().ISA),
 		Float64: true, Atomic64: true, MaxGroupSize: driver.MaxGroupSize, SharedMemory: driver.SharedMemory,
 	}
-	cc, err := findCompiler()
+	r, err := chooseRoute()
 	if err == nil {
-		info.Version = cc.version
-		_, err = selfTests.Do(cc.identity, func() (struct{}, error) { return struct{}{}, selfTest(cc) })
+		info.Version = r.version
+		_, err = selfTests.Do(r.identity, func() (struct{}, error) { return struct{}{}, selfTest(r) })
 	}
 	info.Unusable = err
 	return info
 }
 
-var selfTests cache.Memo[string, struct{}] // by the compiler's identity
+var selfTests cache.Memo[string, struct{}] // by the route's identity
 
 const selfTestKernel = `func "self-test" (%0:f32) {
 	root $0 "out" global #0 written
@@ -46,28 +46,28 @@ const selfTestKernel = `func "self-test" (%0:f32) {
 	return
 }`
 
-func selfTest(cc *compiler) (err error) {
+func selfTest(r route) (err error) {
 	defer backend.CatchBug(&err, func() string { return "of the self-test" })
 	kernel, err := ir.Parse(selfTestKernel)
 	if err != nil {
 		return err
 	}
-	d := &device{cc: cc, log: slog.New(slog.DiscardHandler)}
+	d := &device{route: r, log: slog.New(slog.DiscardHandler)}
 	p, err := d.Compile(kernel, analysis.NoFacts(kernel))
 	if err != nil {
-		return driver.WithRemedy(err, compilerRemedy)
+		return driver.WithRemedy(err, r.remedy)
 	}
 	const n, two = 37, 0x40000000
 	out := make([]float32, n+1)
 	_, err = p.Run(&backend.Launch{Shape: driver.Shape{Size: [3]int{n, 1, 1}}, Params: []int64{two}, Buffers: []backend.Buffer{{Data: unsafe.Pointer(&out[0]), Size: 4 * n}}})
 	if err == nil && (out[1] != 2 || out[n-1] != 2*(n-1) || out[n] != 0) {
-		err = errors.New("a test kernel gave a wrong answer; " + compilerRemedy)
+		err = errors.New("a test kernel gave a wrong answer; " + r.remedy)
 	}
 	return err
 }
 
 type device struct {
-	cc       *compiler
+	route    route
 	log      *slog.Logger
 	trace    *trace.Recorder
 	compiles atomic.Int64
@@ -75,8 +75,8 @@ type device struct {
 
 // Open opens the device.
 func Open(log *slog.Logger, r *trace.Recorder) (backend.Device, error) {
-	cc, err := findCompiler()
-	return &device{cc: cc, log: log, trace: r}, err
+	chosen, err := chooseRoute()
+	return &device{route: chosen, log: log, trace: r}, err
 }
 
 func (d *device) Compiles() int64 { return d.compiles.Load() }

@@ -95,9 +95,9 @@ func TestCacheIsTruncatedWhileLoaded(t *testing.T) {
 	for _, file := range files {
 		s.write(file, "")
 	}
-	cc, err := findCompiler()
+	r, err := chooseRoute()
 	if err == nil {
-		err = selfTest(cc)
+		err = selfTest(r)
 	}
 	if err != nil || len(files) == 0 {
 		t.Errorf("got %v, after truncating %v", err, files)

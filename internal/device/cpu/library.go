@@ -1,6 +1,6 @@
 package cpu
 
-// Building a kernel's C into a library, through the cache, and loading that.
+// The route through C: building a library, through the cache, and loading that.
 
 import (
 	"cmp"
@@ -13,12 +13,31 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unsafe"
 
+	"github.com/throng/throng/internal/compile/emit/c"
+	"github.com/throng/throng/internal/compile/vector"
 	"github.com/throng/throng/internal/compile/vector/abi"
+	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/sys/cache"
 	"github.com/throng/throng/internal/sys/dl"
 )
+
+func routeThroughC() (route, error) {
+	cc, err := findCompiler()
+	if err != nil {
+		return route{}, err
+	}
+	load := func(kernel *ir.Func, m *vector.Module, log *slog.Logger) (loaded, error) {
+		source := c.Print(m.Name, m.Funcs, m.Target.ISA)
+		backend.Dump(kernel, ".c", source, log)
+		entry, built, err := cc.load(source, c.Flags(m.Target.ISA), log)
+		return loaded{call: func(worker unsafe.Pointer) { dl.CallWith(entry, worker) }, cached: !built}, err
+	}
+	return route{identity: cc.identity, version: cc.version, remedy: compilerRemedy, load: load}, nil
+}
 
 var entries cache.Memo[string, uintptr] // by the cache's directory and key
 

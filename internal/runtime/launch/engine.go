@@ -61,6 +61,12 @@ func NewEngine(d backend.Device, space *memory.Space, info driver.Info, output i
 	return e
 }
 
+// Close closes the device, and lets go of its kernels.
+func (e *Engine) Close() error {
+	e.families.Store(&map[bodyKey]*family{})
+	return e.Device.Close()
+}
+
 // Launch runs a non-empty grid. A thread's failure is a *driver.Panic.
 func (e *Engine) Launch(shape *driver.Shape, body Body) error {
 	b, err := e.enqueue(shape, body, 0)

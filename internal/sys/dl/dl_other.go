@@ -4,6 +4,9 @@ package dl
 
 import "errors"
 
+// Available reports whether this build of the program can load any library.
+const Available = false
+
 var errUnsupported = errors.New("this build of the program cannot load native libraries")
 
 func open(string) (Library, error) { return 0, errUnsupported }

@@ -8,6 +8,9 @@ import (
 	"github.com/ebitengine/purego"
 )
 
+// Available reports whether this build of the program can load any library.
+const Available = true
+
 func open(path string) (Library, error) {
 	// The text of an error is fetched by a second call, and belongs to the thread.
 	runtime.LockOSThread()

@@ -21,7 +21,7 @@ func TestConformance(t *testing.T) {
 		t.Run(info.ID, func(t *testing.T) { testDevice(t, info.ID) })
 	}
 	if throngtest.Compiled && !compiled {
-		throngtest.NeedCompiler(t)
+		throngtest.NeedCPU(t)
 		t.Fatal(unusable)
 	}
 	throngtest.Rerun(t)

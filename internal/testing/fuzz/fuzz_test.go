@@ -53,7 +53,7 @@ func rerun(seed string) string {
 
 func TestDevices(t *testing.T) {
 	if *device != "host" {
-		throngtest.NeedCompiler(t)
+		throngtest.NeedCPU(t)
 	}
 	throngtest.DependOnModule(t)
 	if *kernels < 1 {

@@ -9,9 +9,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/cpu"
 )
 
 // rerunVariable is set in the child, so that a lost build tag cannot recurse.
@@ -19,7 +22,7 @@ const rerunVariable = "THRONGTEST_RERUN"
 
 // Rerun runs the calling top-level test again under "go tool throng test", with
 // the same -run, -skip, -v and -short, and fails if that does. It does nothing
-// if the test is compiled already. Call it last: it skips as [NeedCompiler] does.
+// if the test is compiled already. Call it last: it skips as [NeedCPU] does.
 func Rerun(t *testing.T) {
 	t.Helper()
 	if Compiled {
@@ -28,7 +31,7 @@ func Rerun(t *testing.T) {
 	if os.Getenv(rerunVariable) != "" {
 		t.Fatal("the throng command built this test without the throng tag")
 	}
-	NeedCompiler(t)
+	NeedCPU(t)
 	DependOnModule(t)
 
 	// With no package named, the go command streams output and caches nothing.
@@ -74,6 +77,19 @@ func runPattern(test, user string) string {
 	return strings.Join(append(levels, wanted[min(len(levels), len(wanted)):]...), "/")
 }
 
+// NativeCPU reports whether the cpu device makes its own code here.
+func NativeCPU() bool {
+	return strings.TrimSpace(os.Getenv("THRONG_CC")) == "" && (cpu.X86.HasAVX2 || runtime.GOARCH == "arm64")
+}
+
+// NeedCPU is [NeedCompiler] if the cpu device needs a C compiler here.
+func NeedCPU(t testing.TB) {
+	t.Helper()
+	if !NativeCPU() {
+		NeedCompiler(t)
+	}
+}
+
 // NeedCompiler skips the test if there is no C compiler, or fails it if $CI is set.
 func NeedCompiler(t testing.TB) {
 	t.Helper()
@@ -86,7 +102,7 @@ func NeedCompiler(t testing.TB) {
 			return
 		}
 	}
-	Missing(t, "compiled devices are untested: found no C compiler; install gcc or clang, or set THRONG_CC")
+	Missing(t, "found no C compiler; install gcc or clang, or set THRONG_CC")
 }
 
 // Missing skips the test for want of a tool, or fails it if $CI is set.

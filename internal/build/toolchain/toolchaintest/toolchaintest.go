@@ -28,6 +28,7 @@ import (
 //	windows FILE                 give a file a byte order mark and CRLF line ends
 //
 // The conditions cc, cgo and race say whether there is a C compiler, cgo and -race.
+// The conditions cpu and native say whether that device is usable, and whether it makes its own code.
 // The condition nextgo says whether THRONG_TEST_NEXT_GO names the GOROOT of Go 1.27, which is then $NEXT_GO.
 //
 // Unless the tests are [throngtest.Full], all scripts but those of the sample are skipped.
@@ -46,6 +47,8 @@ func Params(t *testing.T, library string, sample ...string) testscript.Params {
 	compiler, _, _ := strings.Cut(goEnv["CC"], " ")
 	_, err = exec.LookPath(compiler)
 	conditions := map[string]bool{"cc": err == nil, "cgo": err == nil && goEnv["CGO_ENABLED"] == "1"}
+	conditions["native"] = throngtest.NativeCPU()
+	conditions["cpu"] = conditions["native"] || conditions["cc"]
 	nextGo := os.Getenv("THRONG_TEST_NEXT_GO")
 	conditions["nextgo"] = nextGo != ""
 	conditions["race"] = conditions["cgo"] && (goEnv["GOARCH"] == "amd64" || goEnv["GOOS"] != "windows")

@@ -1,0 +1,46 @@
+package cpu
+
+// Choosing between throng's own machine code and a C compiler.
+
+import (
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+	"unsafe"
+
+	"github.com/throng/throng/internal/compile/emit/native"
+	"github.com/throng/throng/internal/compile/vector"
+	"github.com/throng/throng/internal/compile/vector/target"
+	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/sys/dl"
+)
+
+// A route leads from a kernel's vector code to code that can be called.
+type route struct {
+	identity string // changes when the code that it makes may
+	version  string
+	remedy   string // if it fails its self-test
+	load     func(kernel *ir.Func, m *vector.Module, log *slog.Logger) (loaded, error)
+}
+
+// A loaded kernel stays in memory while call is reachable.
+type loaded struct {
+	call   func(worker unsafe.Pointer)
+	cached bool
+}
+
+func chooseRoute() (route, error) {
+	why := "THRONG_CC is set"
+	if strings.TrimSpace(os.Getenv("THRONG_CC")) == "" {
+		isa := target.Native().ISA
+		if native.Supports(isa) {
+			return nativeRoute()
+		}
+		why = fmt.Sprintf("throng makes no machine code for %s", isa)
+	}
+	if !dl.Available {
+		return route{}, fmt.Errorf("%s, and a program built with -tags throng_static cannot load what a C compiler makes", why)
+	}
+	return routeThroughC()
+}
