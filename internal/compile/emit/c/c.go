@@ -20,7 +20,8 @@ var prelude string
 
 // Flags returns what a C compiler needs to keep the IR's meaning, and to use an instruction set.
 func Flags(isa target.ISA) []string {
-	flags := []string{"-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-builtin"}
+	// gcc 12 can rewrite a loop's address as an offset from nil, and then takes what follows it to be unreachable.
+	flags := []string{"-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-builtin", "-fno-delete-null-pointer-checks"}
 	if isa == target.SSE42 {
 		flags = append(flags, "-msse4.2")
 	}
