@@ -9,48 +9,53 @@ type Builder struct {
 	Pos  *Pos // given to new instructions
 	Fast bool // likewise, to float arithmetic
 
-	region  []*Instr
+	open    []*Instr // those of the regions that are being built, outermost first
 	dead    bool
-	serial  int
 	consts  map[constant]*Value
-	exits   map[*Instr][]*Instr // the branches to each open block
-	values  map[expression]*Value
-	facts   map[*Value]bool
-	undo    []entry // what to forget on leaving a region
+	exits   Table[*Instr, []*Instr] // the branches to each open block
+	inScope expressions
+	facts   Table[*Value, bool]
+	assumed []*Value // the keys of facts, in order
 	emitted int
+
+	instrs  slab[Instr]
+	values  slab[Value]
+	lists   slab[*Value]
+	regions slab[*Instr]
 }
 
 type constant struct {
-	t    Type
+	t    int64
 	bits int64
 }
 
-type expression struct {
-	op Op
-	t  Type
-	Attrs
-	args [4]*Value
-}
-
-type entry struct {
-	expression expression
-	fact       *Value
-}
+// A scope is how much is known at some place, and is to be known again on leaving a region.
+type scope struct{ expressions, facts int }
 
 // NewBuilder starts a function. Finish completes it.
 func NewBuilder(name string, origin *Origin, results []Type) *Builder {
-	return &Builder{
-		Func:   &Func{Name: name, Origin: origin, Results: results},
-		consts: map[constant]*Value{}, exits: map[*Instr][]*Instr{},
-		values: map[expression]*Value{}, facts: map[*Value]bool{},
-	}
+	return &Builder{Func: &Func{Name: name, Origin: origin, Results: results}, consts: map[constant]*Value{}}
 }
 
 // Finish returns the function.
 func (b *Builder) Finish() *Func {
 	b.Unreachable()
-	b.Func.Body = b.region
+	b.Func.Body = b.regions.clone(b.open)
 	return b.Func
+}
+
+func (b *Builder) newValue(t Type) *Value {
+	b.Func.values++
+	v := &b.values.take(1)[0]
+	v.Type, v.id = t, b.Func.values
+	return v
+}
+
+func (b *Builder) newInstr(op Op, attrs Attrs, args ...*Value) *Instr {
+	b.Func.instrs++
+	in := &b.instrs.take(1)[0]
+	in.Op, in.id, in.Attrs, in.Args = op, b.Func.instrs, attrs, b.lists.clone(args)
+	return in
 }
 
 // Dead reports whether the current place cannot be reached.
@@ -61,18 +66,19 @@ func (b *Builder) Emitted() int { return b.emitted }
 
 // Param adds a parameter to the function.
 func (b *Builder) Param(t Type, name string) *Value {
-	v := &Value{Type: t, Name: name}
+	v := b.newValue(t)
+	v.Name = name
 	b.Func.Params = append(b.Func.Params, v)
 	return v
 }
 
 // Const returns the constant with these bits. Equal constants are one Value.
 func (b *Builder) Const(t Type, bits int64) *Value {
-	bits = t.Normalise(bits)
-	v := b.consts[constant{t, bits}]
+	c := constant{int64(t), t.Normalise(bits)}
+	v := b.consts[c]
 	if v == nil {
-		v = &Value{Type: t, IsConst: true, Bits: bits}
-		b.consts[constant{t, bits}] = v
+		v = b.newValue(t)
+		v.IsConst, v.Bits, b.consts[c] = true, c.bits, v
 	}
 	return v
 }
@@ -151,8 +157,8 @@ func (b *Builder) Value(op Op, t Type, attrs Attrs, args ...*Value) *Value {
 	if b.dead {
 		return b.Const(t, 0)
 	}
-	if ops[op].effect != pure && (op != Load || attrs.Root == nil || !attrs.Root.Stable) || len(args) > len(expression{}.args) {
-		return b.add(&Instr{Op: op, Attrs: attrs, Args: args}, t).Result()
+	if ops[op].effect != pure && (op != Load || attrs.Root == nil || !attrs.Root.Stable) {
+		return b.add(b.newInstr(op, attrs, args...), t).Result()
 	}
 	if op.Is(Commutative) && !inOrder(args[0], args[1]) {
 		args = []*Value{args[1], args[0]}
@@ -160,19 +166,17 @@ func (b *Builder) Value(op Op, t Type, attrs Attrs, args ...*Value) *Value {
 	if v := b.fold(op, t, attrs, args); v != nil {
 		return b.Known(v)
 	}
-	e := expression{op: op, t: t, Attrs: attrs}
-	copy(e.args[:], args)
-	v := b.values[e]
+	hash := hashOf(op, t, &attrs, args)
+	v := b.inScope.find(hash, op, t, &attrs, args)
 	if v == nil {
-		v = b.add(&Instr{Op: op, Attrs: attrs, Args: args}, t).Result()
-		b.values[e] = v
-		b.undo = append(b.undo, entry{expression: e})
+		v = b.add(b.newInstr(op, attrs, args...), t).Result()
+		b.inScope.push(hash, v.Def)
 	}
 	return b.Known(v)
 }
 
 // inOrder puts constants last, and otherwise older values first.
-func inOrder(x, y *Value) bool { return y.IsConst || !x.IsConst && x.serial <= y.serial }
+func inOrder(x, y *Value) bool { return y.IsConst || !x.IsConst && x.age() <= y.age() }
 
 // Emit adds an instruction that has no body and is no terminator.
 func (b *Builder) Emit(op Op, results []Type, attrs Attrs, args ...*Value) []*Value {
@@ -182,10 +186,10 @@ func (b *Builder) Emit(op Op, results []Type, attrs Attrs, args ...*Value) []*Va
 	case len(results) == 1:
 		return []*Value{b.Value(op, results[0], attrs, args...)}
 	case op != Check && op != Guard && op != Assume:
-		return b.add(&Instr{Op: op, Attrs: attrs, Args: args}, results...).Results
+		return b.add(b.newInstr(op, attrs, args...), results...).Results
 	}
 	if holds := b.Known(args[0]); !holds.Is(1) {
-		b.add(&Instr{Op: op, Attrs: attrs, Args: append([]*Value{holds}, args[1:]...)})
+		b.add(b.newInstr(op, attrs, args...)).Args[0] = holds
 		if holds.Is(0) {
 			b.Unreachable()
 		}
@@ -213,27 +217,34 @@ func (b *Builder) Refuse(cause, remedy string, results ...Type) []*Value {
 func (b *Builder) add(in *Instr, results ...Type) *Instr {
 	in.Pos = b.Pos
 	b.define(in, results)
-	b.region = append(b.region, in)
+	b.open = append(b.open, in)
 	b.dead = in.Op.IsTerminator()
 	b.emitted++
 	return in
 }
 
 func (b *Builder) define(in *Instr, types []Type) {
-	for _, t := range types {
-		b.serial++
-		in.Results = append(in.Results, &Value{Type: t, Def: in, serial: b.serial})
+	if len(types) > 0 {
+		in.Results = b.lists.take(len(types))
+	}
+	for i, t := range types {
+		in.Results[i] = b.newValue(t)
+		in.Results[i].Def = in
 	}
 }
 
 // Known returns a constant in place of a condition that control flow has settled.
 func (b *Builder) Known(v *Value) *Value {
-	if v.Type == Bool {
-		if truth, ok := b.facts[v]; ok {
-			return b.Bool(truth)
-		}
-		if v.Op().Is(IntCompare) {
-			if truth, ok := b.facts[b.values[inverse(v.Def)]]; ok {
+	if v.Type != Bool || len(b.assumed) == 0 {
+		return v
+	}
+	if truth, ok := b.facts.Lookup(v); ok {
+		return b.Bool(truth)
+	}
+	if v.Op().Is(IntCompare) {
+		op, args := inverse(v.Def)
+		if other := b.inScope.find(hashOf(op, Bool, &Attrs{}, args[:]), op, Bool, &Attrs{}, args[:]); other != nil {
+			if truth, ok := b.facts.Lookup(other); ok {
 				return b.Bool(!truth)
 			}
 		}
@@ -242,20 +253,20 @@ func (b *Builder) Known(v *Value) *Value {
 }
 
 // inverse returns the integer comparison that holds when in does not.
-func inverse(in *Instr) expression {
+func inverse(in *Instr) (Op, [2]*Value) {
 	x, y := in.Args[0], in.Args[1]
 	if in.Op != Eq && in.Op != Ne {
 		x, y = y, x
 	}
-	return expression{op: in.Op.Negated(), t: Bool, args: [4]*Value{x, y}}
+	return in.Op.Negated(), [2]*Value{x, y}
 }
 
 func (b *Builder) assume(c *Value, truth bool) {
-	if _, ok := b.facts[c]; ok || c.IsConst {
+	if _, ok := b.facts.Lookup(c); ok || c.IsConst {
 		return
 	}
-	b.facts[c] = truth
-	b.undo = append(b.undo, entry{fact: c})
+	b.facts.Set(c, truth)
+	b.assumed = append(b.assumed, c)
 	switch op := c.Op(); {
 	case op == Not:
 		b.assume(c.Arg(0), !truth)
@@ -265,25 +276,23 @@ func (b *Builder) assume(c *Value, truth bool) {
 	}
 }
 
-func (b *Builder) forget(mark int) {
-	for _, e := range b.undo[mark:] {
-		if e.fact != nil {
-			delete(b.facts, e.fact)
-		} else {
-			delete(b.values, e.expression)
-		}
+func (b *Builder) scope() scope { return scope{len(b.inScope.entries), len(b.assumed)} }
+
+func (b *Builder) forget(mark scope) {
+	for _, c := range b.assumed[mark.facts:] {
+		b.facts.Delete(c)
 	}
-	b.undo = b.undo[:mark]
+	b.assumed = b.assumed[:mark.facts]
+	b.inScope.truncate(mark.expressions)
 }
 
 // nest builds a region inside the current one.
 func (b *Builder) nest(fill func()) []*Instr {
-	outer, pos := b.region, b.Pos
-	b.region = nil
+	start, pos := len(b.open), b.Pos
 	fill()
 	b.Unreachable()
-	inner := b.region
-	b.region, b.Pos, b.dead = outer, pos, false
+	inner := b.regions.clone(b.open[start:])
+	b.open, b.Pos, b.dead = b.open[:start], pos, false
 	return inner
 }
 
@@ -292,23 +301,22 @@ func (b *Builder) Block(results []Type, fill func(label *Instr)) []*Value {
 	if b.dead {
 		return b.Zeros(results)
 	}
-	in := &Instr{Op: Block}
-	mark, start := len(b.undo), b.serial
+	in := b.newInstr(Block, Attrs{})
+	mark, start := b.scope(), b.Func.values
 	in.Body = b.nest(func() { fill(in) })
-	exits := b.exits[in]
-	delete(b.exits, in)
+	exits := b.exits.Get(in)
 	switch {
 	case len(exits) == 0:
-		b.region, b.dead = append(b.region, in.Body...), true
+		b.open, b.dead = append(b.open, in.Body...), true
 		return b.Zeros(results)
 	case len(exits) == 1 && exits[0] == in.Last():
-		b.region = append(b.region, in.Body[:len(in.Body)-1]...)
+		b.open = append(b.open, in.Body[:len(in.Body)-1]...)
 		return exits[0].Args
 	}
 	b.forget(mark)
 	values := slices.Clone(b.add(in, results...).Results)
 	for i, v := range exits[0].Args {
-		if v.serial <= start && !slices.ContainsFunc(exits, func(br *Instr) bool { return br.Args[i] != v }) {
+		if v.age() <= start && !slices.ContainsFunc(exits, func(br *Instr) bool { return br.Args[i] != v }) {
 			values[i] = v
 		}
 	}
@@ -324,11 +332,11 @@ func (b *Builder) If(c *Value, fill func()) {
 		fill()
 		b.Unreachable()
 	default:
-		mark := len(b.undo)
+		mark := b.scope()
 		b.assume(c, true)
 		body := b.nest(fill)
 		b.forget(mark)
-		b.add(&Instr{Op: If, Args: []*Value{c}, Body: body})
+		b.add(b.newInstr(If, Attrs{}, c)).Body = body
 		b.assume(c, false)
 	}
 }
@@ -338,12 +346,12 @@ func (b *Builder) Loop(initial []*Value, fill func(params []*Value) []*Value) {
 	if b.dead {
 		return
 	}
-	in := &Instr{Op: Loop, Args: initial}
+	in := b.newInstr(Loop, Attrs{}, initial...)
 	b.define(in, Types(initial))
-	mark := len(b.undo)
+	mark := b.scope()
 	in.Body = b.nest(func() {
 		next := fill(slices.Clone(in.Results))
-		b.terminate(&Instr{Op: Continue, Target: in, Args: next})
+		b.terminate(Continue, in, next)
 	})
 	b.forget(mark)
 	b.add(in)
@@ -362,20 +370,22 @@ func (b *Builder) Times(n *Value, fill func(i *Value)) {
 
 // Br leaves a block with its results.
 func (b *Builder) Br(label *Instr, results ...*Value) {
-	if !b.dead {
-		br := &Instr{Op: Br, Target: label, Args: slices.Clone(results)}
-		b.exits[label] = append(b.exits[label], b.add(br))
+	if br := b.terminate(Br, label, results); br != nil {
+		b.exits.Set(label, append(b.exits.Get(label), br))
 	}
 }
 
 // Return leaves the function.
-func (b *Builder) Return(results ...*Value) { b.terminate(&Instr{Op: Return, Args: results}) }
+func (b *Builder) Return(results ...*Value) { b.terminate(Return, nil, results) }
 
 // Unreachable ends a region that no thread gets to the end of.
-func (b *Builder) Unreachable() { b.terminate(&Instr{Op: Unreachable}) }
+func (b *Builder) Unreachable() { b.terminate(Unreachable, nil, nil) }
 
-func (b *Builder) terminate(in *Instr) {
-	if !b.dead {
-		b.add(in)
+func (b *Builder) terminate(op Op, target *Instr, args []*Value) *Instr {
+	if b.dead {
+		return nil
 	}
+	in := b.add(b.newInstr(op, Attrs{}, args...))
+	in.Target = target
+	return in
 }

@@ -203,8 +203,8 @@ func (b *Builder) foldNot(x *Value) *Value {
 	case op == Not:
 		return x.Arg(0)
 	case op.Is(IntCompare):
-		e := inverse(x.Def)
-		return b.Op(e.op, e.args[0], e.args[1])
+		op, args := inverse(x.Def)
+		return b.Op(op, args[0], args[1])
 	case op == FEq:
 		return b.Op(FNe, x.Def.Args...)
 	case op == FNe:

@@ -30,17 +30,24 @@ import (
 type Value struct {
 	Type    Type
 	IsConst bool
+	id      int32  // numbers it within its function, in the order of creation
 	Bits    int64  // of a constant, in every lane; sign-extended
 	Def     *Instr // nil for constants and a function's parameters
 	Name    string // a hint for readers of emitted code
-	serial  int    // order of creation
 }
 
 // Is reports whether v is the constant with these bits.
 func (v *Value) Is(bits int64) bool { return v.IsConst && v.Bits == bits }
 
 // CompareAge orders the values of a function by when they were made. Parameters are the oldest.
-func CompareAge(a, b *Value) int { return a.serial - b.serial }
+func CompareAge(a, b *Value) int { return int(a.age() - b.age()) }
+
+func (v *Value) age() int32 {
+	if v.Def == nil {
+		return 0
+	}
+	return v.id
+}
 
 // Float returns the value of a float constant.
 func (v *Value) Float() float64 { return v.Type.float(v.Bits) }
@@ -74,6 +81,7 @@ type Attrs struct {
 // An Instr is an instruction. The table of operations says what its fields mean.
 type Instr struct {
 	Op Op
+	id int32 // numbers it within its function
 	Attrs
 	Args    []*Value
 	Results []*Value // for a loop, its parameters
@@ -152,6 +160,8 @@ type Func struct {
 	// Vector says that it is in VectorForm. An access then has a pointer, and a root only says what that may alias.
 	Vector bool
 	Body   []*Instr
+
+	values, instrs int32 // how many have been numbered
 }
 
 // All iterates over the instructions of a region, each before its own body.

@@ -160,13 +160,15 @@ func (p *parser) root(words []string) {
 func (p *parser) define(word string, def *Instr) *Value {
 	id, t, _ := strings.Cut(word, ":")
 	_, name, _ := strings.Cut(id, ".")
-	v := &Value{Type: p.typeOf(t), Def: def, Name: name}
+	p.f.values++
+	v := &Value{Type: p.typeOf(t), id: p.f.values, Def: def, Name: name}
 	p.values[id] = v
 	return v
 }
 
 func (p *parser) instr(words []string) {
-	in, parent := &Instr{}, p.open[len(p.open)-1]
+	p.f.instrs++
+	in, parent := &Instr{id: p.f.instrs}, p.open[len(p.open)-1]
 	var results []string
 	if i := slices.Index(words, "="); i >= 0 && i+1 < len(words) {
 		results, words = words[:i], words[i+1:]
@@ -242,7 +244,8 @@ func (p *parser) position(w string) {
 
 func (p *parser) constant(w string) *Value {
 	text, t, _ := strings.Cut(w, ":")
-	v := &Value{Type: p.typeOf(t), IsConst: true}
+	p.f.values++
+	v := &Value{Type: p.typeOf(t), IsConst: true, id: p.f.values}
 	if bits, isNaN := strings.CutPrefix(text, "nan"); isNaN || !v.Type.IsFloat() {
 		v.Bits = p.integer(bits)
 		return v

@@ -1,5 +1,7 @@
 package ir
 
+import "math"
+
 // A Rewriter copies instructions into a Builder. Passes are hooks on that copy,
 // so that each of them also folds and merges whatever it has exposed.
 type Rewriter struct {
@@ -10,19 +12,22 @@ type Rewriter struct {
 	// Relocate, if set, changes positions.
 	Relocate func(*Pos) *Pos
 
-	values map[*Value]*Value
-	labels map[*Instr]func(results []*Value)
+	copies Table[*Value, *Value]
+	labels Table[*Instr, func(results []*Value)]
 }
 
 // NewRewriter returns a Rewriter that appends to b.
 func NewRewriter(b *Builder) *Rewriter {
-	return &Rewriter{Builder: b, values: map[*Value]*Value{}, labels: map[*Instr]func([]*Value){}}
+	return &Rewriter{Builder: b}
 }
 
 // Rewrite copies f with a hook that is as Rewriter.Visit.
 func Rewrite(f *Func, visit func(r *Rewriter, rest []*Instr) int) *Func {
 	r := NewRewriter(NewBuilder(f.Name, f.Origin, f.Results))
-	r.Func.Roots, r.Func.Vector = f.Roots, f.Vector
+	r.Func.Roots, r.Func.Vector, r.copies = f.Roots, f.Vector, ValueTable[*Value](f)
+	// The copy is likely to be about as large.
+	n := Count(f.Body, math.MaxInt)
+	r.instrs.next, r.values.next, r.lists.next, r.regions.next = n, n+len(f.Params)+n/8, 3*n, n
 	for _, p := range f.Params {
 		r.Set(p, r.Param(p.Type, p.Name))
 	}
@@ -42,16 +47,23 @@ func Replace(f *Func, replace func(r *Rewriter, in *Instr) bool) *Func {
 	})
 }
 
-// Copy returns a function that shares no instruction with f.
-func Copy(f *Func) *Func { return Rewrite(f, func(*Rewriter, []*Instr) int { return 0 }) }
+// ReplaceSome is Replace for a hook that is offered only what picks accepts. If that is nothing, it returns f itself.
+func ReplaceSome(f *Func, picks func(*Instr) bool, replace func(r *Rewriter, in *Instr) bool) *Func {
+	for in := range All(f.Body) {
+		if picks(in) {
+			return Replace(f, func(r *Rewriter, in *Instr) bool { return picks(in) && replace(r, in) })
+		}
+	}
+	return f
+}
 
 // Get returns the copy of a value.
 func (r *Rewriter) Get(old *Value) *Value {
-	if old.IsConst {
-		return r.Const(old.Type, old.Bits)
-	}
-	v := r.values[old]
-	if v == nil {
+	v := r.copies.Get(old)
+	if v == nil && old.IsConst {
+		v = r.Const(old.Type, old.Bits)
+		r.copies.Set(old, v)
+	} else if v == nil {
 		if !r.dead {
 			panic("ir: use of a value that is not in scope")
 		}
@@ -74,7 +86,7 @@ func (r *Rewriter) Set(old, v *Value) {
 	if v.Name == "" && v.Def != nil {
 		v.Name = old.Name
 	}
-	r.values[old] = v
+	r.copies.Set(old, v)
 }
 
 // SetAll is Set for each of old.
@@ -97,10 +109,10 @@ func (r *Rewriter) Recompute(old *Value, given func(old *Value) *Value) *Value {
 }
 
 // OnBr says what a branch to an old block becomes.
-func (r *Rewriter) OnBr(old *Instr, branch func(results []*Value)) { r.labels[old] = branch }
+func (r *Rewriter) OnBr(old *Instr, branch func(results []*Value)) { r.labels.Set(old, branch) }
 
 // Jump copies a branch to an old block, with new results.
-func (r *Rewriter) Jump(old *Instr, results []*Value) { r.labels[old](results) }
+func (r *Rewriter) Jump(old *Instr, results []*Value) { r.labels.Get(old)(results) }
 
 // Region copies instructions until one cannot be reached.
 func (r *Rewriter) Region(region []*Instr) {
@@ -127,26 +139,35 @@ func (r *Rewriter) Locate(in *Instr) {
 
 // Copy copies one instruction. Its body goes through Visit.
 func (r *Rewriter) Copy(in *Instr) {
-	args := r.GetAll(in.Args)
 	switch in.Op {
 	case Block:
 		r.CopyBlock(in, nil)
 	case If:
-		r.If(args[0], func() { r.Region(in.Body) })
+		r.If(r.Get(in.Args[0]), func() { r.Region(in.Body) })
 	case Loop:
-		r.Loop(args, func(params []*Value) []*Value {
+		r.Loop(r.GetAll(in.Args), func(params []*Value) []*Value {
 			r.SetAll(in.Results, params)
 			return r.Iteration(in)
 		})
 	case Br:
-		r.Jump(in.Target, args)
+		r.Jump(in.Target, r.GetAll(in.Args))
 	case Return:
-		r.Return(args...)
+		r.Return(r.GetAll(in.Args)...)
 	case Unreachable:
 		r.Unreachable()
 	default:
-		attrs := in.Attrs
-		attrs.Fast = attrs.Fast || r.Fast && in.Op.Is(Contractible)
+		r.copyPlain(in)
+	}
+}
+
+func (r *Rewriter) copyPlain(in *Instr) {
+	args, attrs := make([]*Value, 0, 4), in.Attrs
+	for _, a := range in.Args {
+		args = append(args, r.Get(a))
+	}
+	if attrs.Fast = attrs.Fast || r.Fast && in.Op.Is(Contractible); len(in.Results) == 1 {
+		r.Set(in.Result(), r.Value(in.Op, in.Result().Type, attrs, args...))
+	} else {
 		r.SetAll(in.Results, r.Emit(in.Op, Types(in.Results), attrs, args...))
 	}
 }

@@ -19,7 +19,9 @@ func FindBranches(f *ir.Func) map[*ir.Instr]*Branches {
 	var walk func(parent *ir.Instr, region []*ir.Instr, loops int)
 	walk = func(parent *ir.Instr, region []*ir.Instr, loops int) {
 		at := &progress{loops: loops}
-		open[parent] = at
+		if parent != nil && parent.Op == ir.Block {
+			open[parent] = at
+		}
 		for i, in := range region {
 			at.index = i
 			switch in.Op {
@@ -33,7 +35,9 @@ func FindBranches(f *ir.Func) map[*ir.Instr]*Branches {
 			case ir.Loop:
 				walk(in, in.Body, loops+1)
 			case ir.Block, ir.If:
-				all[in] = &Branches{}
+				if in.Op == ir.Block {
+					all[in] = &Branches{}
+				}
 				walk(in, in.Body, loops)
 			}
 		}
@@ -60,17 +64,20 @@ func Sources(f *ir.Func) map[*ir.Value][]*ir.Value {
 }
 
 // An Order numbers a function's instructions as ir.All has them.
-type Order struct{ first, last map[*ir.Instr]int }
+type Order struct{ spans ir.Table[*ir.Instr, span] }
+
+// A span is the places of an instruction, and of the last in its body.
+type span struct{ first, last int32 }
 
 func findOrder(f *ir.Func) *Order {
-	o := &Order{map[*ir.Instr]int{}, map[*ir.Instr]int{}}
+	o, place := &Order{ir.InstrTable[span](f)}, int32(0)
 	var walk func(region []*ir.Instr)
 	walk = func(region []*ir.Instr) {
 		for _, in := range region {
-			o.first[in] = len(o.first) + 1
-			if walk(in.Body); in.Op.HasBody() {
-				o.last[in] = len(o.first)
-			}
+			place++
+			first := place
+			walk(in.Body)
+			o.spans.Set(in, span{first, place})
 		}
 	}
 	walk(f.Body)
@@ -78,11 +85,12 @@ func findOrder(f *ir.Func) *Order {
 }
 
 // Before reports whether a starts before b. Nil, which defines constants and parameters, is before all.
-func (o *Order) Before(a, b *ir.Instr) bool { return o.first[a] < o.first[b] }
+func (o *Order) Before(a, b *ir.Instr) bool { return o.spans.Get(a).first < o.spans.Get(b).first }
 
 // Encloses reports whether in is outer, or lies in its body.
 func (o *Order) Encloses(outer, in *ir.Instr) bool {
-	return in == outer || o.Before(outer, in) && o.first[in] <= o.last[outer]
+	around, at := o.spans.Get(outer), o.spans.Get(in).first
+	return around.first <= at && at <= around.last
 }
 
 // Exits returns the branches that lead out of an instruction.

@@ -9,21 +9,23 @@ import (
 // Liveness tells until when each value is needed, and whether all of it is.
 type Liveness struct {
 	order    *Order
-	lastUse  map[*ir.Value]int // a place in that order
-	highUsed map[*ir.Value]bool
+	lastUse  ir.Table[*ir.Value, int32] // a place in that order
+	highUsed ir.Table[*ir.Value, bool]
 }
 
 // UsedAfter reports whether v may be used once an instruction has run.
-func (l *Liveness) UsedAfter(v *ir.Value, in *ir.Instr) bool { return l.lastUse[v] > l.order.first[in] }
+func (l *Liveness) UsedAfter(v *ir.Value, in *ir.Instr) bool {
+	return l.lastUse.Get(v) > l.order.spans.Get(in).first
+}
 
 // Used reports whether v is an operand anywhere.
-func (l *Liveness) Used(v *ir.Value) bool { return l.lastUse[v] > 0 }
+func (l *Liveness) Used(v *ir.Value) bool { return l.lastUse.Get(v) > 0 }
 
 // HighUsed reports whether anything depends on more than the low 16 bits of v.
-func (l *Liveness) HighUsed(v *ir.Value) bool { return l.highUsed[v] }
+func (l *Liveness) HighUsed(v *ir.Value) bool { return l.highUsed.Get(v) }
 
 func findLiveness(f *Func) *Liveness {
-	l := &Liveness{f.Order(), map[*ir.Value]int{}, map[*ir.Value]bool{}}
+	l := &Liveness{f.Order(), ir.ValueTable[int32](f.Func), ir.ValueTable[bool](f.Func)}
 	l.region(f.Body, nil)
 	return l
 }
@@ -37,14 +39,14 @@ func (l *Liveness) region(region, loops []*ir.Instr) {
 			l.region(in.Body, loops)
 		}
 		for i, a := range in.Args {
-			last := l.order.first[in]
+			last := l.order.spans.Get(in).first
 			// A use in a loop that the value was made before recurs until the loop's end.
 			if k := slices.IndexFunc(loops, func(loop *ir.Instr) bool { return l.order.Before(a.Def, loop) }); k >= 0 {
-				last = l.order.last[loops[k]]
+				last = l.order.spans.Get(loops[k]).last
 			}
-			l.lastUse[a] = max(l.lastUse[a], last)
+			l.lastUse.Set(a, max(l.lastUse.Get(a), last))
 			if l.usesHigh(in, i) {
-				l.highUsed[a] = true
+				l.highUsed.Set(a, true)
 			}
 		}
 	}
@@ -55,7 +57,7 @@ func (l *Liveness) usesHigh(in *ir.Instr, operand int) bool {
 	case in.Op == ir.And && in.Args[1].IsConst && in.Args[1].Unsigned() < 1<<16:
 		return false
 	case in.Op.Is(ir.LowBits):
-		return l.highUsed[in.Result()]
+		return l.highUsed.Get(in.Result())
 	case in.Op == ir.Store || in.Op == ir.StoreFields:
 		return operand == 0 || in.Narrow == ir.Whole
 	}

@@ -14,10 +14,10 @@ import (
 // Ranges bounds the integers of a linked kernel, for the threads that compute them.
 type Ranges struct {
 	facts    Facts
-	values   map[*ir.Value]Interval
-	operands map[*ir.Instr][2]Interval
+	values   ir.Table[*ir.Value, Interval]
+	operands ir.Table[*ir.Instr, [2]Interval]
 
-	local   map[*ir.Value]Interval // sharper ranges that hold at the current place
+	local   ir.Table[*ir.Value, Interval] // sharper ranges that hold at the current place
 	undo    []sharpened
 	carried map[*ir.Value]Interval // of loop parameters, from all passes so far
 	reached map[*ir.Value]Interval // likewise, from the last pass alone
@@ -36,11 +36,11 @@ func FindRanges(f *ir.Func, facts Facts) *Ranges { return findRanges(f, facts, n
 func findRanges(f *ir.Func, facts Facts, proof *proof) *Ranges {
 	a := &Ranges{
 		proof: proof,
-		facts: facts, values: map[*ir.Value]Interval{}, operands: map[*ir.Instr][2]Interval{},
-		local: map[*ir.Value]Interval{}, carried: map[*ir.Value]Interval{},
+		facts: facts, values: ir.ValueTable[Interval](f), operands: ir.InstrTable[[2]Interval](f),
+		carried: map[*ir.Value]Interval{},
 	}
 	for i, p := range f.Params {
-		a.values[p] = facts.Params[i]
+		a.values.Set(p, facts.Params[i])
 	}
 	for a.changed = true; a.changed; a.pass++ {
 		a.changed, a.reached = false, map[*ir.Value]Interval{}
@@ -63,7 +63,7 @@ func (a *Ranges) Of(v *ir.Value) Interval {
 	if v.IsConst {
 		return Interval{v.Bits, v.Bits}
 	}
-	if r, ok := a.values[v]; ok {
+	if r, ok := a.values.Lookup(v); ok {
 		return r
 	}
 	return Full(v.Type)
@@ -72,14 +72,14 @@ func (a *Ranges) Of(v *ir.Value) Interval {
 // Operands returns the ranges of an arithmetic instruction's first and last
 // operands, as it sees them.
 func (a *Ranges) Operands(in *ir.Instr) (first, last Interval) {
-	r := a.operands[in]
+	r := a.operands.Get(in)
 	return r[0], r[1]
 }
 
 // NeverWraps reports whether an addition, subtraction, multiplication or left
 // shift by a constant gives its true result.
 func (a *Ranges) NeverWraps(in *ir.Instr) bool {
-	op, x, y := in.Op, a.operands[in][0], a.operands[in][1]
+	op, x, y := in.Op, a.operands.Get(in)[0], a.operands.Get(in)[1]
 	if op == ir.Shl {
 		op, y = ir.Mul, Interval{1 << y.Lo, 1 << y.Hi}
 	}
@@ -88,7 +88,7 @@ func (a *Ranges) NeverWraps(in *ir.Instr) bool {
 }
 
 func (a *Ranges) here(v *ir.Value) Interval {
-	if r, ok := a.local[v]; ok {
+	if r, ok := a.local.Lookup(v); ok {
 		return r
 	}
 	return a.Of(v)
@@ -119,31 +119,31 @@ func (a *Ranges) region(region []*ir.Instr) {
 			a.assume(in.Args[0], true)
 		case ir.Block:
 			for _, r := range in.Results {
-				delete(a.values, r)
+				a.values.Delete(r)
 			}
 			a.region(in.Body)
 		case ir.Br:
 			for i, result := range in.Target.Results {
 				r := a.here(in.Args[i])
-				if other, ok := a.values[result]; ok {
+				if other, ok := a.values.Lookup(result); ok {
 					r = r.Union(other)
 				}
-				a.values[result] = r
+				a.values.Set(result, r)
 			}
 		case ir.Loop:
 			a.carry(in, in.Args, false)
 			for _, p := range in.Results {
-				a.values[p] = a.carried[p]
+				a.values.Set(p, a.carried[p])
 			}
 			a.region(in.Body)
 		case ir.Continue:
 			a.carry(in.Target, in.Args, true)
 		default:
 			if len(in.Args) > 0 {
-				a.operands[in] = [2]Interval{a.here(in.Args[0]), a.here(in.Args[len(in.Args)-1])}
+				a.operands.Set(in, [2]Interval{a.here(in.Args[0]), a.here(in.Args[len(in.Args)-1])})
 			}
 			if len(in.Results) == 1 && !in.Result().Type.IsFloat() {
-				a.values[in.Result()] = a.transfer(in, 0)
+				a.values.Set(in.Result(), a.transfer(in, 0))
 			}
 		}
 	}

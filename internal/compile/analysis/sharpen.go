@@ -72,9 +72,9 @@ func (a *Ranges) sharpen(v *ir.Value, r Interval) {
 		return
 	}
 	r = a.onSteps(v, a.here(v).meet(r))
-	was, had := a.local[v]
+	was, had := a.local.Lookup(v)
 	a.undo = append(a.undo, sharpened{v, was, had})
-	a.local[v] = r
+	a.local.Set(v, r)
 	if v.Op() == ir.SExt || v.Op() == ir.ZExt && r.In(Full(v.Arg(0).Type)) {
 		a.sharpen(v.Arg(0), r)
 	}
@@ -96,9 +96,9 @@ func (a *Ranges) onSteps(v *ir.Value, r Interval) Interval {
 func (a *Ranges) forget(mark int) {
 	for i := len(a.undo) - 1; i >= mark; i-- {
 		if s := a.undo[i]; s.had {
-			a.local[s.v] = s.was
+			a.local.Set(s.v, s.was)
 		} else {
-			delete(a.local, s.v)
+			a.local.Delete(s.v)
 		}
 	}
 	a.undo = a.undo[:mark]

@@ -26,7 +26,7 @@ const maxStride = 1 << 20
 
 // Uniformity is the result of the analysis.
 type Uniformity struct {
-	shapes map[*ir.Value]Shape
+	shapes ir.Table[*ir.Value, Shape]
 	// Partial holds the branches that leave behind some of the threads that
 	// entered their block, and the loops that threads leave at different times.
 	Partial map[*ir.Instr]bool
@@ -57,7 +57,7 @@ func FindGroupUniformity(f *ir.Func) *Uniformity { return findUniformity(f, true
 func findUniformity(f *ir.Func, group bool) *Uniformity {
 	u := &Uniformity{
 		group:  group,
-		shapes: map[*ir.Value]Shape{}, exits: FindBranches(f), depth: map[*ir.Instr]int{},
+		shapes: ir.ValueTable[Shape](f), exits: FindBranches(f), depth: map[*ir.Instr]int{},
 		Split: map[*ir.Instr]int{}, Partial: map[*ir.Instr]bool{}, Rejoins: map[*ir.Instr]bool{}, Leaks: map[*ir.Instr]bool{},
 		Masked: map[*ir.Instr]bool{},
 	}
@@ -69,7 +69,7 @@ func findUniformity(f *ir.Func, group bool) *Uniformity {
 }
 
 // Of returns a value's shape.
-func (u *Uniformity) Of(v *ir.Value) Shape { return u.shapes[v] }
+func (u *Uniformity) Of(v *ir.Value) Shape { return u.shapes.Get(v) }
 
 // Splits reports whether some threads may take an if while others go on after it.
 func (u *Uniformity) Splits(in *ir.Instr) bool { return !u.Of(in.Args[0]).Uniform() }
@@ -85,12 +85,12 @@ func (u *Uniformity) Registers(values []*ir.Value) (n int) {
 }
 
 func (u *Uniformity) join(v *ir.Value, s Shape) {
-	old, seen := u.shapes[v]
+	old, seen := u.shapes.Lookup(v)
 	if seen && old != s {
 		s = varying
 		u.changed = u.changed || old != s
 	}
-	u.shapes[v] = s
+	u.shapes.Set(v, s)
 }
 
 func (u *Uniformity) mark(set map[*ir.Instr]bool, in *ir.Instr) {

@@ -6,7 +6,7 @@ import (
 )
 
 // applyGrid puts in the size of groups and warps. A grid without groups has a group
-// of one for each thread.
+// of one for each thread. It always makes a copy, which later passes may change in place.
 func applyGrid(f *analysis.Func) *ir.Func {
 	facts := f.Facts
 	return ir.Replace(f.Func, func(r *ir.Rewriter, in *ir.Instr) bool {

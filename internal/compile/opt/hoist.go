@@ -1,5 +1,7 @@
 package opt
 
+// Moving code out of loops.
+
 import (
 	"slices"
 
@@ -7,16 +9,43 @@ import (
 	"github.com/throng/throng/internal/ir"
 )
 
-// hoist moves out of each loop what every iteration is sure to compute alike, such
-// as the check and load of the bound in k < start[i+1]. A C compiler would move
-// arithmetic, but does not know which memory is stable.
-func hoist(f *analysis.Func) *ir.Func {
-	hoisted := map[*ir.Instr]bool{}
-	return ir.Replace(f.Func, func(r *ir.Rewriter, loop *ir.Instr) bool {
-		if loop.Op != ir.Loop {
-			return hoisted[loop]
+// A motion is a plan to move instructions.
+type motion struct {
+	before map[*ir.Instr][]*ir.Instr // by loop
+	moved  ir.Table[*ir.Instr, bool]
+}
+
+func (m *motion) move(in, loop *ir.Instr) {
+	m.before[loop] = append(m.before[loop], in)
+	m.moved.Set(in, true)
+}
+
+func (m *motion) apply(f *ir.Func) *ir.Func {
+	if len(m.before) == 0 {
+		return f
+	}
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		if in.Op == ir.Loop {
+			for _, invariant := range m.before[in] {
+				r.Locate(invariant)
+				r.Copy(invariant)
+			}
+			r.Locate(in)
 		}
-		changes := func(v *ir.Value) bool { return f.Order().Encloses(loop, v.Def) && !hoisted[v.Def] }
+		return m.moved.Get(in)
+	})
+}
+
+// hoist moves out of each loop what every iteration is sure to compute alike, such as the check and load of the bound in k < start[i+1].
+func hoist(f *analysis.Func) *ir.Func { return certain(f).apply(f.Func) }
+
+func certain(f *analysis.Func) *motion {
+	m := &motion{before: map[*ir.Instr][]*ir.Instr{}}
+	for loop := range ir.All(f.Body) {
+		if loop.Op != ir.Loop {
+			continue
+		}
+		changes := func(v *ir.Value) bool { return f.Order().Encloses(loop, v.Def) && !m.moved.Get(v.Def) }
 		first := true // nothing before could have failed, or had an effect
 		var visit func(region []*ir.Instr)
 		visit = func(region []*ir.Instr) {
@@ -24,9 +53,7 @@ func hoist(f *analysis.Func) *ir.Func {
 				movable := in.Speculable() || in.Op == ir.Load && in.Root != nil && in.Root.Stable || in.Op == ir.Check && first
 				switch {
 				case movable && !slices.ContainsFunc(in.Args, changes):
-					r.Locate(in)
-					r.Copy(in)
-					hoisted[in] = true
+					m.move(in, loop)
 				case in.Removable():
 				case in.Op.IsWrite() && !in.Op.IsAtomic():
 					first = false
@@ -41,7 +68,46 @@ func hoist(f *analysis.Func) *ir.Func {
 			}
 		}
 		visit(loop.Body)
-		r.Locate(loop)
-		return false
-	})
+	}
+	return m
+}
+
+// liftInvariants moves arithmetic out of all the loops that do not change its operands, even from
+// under conditions, but not from code that seldom runs. Loads go as far as hoist would take them.
+func liftInvariants(f *analysis.Func) *ir.Func {
+	m, sure, depths := &motion{before: map[*ir.Instr][]*ir.Instr{}}, certain(f), ir.ValueTable[int](f.Func)
+	var visit func(region, loops []*ir.Instr, floor int)
+	visit = func(region, loops []*ir.Instr, floor int) {
+		for _, in := range region {
+			depth := len(loops)
+			switch {
+			case in.Op == ir.Loop:
+				for _, p := range in.Results {
+					depths.Set(p, depth+1)
+				}
+				visit(in.Body, append(loops, in), floor)
+				continue
+			case in.Op == ir.If && in.Args[0].Op() == ir.Unlikely:
+				visit(in.Body, loops, depth)
+			case in.Op.HasBody():
+				visit(in.Body, loops, floor)
+			case in.Op == ir.Load && sure.moved.Get(in):
+				depth--
+				m.move(in, loops[depth])
+			case in.Speculable():
+				depth = floor
+				for _, a := range in.Args {
+					depth = max(depth, depths.Get(a))
+				}
+				if depth < len(loops) {
+					m.move(in, loops[depth])
+				}
+			}
+			for _, v := range in.Results {
+				depths.Set(v, depth)
+			}
+		}
+	}
+	visit(f.Body, nil, 0)
+	return m.apply(f.Func)
 }

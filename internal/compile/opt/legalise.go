@@ -9,7 +9,10 @@ import (
 
 // legalise spells out the operations that targets lack, or do slowly, as Go defines them.
 func legalise(f *ir.Func) *ir.Func {
-	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+	picks := func(in *ir.Instr) bool {
+		return in.Op == ir.Round || (in.Op == ir.DivS || in.Op == ir.RemS || in.Op == ir.FMin || in.Op == ir.FMax) && in.Args[1].IsConst
+	}
+	return ir.ReplaceSome(f, picks, func(r *ir.Rewriter, in *ir.Instr) bool {
 		var v *ir.Value
 		switch in.Op {
 		case ir.Round:
@@ -60,10 +63,8 @@ func clamp(b *ir.Builder, op ir.Op, x, bound *ir.Value) *ir.Value {
 // fuse makes fused multiply-adds where //throng:fast allows them.
 func fuse(f *ir.Func) *ir.Func {
 	product := func(v *ir.Value) bool { return v.Op() == ir.FMul && v.Def.Fast }
-	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
-		if !in.Fast || in.Op != ir.FAdd && in.Op != ir.FSub {
-			return false
-		}
+	sum := func(in *ir.Instr) bool { return in.Fast && (in.Op == ir.FAdd || in.Op == ir.FSub) }
+	return ir.ReplaceSome(f, sum, func(r *ir.Rewriter, in *ir.Instr) bool {
 		side := 0
 		if product(in.Args[1]) {
 			side = 1

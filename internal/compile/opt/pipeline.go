@@ -88,7 +88,7 @@ func (p Pass) Required() Pass {
 	return p
 }
 
-// InPlace marks a pass that changes the function that it is given.
+// InPlace marks a pass that changes the function that it is given. It must leave nothing for a second run to do.
 func (p Pass) InPlace() Pass {
 	p.inPlace = true
 	return p
@@ -106,13 +106,14 @@ type Settings struct {
 // A Pipeline runs passes on the forms of one kernel, and keeps each form's analyses.
 type Pipeline struct {
 	Settings
-	Facts    analysis.Facts
-	analyses map[*ir.Func]*analysis.Func
+	Facts       analysis.Facts
+	analyses    map[*ir.Func]*analysis.Func
+	lastInPlace map[*ir.Func]Option
 }
 
 // NewPipeline returns one for launches that keep to facts.
 func NewPipeline(facts analysis.Facts, s Settings) *Pipeline {
-	return &Pipeline{s, facts, map[*ir.Func]*analysis.Func{}}
+	return &Pipeline{s, facts, map[*ir.Func]*analysis.Func{}, map[*ir.Func]Option{}}
 }
 
 // Analyse returns f with the analyses that have been made of it.
@@ -134,9 +135,11 @@ func (p *Pipeline) Run(f *ir.Func, passes ...Pass) *ir.Func {
 		if !pass.required && !p.Allows(pass.Name) || pass.required && p.Gate != nil && !p.Gate(pass.Name, true) {
 			continue
 		}
-		before := f
-		if f = pass.apply(p.Analyse(f)); f != before || pass.inPlace {
-			delete(p.analyses, before)
+		if before := f; p.lastInPlace[f] != pass.Name {
+			if f = pass.apply(p.Analyse(f)); pass.inPlace {
+				delete(p.analyses, before)
+				p.lastInPlace[f] = pass.Name
+			}
 		}
 		p.Show(string(pass.Name), f)
 	}

@@ -13,9 +13,12 @@ func Sweep(f *ir.Func) *ir.Func {
 	live := liveValues(f)
 	// keep filters the values that go with the results of a block or loop.
 	keep := func(values, results []*ir.Value) []*ir.Value {
+		if !slices.ContainsFunc(results, func(r *ir.Value) bool { return !live.Get(r) }) {
+			return values
+		}
 		var kept []*ir.Value
 		for i, r := range results {
-			if live[r] {
+			if live.Get(r) {
 				kept = append(kept, values[i])
 			}
 		}
@@ -34,16 +37,15 @@ func Sweep(f *ir.Func) *ir.Func {
 			case ir.Block:
 				in.Results = keep(in.Results, in.Results)
 			}
-			return in.Removable() && !live[in.Result()]
+			return in.Removable() && !live.Get(in.Result())
 		})
 	}
 	f.Body = sweep(f.Body)
 	return f
 }
 
-func liveValues(f *ir.Func) map[*ir.Value]bool {
-	sources := analysis.Sources(f)
-	live := map[*ir.Value]bool{}
+func liveValues(f *ir.Func) ir.Table[*ir.Value, bool] {
+	sources, live := analysis.Sources(f), ir.ValueTable[bool](f)
 	var work []*ir.Value
 	for in := range ir.All(f.Body) {
 		if !in.Removable() && in.Target == nil && in.Op != ir.Loop {
@@ -53,10 +55,10 @@ func liveValues(f *ir.Func) map[*ir.Value]bool {
 	for len(work) > 0 {
 		v := work[len(work)-1]
 		work = work[:len(work)-1]
-		if v.IsConst || live[v] {
+		if v.IsConst || live.Get(v) {
 			continue
 		}
-		live[v] = true
+		live.Set(v, true)
 		if v.Def != nil && v.Def.Removable() {
 			work = append(work, v.Def.Args...)
 		} else {

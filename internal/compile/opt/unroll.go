@@ -21,10 +21,10 @@ const (
 // unrollBranches unrolls larger loops than Simplify does, if they have branches that
 // depend on their counters, such as the tests of a filter for an image's borders.
 func unrollBranches(f *analysis.Func) *ir.Func {
-	return ir.Replace(f.Func, func(r *ir.Rewriter, loop *ir.Instr) bool {
-		if loop.Op != ir.Loop {
-			return false
-		}
+	counts := func(loop *ir.Instr) bool {
+		return loop.Op == ir.Loop && slices.ContainsFunc(loop.Args, func(v *ir.Value) bool { return v.IsConst })
+	}
+	return ir.ReplaceSome(f.Func, counts, func(r *ir.Rewriter, loop *ir.Instr) bool {
 		for in := range ir.All(loop.Body) {
 			if in.Op == ir.If && in.Last().Op == ir.Br && f.Order().Encloses(loop, in.Last().Target) && isOfIndices(in.Args[0], f.Uniformity(), 0) {
 				return unroll(r, loop, branchesUnrolled)

@@ -39,8 +39,10 @@ var promote = opt.Step("vectorise", opt.Plain(func(f *ir.Func) *ir.Func { return
 func Compile(kernel *ir.Func, t target.Target, p *opt.Pipeline) *Module {
 	k := &vectorise.Kernel{Plan: plan.New(p.Run(kernel, opt.Specialise...), t, p)}
 	m := &Module{Name: kernel.Name, Target: k.Target, Funcs: schedule.Build(k)}
+	expand, split := legalise.Passes(k.Target, p)
+	passes := []opt.Pass{promote, expand, opt.LiftPass, split}
 	for i, f := range m.Funcs {
-		m.Funcs[i] = p.Run(p.Run(p.Run(f, promote), legalise.Passes(k.Target, p)...), opt.HoistPass, opt.LiftPass, opt.SweepPass)
+		m.Funcs[i] = p.Run(f, passes...)
 	}
 	m.Needs = Needs{
 		Checks: k.Checks, Lanes: k.Target.Lanes(), Gang: k.Target.Lanes(), Cost: k.Cost,

@@ -127,7 +127,7 @@ func isNear(displacement int64) bool { return displacement > -1<<30 && displacem
 
 // emit adds one instruction. It has an effect unless it defines a register.
 func (s selector) emit(name string, args ...arg) *mach.Instr {
-	return s.macro(args, func(o []operand) { s.op(name, o...) })
+	return s.instruction(name, args, nil)
 }
 
 // commute is emit for an instruction whose two sources may change places.
@@ -137,7 +137,20 @@ func (s selector) commute(name string, args ...arg) {
 
 // macro adds what write makes of some operands, once they are allocated.
 func (s selector) macro(args []arg, write func([]operand)) *mach.Instr {
-	in := &mach.Instr{Operands: make([]mach.Operand, 0, len(args)+1), Effect: true}
+	return s.instruction("", args, write)
+}
+
+// A selected is an instruction with room for what most need, so that it takes one allocation.
+type selected struct {
+	mach.Instr
+	operands [4]mach.Operand
+	args     [3]arg
+}
+
+func (s selector) instruction(name string, given []arg, write func([]operand)) *mach.Instr {
+	room := new(selected)
+	in, args, m := &room.Instr, append(room.args[:0], given...), s.machine
+	in.Operands, in.Effect = room.operands[:0], true
 	for _, a := range args {
 		if a.first != 0 {
 			in.Operands = append(in.Operands, mach.Operand{VReg: a.first, Role: a.role})
@@ -148,12 +161,16 @@ func (s selector) macro(args []arg, write func([]operand)) *mach.Instr {
 		in.Effect = in.Effect && a.role < mach.Def
 	}
 	in.Emit = func(allocated []mach.Operand) {
-		operands := s.operands[:0]
+		operands := m.operands[:0]
 		for _, a := range args {
 			o, n := a.resolve(allocated)
 			operands, allocated = append(operands, o), allocated[n:]
 		}
-		write(operands)
+		if write == nil {
+			m.op(name, operands...)
+		} else {
+			write(operands)
+		}
 	}
 	s.Add(in)
 	return in

@@ -55,6 +55,9 @@ func (f *function) define(r VReg, position int32) {
 func (f *function) use(r VReg, b *block, position int32) {
 	v := &f.values[r]
 	if !b.cold && !b.leaves {
+		if v.uses == nil {
+			v.uses = v.firstUses[:0]
+		}
 		v.uses = append(v.uses, position)
 	}
 	v.end = max(v.end, position)

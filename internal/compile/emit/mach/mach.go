@@ -162,13 +162,14 @@ type value struct {
 	size  int32
 	home  Loc // of a constant
 
-	def, end int32   // its live range
-	from     int32   // the first position at which it may be written
-	uses     []int32 // but for those that seldom run
-	flowsTo  VReg    // a parameter that it is passed to
-	spilled  bool    // it is stored to the frame where it is defined
-	inFrame  bool    // it needs a place there
-	offset   int64   // of that
+	def, end  int32    // its live range
+	from      int32    // the first position at which it may be written
+	uses      []int32  // but for those that seldom run
+	firstUses [2]int32 // spare most values an allocation for those
+	flowsTo   VReg     // a parameter that it is passed to
+	spilled   bool     // it is stored to the frame where it is defined
+	inFrame   bool     // it needs a place there
+	offset    int64    // of that
 }
 
 func (v *value) isConstant() bool { return v.home.Place != 0 }

@@ -4,6 +4,7 @@ package mach
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 
 	"github.com/throng/throng/internal/ir"
@@ -20,7 +21,8 @@ type Selection struct {
 	cold    bool
 	pos     *ir.Pos
 
-	known     map[*ir.Value]*source
+	known     ir.Table[*ir.Value, *source]
+	sources   []source // yet to be given out
 	constants map[Loc]VReg
 	targets   map[*ir.Instr]*block
 	epoch     int // changes whenever memory may
@@ -36,8 +38,8 @@ type source struct {
 
 func selectFunction(m Machine, code *Code, f *ir.Func) *function {
 	s := &Selection{
-		machine: m, code: code, f: &function{name: f.Name, values: make([]value, 1)},
-		known: map[*ir.Value]*source{}, constants: map[Loc]VReg{}, targets: map[*ir.Instr]*block{},
+		machine: m, code: code, f: &function{name: f.Name, values: make([]value, 1, 64+ir.Count(f.Body, math.MaxInt)*3/2)},
+		known: ir.ValueTable[*source](f), constants: map[Loc]VReg{}, targets: map[*ir.Instr]*block{},
 	}
 	for in := range ir.All(f.Body) {
 		for _, a := range in.Args {
@@ -52,10 +54,13 @@ func selectFunction(m Machine, code *Code, f *ir.Func) *function {
 }
 
 func (s *Selection) source(v *ir.Value) *source {
-	known := s.known[v]
+	known := s.known.Get(v)
 	if known == nil {
-		known = new(source)
-		s.known[v] = known
+		if len(s.sources) == 0 {
+			s.sources = make([]source, 128)
+		}
+		known, s.sources = &s.sources[0], s.sources[1:]
+		s.known.Set(v, known)
 	}
 	return known
 }
@@ -79,7 +84,7 @@ func (s *Selection) Alias(v *ir.Value, r VReg) { s.source(v).vreg = r }
 // Of returns a value's virtual register.
 func (s *Selection) Of(v *ir.Value) VReg {
 	if !v.IsConst {
-		return s.known[v].vreg
+		return s.known.Get(v).vreg
 	}
 	switch class, size := s.machine.ClassOf(v.Type); class {
 	case General:
@@ -140,11 +145,11 @@ func (s *Selection) Uses(v *ir.Value) int {
 }
 
 // Near reports whether an instruction made v in the present loop, so that to fold it in repeats no work that was lifted out.
-func (s *Selection) Near(v *ir.Value) bool { return v.Def != nil && s.known[v].loop == s.loop }
+func (s *Selection) Near(v *ir.Value) bool { return v.Def != nil && s.known.Get(v).loop == s.loop }
 
 // Foldable reports whether v is a load that has one use, and that could as well be made now.
 func (s *Selection) Foldable(v *ir.Value) bool {
-	return v.Op() == ir.Load && s.known[v].uses == 1 && s.known[v].epoch == s.epoch
+	return v.Op() == ir.Load && s.known.Get(v).uses == 1 && s.known.Get(v).epoch == s.epoch
 }
 
 func (s *Selection) newBlock(params []*ir.Value) *block {
@@ -160,7 +165,7 @@ func (s *Selection) begin(b *block, params []*ir.Value) {
 	s.f.blocks, s.block = append(s.f.blocks, b), b
 	s.epoch++
 	for _, p := range params {
-		s.known[p].loop = s.loop
+		s.known.Get(p).loop = s.loop
 	}
 }
 

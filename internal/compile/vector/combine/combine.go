@@ -3,6 +3,8 @@
 package combine
 
 import (
+	"slices"
+
 	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
@@ -23,12 +25,20 @@ var (
 func narrow(f *analysis.Func) *ir.Func {
 	// Scaling an index is left to the instruction that loads.
 	shapes, scaling := f.Uniformity(), map[*ir.Value]bool{}
+	long := false
 	for in := range ir.All(f.Body) {
+		for _, v := range in.Args {
+			long = long || v.Type == ir.I64 && !shapes.Of(v).Uniform() && len(in.Results) > 0 && shapes.Of(in.Results[0]).Varying && !in.Op.IsAccess()
+		}
+		long = long || slices.ContainsFunc(in.Results, func(v *ir.Value) bool { return v.Type == ir.I64 && shapes.Of(v).Varying })
 		if in.Op.IsAccess() && in.Root.Space != ir.Private {
 			for _, v := range shapes.AddressOf(in.Args[0], true).Absorbed {
 				scaling[v] = true
 			}
 		}
+	}
+	if !long {
+		return f.Func
 	}
 	return opt.Sweep(opt.Narrow(f, func(v *ir.Value) bool { return shapes.Of(v).Varying && !scaling[v] }))
 }

@@ -41,6 +41,13 @@ type demoter struct {
 // demote gives those values the type i16.
 func demote(f *analysis.Func) *ir.Func {
 	d := &demoter{f, map[*ir.Value]bool{}, map[*ir.Value]*ir.Value{}}
+	packed := false
+	for in := range ir.All(f.Body) {
+		packed = packed || in.Op == ir.Load && d.isPacked(in)
+	}
+	if !packed {
+		return f.Func
+	}
 	for in := range ir.All(f.Body) {
 		if d.shortOp(in) != ir.Invalid {
 			for _, a := range in.Args {

@@ -10,10 +10,11 @@ import (
 
 // reduceStrength picks operations that are one quick instruction of AVX, where they give the same.
 func reduceStrength(f *analysis.Func) *ir.Func {
-	return opt.Sweep(ir.Replace(f.Func, func(r *ir.Rewriter, in *ir.Instr) bool {
-		if !in.Op.Is(ir.Lanewise) || !f.Uniformity().Of(in.Result()).Varying {
-			return false
-		}
+	picks := func(in *ir.Instr) bool {
+		op := in.Op
+		return (op == ir.Mul || op == ir.LtU || op == ir.LeU || op == ir.Select && in.Args[0].Op() == ir.FLt) && f.Uniformity().Of(in.Result()).Varying
+	}
+	return opt.Sweep(ir.ReplaceSome(f.Func, picks, func(r *ir.Rewriter, in *ir.Instr) bool {
 		var v *ir.Value
 		switch args := r.GetAll(in.Args); in.Op {
 		case ir.Select:

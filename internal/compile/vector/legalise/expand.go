@@ -15,12 +15,30 @@ type expander struct {
 }
 
 func expand(f *ir.Func, t target.Target) *ir.Func {
-	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
-		if in.Op.Is(ir.Lanewise) {
-			r.Set(in.Result(), expander{r.Builder, t.ISA}.apply(in.Op, in.Result().Type, r.GetAll(in.Args)...))
-		}
-		return in.Op.Is(ir.Lanewise)
+	picks := func(in *ir.Instr) bool {
+		return in.Op.Is(ir.Lanewise) && (!t.Has(in.Op, in.Args[0].Type, in.Result().Type) || mayRewrite(in))
+	}
+	return ir.ReplaceSome(f, picks, func(r *ir.Rewriter, in *ir.Instr) bool {
+		r.Set(in.Result(), expander{r.Builder, t.ISA}.apply(in.Op, in.Result().Type, r.GetAll(in.Args)...))
+		return true
 	})
+}
+
+// mayRewrite picks all that rewrite has a case for.
+func mayRewrite(in *ir.Instr) bool {
+	switch op := in.Op; {
+	case op.Is(ir.Division):
+		return in.Args[1].IsConst
+	case !in.Result().Type.IsVector():
+		return false
+	case op.Is(ir.Shift):
+		return !in.CountFits()
+	case op == ir.Mul:
+		return in.Args[1].IsConst
+	case op == ir.Select:
+		return in.Args[0].Type == ir.Bool || in.Result().Type.IsBool()
+	}
+	return in.Op.IsCompare() && in.Args[0].Type.IsBool()
 }
 
 // apply builds an operation from those that the target has.

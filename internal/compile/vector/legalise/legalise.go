@@ -24,13 +24,12 @@ var nearbyOption = opt.DefineOption("nearby-gathers")
 // Func runs the passes by themselves.
 func Func(f *ir.Func, t target.Target) *ir.Func {
 	p := opt.NewPipeline(analysis.NoFacts(f), opt.Settings{})
-	return p.Run(f, Passes(t, p)...)
+	expand, split := Passes(t, p)
+	return p.Run(f, expand, split)
 }
 
-// Passes returns those for a target.
-func Passes(t target.Target, p *opt.Pipeline) []opt.Pass {
-	return []opt.Pass{
-		opt.Step(Expand, func(f *analysis.Func) *ir.Func { return opt.Sweep(expand(f.Func, t)) }),
-		opt.Step(Split, func(f *analysis.Func) *ir.Func { return opt.Sweep(split(f.Func, t, p.Allows)) }),
-	}
+// Passes returns the two for a target. What the first exposes is worth lifting out of loops before the second.
+func Passes(t target.Target, p *opt.Pipeline) (first, second opt.Pass) {
+	return opt.Step(Expand, func(f *analysis.Func) *ir.Func { return expand(f.Func, t) }),
+		opt.Step(Split, func(f *analysis.Func) *ir.Func { return opt.Sweep(split(f.Func, t, p.Allows)) })
 }

@@ -75,7 +75,7 @@ func (s *splitter) loadNarrow(in *ir.Instr, t ir.Type, p *ir.Value, k int) *ir.V
 	words := func(offset int64) *ir.Value { return s.Value(ir.Load, t, ir.Attrs{Root: in.Root}, s.Offset(p, offset)) }
 	down := map[bool]ir.Op{false: ir.ShrU, true: ir.ShrS}[signed]
 	// Each element is at one end of a word: the low end, unless that would pass the last.
-	switch last := k == len(s.parts[in.Result()])-1; {
+	switch last := k == len(s.parts.Get(in.Result()))-1; {
 	case in.Imm == 4 && !last && !signed:
 		return s.OpConst(ir.And, words(0), 1<<(8*size)-1)
 	case in.Imm == 4 && !last:

@@ -32,8 +32,8 @@ func (s *splitter) widthOf(in *ir.Instr) ir.Type {
 		switch {
 		case !a.Type.IsVector() || isUniform(a):
 		case width == ir.Void:
-			width = s.widths[a]
-		case width != s.widths[a]:
+			width = s.widths.Get(a)
+		case width != s.widths.Get(a):
 			return s.usual
 		}
 	}
@@ -46,7 +46,7 @@ func (s *splitter) widthOf(in *ir.Instr) ir.Type {
 // mask returns the bools for part k of a vector whose elements are as wide as like's.
 func (s *splitter) mask(v *ir.Value, like ir.Type, k int) *ir.Value {
 	t := s.partType(v.Type, like)
-	switch from, to := s.widths[v].Bits(), like.Bits(); {
+	switch from, to := s.widths.Get(v).Bits(), like.Bits(); {
 	case v.IsConst:
 		return s.Const(t, v.Bits)
 	case from == to:
@@ -113,7 +113,7 @@ func (s *splitter) anyLane(v *ir.Value) *ir.Value {
 		merge, v = ir.And, v.Arg(0)
 	}
 	merged := s.part(v, 0)
-	for k := 1; k < len(s.parts[v]); k++ {
+	for k := 1; k < len(s.parts.Get(v)); k++ {
 		merged = s.Op(merge, merged, s.part(v, k))
 	}
 	if negated {
@@ -132,7 +132,7 @@ func (s *splitter) every(mask *ir.Value) *ir.Value {
 
 func (s *splitter) maskBits(v *ir.Value) *ir.Value {
 	bits, like := s.Int(0), ir.I32
-	if s.widths[v] == ir.I64 {
+	if s.widths.Get(v) == ir.I64 {
 		like = ir.I64
 	}
 	for k := range s.count(v.Type, like) {

@@ -7,7 +7,7 @@ import "github.com/throng/throng/internal/ir"
 // build returns part k of an instruction's result.
 func (s *splitter) build(in *ir.Instr, k int) *ir.Value {
 	v := in.Result()
-	t := s.partType(v.Type, s.widths[v])
+	t := s.partType(v.Type, s.widths.Get(v))
 	switch op := in.Op; {
 	case op.Is(ir.Reads):
 		return s.load(in, t, k)
@@ -32,7 +32,7 @@ func (s *splitter) build(in *ir.Instr, k int) *ir.Value {
 		case !a.Type.IsVector():
 			args[i] = s.Get(a)
 		case a.Type.Elem() == ir.Bool:
-			args[i] = s.mask(a, s.widths[v], k)
+			args[i] = s.mask(a, s.widths.Get(v), k)
 		default:
 			args[i] = s.part(a, k)
 		}
@@ -68,7 +68,7 @@ func (s *splitter) whole(in *ir.Instr) {
 	case ir.Extract:
 		s.Set(in.Result(), s.extract(in.Args[0], s.Get(in.Args[1])))
 	case ir.Gather:
-		s.parts[in.Result()] = s.gatherNearby(in)
+		s.parts.Set(in.Result(), s.gatherNearby(in))
 	case ir.StoreFields:
 		s.storeFields(in)
 	default:

@@ -13,19 +13,31 @@ type splitter struct {
 	target       target.Target
 	allows       func(opt.Option) bool
 
-	parts  map[*ir.Value][]*ir.Value // nil for those yet to be built
-	widths map[*ir.Value]ir.Type     // for bools, an element as wide as the lanes that their parts mask
+	parts  ir.Table[*ir.Value, []*ir.Value] // nil for those yet to be built
+	widths ir.Table[*ir.Value, ir.Type]     // for bools, an element as wide as the lanes that their parts mask
 	// usual is that of the bools which flow through blocks and loops.
 	usual  ir.Type
 	window window
 }
 
 func split(f *ir.Func, t target.Target, allows func(opt.Option) bool) *ir.Func {
-	s := &splitter{target: t, allows: allows, parts: map[*ir.Value][]*ir.Value{}, widths: map[*ir.Value]ir.Type{}, usual: usualWidth(f)}
+	if !usesVectors(f) {
+		return f
+	}
+	s := &splitter{target: t, allows: allows, parts: ir.ValueTable[[]*ir.Value](f), widths: ir.ValueTable[ir.Type](f), usual: usualWidth(f)}
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
 		s.Rewriter = r
 		return s.visit(in)
 	})
+}
+
+func usesVectors(f *ir.Func) bool {
+	for in := range ir.All(f.Body) {
+		if hasVectors(in.Args) || in.Op == ir.Fence {
+			return true
+		}
+	}
+	return false
 }
 
 func hasVectors(values []*ir.Value) bool {
@@ -99,15 +111,15 @@ func (s *splitter) part(v *ir.Value, k int) *ir.Value {
 	if v.IsConst {
 		return s.Const(s.partType(v.Type, s.usual), v.Bits)
 	}
-	if s.parts[v][k] == nil {
+	if s.parts.Get(v)[k] == nil {
 		pos := s.Pos
 		s.Locate(v.Def)
 		part := s.build(v.Def, k)
-		if s.parts[v][k], s.Pos = part, pos; part.Name == "" && part.Def != nil {
+		if s.parts.Get(v)[k], s.Pos = part, pos; part.Name == "" && part.Def != nil {
 			part.Name = v.Name
 		}
 	}
-	return s.parts[v][k]
+	return s.parts.Get(v)[k]
 }
 
 // all returns the parts of a vector, or the copy of a scalar.
@@ -150,8 +162,9 @@ func (s *splitter) define(in *ir.Instr, flat []*ir.Value) {
 	for _, v := range in.Results {
 		n := 1
 		if v.Type.IsVector() {
-			n, s.widths[v] = s.count(v.Type, s.usual), s.usual
-			s.parts[v] = flat[:n:n]
+			n = s.count(v.Type, s.usual)
+			s.widths.Set(v, s.usual)
+			s.parts.Set(v, flat[:n:n])
 		}
 		for _, part := range flat[:n] {
 			s.Set(v, part)

@@ -4,7 +4,11 @@ package legalise
 // for the second. A long window needs few registers, since only one part has temporaries at a time.
 // But a processor looks only so far ahead, and behind a long chain it does not reach the next part's.
 
-import "github.com/throng/throng/internal/ir"
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/ir"
+)
 
 const (
 	// windowCycles is the latency at which a window ends.
@@ -16,7 +20,7 @@ const (
 // A window is instructions whose parts have not all been built.
 type window struct {
 	results []*ir.Value
-	ready   map[*ir.Value]int // after so many cycles
+	ready   []int // after so many cycles
 	cycles  int
 }
 
@@ -31,35 +35,33 @@ func (s *splitter) postpone(in *ir.Instr) {
 		s.flush()
 	}
 	if v.Type.Elem() == ir.Bool {
-		s.widths[v] = s.widthOf(in)
+		s.widths.Set(v, s.widthOf(in))
 	}
-	s.parts[v] = make([]*ir.Value, s.count(v.Type, s.widths[v]))
+	s.parts.Set(v, make([]*ir.Value, s.count(v.Type, s.widths.Get(v))))
 	if in.Op == ir.Splat {
-		for k := range s.parts[v] {
+		for k := range s.parts.Get(v) {
 			s.part(v, k)
 		}
 		return
 	}
-	if w.ready == nil {
-		w.ready = map[*ir.Value]int{}
+	start := 0
+	for i, earlier := range w.results {
+		if slices.Contains(in.Args, earlier) {
+			start = max(start, w.ready[i])
+		}
 	}
-	for _, a := range in.Args {
-		w.ready[v] = max(w.ready[v], w.ready[a])
-	}
-	w.ready[v] += latency(in.Op)
-	w.results, w.cycles = append(w.results, v), max(w.cycles, w.ready[v])
+	w.results, w.ready, w.cycles = append(w.results, v), append(w.ready, start+latency(in.Op)), max(w.cycles, start+latency(in.Op))
 }
 
 func (s *splitter) flush() {
 	results, rounds := s.window.results, 0
-	s.window = window{ready: s.window.ready}
-	clear(s.window.ready)
+	s.window = window{results: results[:0], ready: s.window.ready[:0]}
 	for _, v := range results {
-		rounds = max(rounds, len(s.parts[v]))
+		rounds = max(rounds, len(s.parts.Get(v)))
 	}
 	for round := range rounds {
 		for _, v := range results {
-			s.part(v, round*len(s.parts[v])/rounds)
+			s.part(v, round*len(s.parts.Get(v))/rounds)
 		}
 	}
 }

@@ -12,16 +12,11 @@ import (
 // Vectors do not always pay. They gather and scatter lane by lane, and wait for the
 // slowest thread of a loop. These are rough costs of a thread, in cycles, with and without them.
 
-// afterSpan returns the part of a wide version that runs for each gang.
-func afterSpan(f *ir.Func) []*ir.Instr {
-	return f.Body[versioning.SpanOf(f)+1:]
-}
-
 func vectorCost(f *analysis.Func, lanes int) (cycles float64) {
 	const laneByLane, idling = 1.5, 1.6
 	shapes := f.Uniformity()
 	structs, uneven := combine.InStructs(f), map[*ir.Instr]bool{}
-	for in, runs := range analysis.Weighted(afterSpan(f.Func)) {
+	for in, runs := range analysis.Weighted(versioning.PerGang(f.Func)) {
 		if in.Op == ir.Loop && shapes.Partial[in] {
 			for inner := range ir.All(in.Body) {
 				uneven[inner] = true
@@ -75,7 +70,7 @@ func scalarCost(f *analysis.Func) (cycles float64) {
 			scaling[in.Args[0]] = true
 		}
 	}
-	for in, runs := range analysis.Weighted(afterSpan(f.Func)) {
+	for in, runs := range analysis.Weighted(versioning.PerGang(f.Func)) {
 		each := 0.45
 		switch op := in.Op; {
 		case op == ir.Load && isChased(in.Args[0], sources):

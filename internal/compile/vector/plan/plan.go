@@ -124,13 +124,12 @@ func (p planner) phase(f *ir.Func) Phase {
 	if ir.Count(f.Body, maxVersioned) == maxVersioned {
 		return Phase{General: general()}
 	}
-	// Passes that work in place must not reach f.
-	split := p.Run(p.Run(ir.Copy(f), unrolling...), splitting...)
+	split := p.Run(p.Run(f, unrolling...), splitting...)
 	if versioning.SpanOf(split) < 0 {
 		return Phase{General: general()}
 	}
 	split = p.Run(split, versioning.GuardLoops)
-	wide := p.Analyse(p.Run(p.Run(p.Run(ir.Copy(split), guarding...), narrowing...), merging...))
+	wide := p.Analyse(p.Run(p.Run(p.Run(split, guarding...), narrowing...), merging...))
 	if versioning.SpanOf(wide.Func) < 0 {
 		return Phase{General: general()}
 	}

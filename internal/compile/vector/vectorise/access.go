@@ -50,7 +50,7 @@ func (g *gang) accessOf(in *ir.Instr) access {
 		a.stride = address.Stride
 	}
 	// What changes least comes first, so that loops need not repeat it.
-	byDepth := func(x, y analysis.Term) int { return g.depths[x.Value] - g.depths[y.Value] }
+	byDepth := func(x, y analysis.Term) int { return g.depths.Get(x.Value) - g.depths.Get(y.Value) }
 	for _, t := range slices.SortedStableFunc(slices.Values(address.Terms), byDepth) {
 		a.base = g.Index(a.base, g.get(t.Value), t.Scale*spread)
 	}

@@ -202,7 +202,7 @@ func (g *gang) innerLoop(in *ir.Instr) {
 	g.Loop(flow(in.Args), func(params []*ir.Value) []*ir.Value {
 		for i, p := range in.Results {
 			g.set(p, params[i])
-			g.depths[p]++
+			g.depths.Set(p, g.depth()+1)
 		}
 		if g.Partial[in] {
 			g.mask = named(params[len(in.Results)], "mask")

@@ -14,9 +14,9 @@ type gang struct {
 	width  int
 	thread [3]*ir.Value // the first's position
 
-	values  map[*ir.Value]*ir.Value
-	depths  map[*ir.Value]int     // how many loops a value changes in, that over gangs included
-	results map[*ir.Value]ir.Cell // of the open blocks
+	values  ir.Table[*ir.Value, *ir.Value]
+	depths  ir.Table[*ir.Value, int] // how many loops a value changes in, that over gangs included
+	results map[*ir.Value]ir.Cell    // of the open blocks
 
 	mask   *ir.Value // the threads that are here, never none; nil if all
 	frames []*frame
@@ -30,21 +30,23 @@ func (g *gang) get(v *ir.Value) *ir.Value {
 	if v.IsConst {
 		return g.Const(v.Type, v.Bits)
 	}
-	return g.values[v]
+	return g.values.Get(v)
 }
 
 func (g *gang) set(old, v *ir.Value) {
-	g.values[old], g.depths[old] = named(v, old.Name), 0
+	depth := 0
 	switch in := old.Def; {
 	case !in.Pure():
-		g.depths[old] = g.depth()
+		depth = g.depth()
 	case in.Op == ir.ThreadID && in.Imm == 0:
-		g.depths[old] = 1
+		depth = 1
 	default:
 		for _, a := range in.Args {
-			g.depths[old] = max(g.depths[old], g.depths[a])
+			depth = max(depth, g.depths.Get(a))
 		}
 	}
+	g.values.Set(old, named(v, old.Name))
+	g.depths.Set(old, depth)
 }
 
 // vector returns all the lanes of a value of any shape.

@@ -77,10 +77,10 @@ func (i *Instance) Row(x, end, y, z *ir.Value) *ir.Value {
 		failure := i.Block(failureTypes, func(failed *ir.Instr) {
 			g := &gang{
 				Instance: i, Uniformity: i.version.Shapes, width: i.version.Width(), thread: [3]*ir.Value{x, y, z},
-				values: map[*ir.Value]*ir.Value{}, depths: map[*ir.Value]int{}, results: map[*ir.Value]ir.Cell{}, done: done, failed: failed,
+				values: ir.ValueTable[*ir.Value](i.version.Func), depths: ir.ValueTable[int](i.version.Func), results: map[*ir.Value]ir.Cell{}, done: done, failed: failed,
 			}
 			for n, p := range i.version.Params {
-				g.values[p] = i.params[n]
+				g.values.Set(p, i.params[n])
 			}
 			g.row(end)
 		})

@@ -29,13 +29,14 @@ type clusterer struct {
 }
 
 func guardClusters(f *analysis.Func) *ir.Func {
+	if !ir.Contains(f.Body, ir.Check) {
+		return f.Func
+	}
 	g := &clusterer{f.Uniformity(), f.Order(), findReplayable(f), map[*ir.Instr]*cluster{}}
 	ir.EachRegion(f.Func, g.findClusters)
-	return ir.Replace(f.Func, func(r *ir.Rewriter, in *ir.Instr) bool {
+	clustered := func(in *ir.Instr) bool { return isCheck(in) && g.clusters[in] != nil && len(g.clusters[in].checks) > 1 }
+	return ir.ReplaceSome(f.Func, clustered, func(r *ir.Rewriter, in *ir.Instr) bool {
 		c := g.clusters[in]
-		if c == nil || len(c.checks) == 1 {
-			return false
-		}
 		if in == c.checks[0] {
 			c.guard(r)
 		}

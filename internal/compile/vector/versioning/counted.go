@@ -66,6 +66,9 @@ func (c *countedLoop) guard(r *ir.Rewriter, place int) bool {
 
 // guardLoops moves the checks of counted loops out of them, where a gang can still be given up.
 func guardLoops(f *analysis.Func) *ir.Func {
+	if !ir.Contains(f.Body, ir.Loop) || !ir.Contains(f.Body, ir.Check) {
+		return f.Func
+	}
 	replayable, guarded := findReplayable(f), map[*ir.Instr]bool{}
 	return ir.Replace(f.Func, func(r *ir.Rewriter, in *ir.Instr) bool {
 		if guarded[in] {

@@ -41,6 +41,8 @@ func findReplayable(f *analysis.Func) map[*ir.Instr]bool {
 	return replayable
 }
 
+func isCheck(in *ir.Instr) bool { return in.Op == ir.Check }
+
 func guard(r *ir.Rewriter, holds *ir.Value) { r.Emit(ir.Guard, nil, ir.Attrs{}, holds) }
 
 // assume replaces a check that a guard has made needless. Range analysis still learns from it.
@@ -51,10 +53,7 @@ func assume(r *ir.Rewriter, check *ir.Instr) {
 // guardChecks turns checks into guards, and tests a consecutive index at the gang's ends only.
 func guardChecks(f *analysis.Func) *ir.Func {
 	replayable := findReplayable(f)
-	return ir.Replace(f.Func, func(r *ir.Rewriter, in *ir.Instr) bool {
-		if in.Op != ir.Check {
-			return false
-		}
+	return ir.ReplaceSome(f.Func, isCheck, func(r *ir.Rewriter, in *ir.Instr) bool {
 		for _, holds := range atEnds(r, f.Uniformity(), in) {
 			if replayable[in] && in.Fault() != ir.FaultRecorded {
 				guard(r, holds)
@@ -86,6 +85,9 @@ func atEnds(r *ir.Rewriter, shapes *analysis.Uniformity, check *ir.Instr) (condi
 
 // mergeGuards makes one test of guards that have only arithmetic between them, and drops assumptions.
 func mergeGuards(f *analysis.Func) *ir.Func {
+	if !ir.Contains(PerGang(f.Func), ir.Guard, ir.Assume) {
+		return f.Func
+	}
 	shapes := f.Uniformity()
 	varies := func(in *ir.Instr) bool { return in.Op == ir.Guard && shapes.Of(in.Args[0]).Varying }
 	return ir.Rewrite(f.Func, func(r *ir.Rewriter, rest []*ir.Instr) int {

@@ -8,11 +8,14 @@ import (
 // speculateInts expects int(x) of a float to be small enough that an index made from it
 // fits 32 bits. A float that does not fit gives an extreme here, which fails the guard.
 func speculateInts(f *analysis.Func) *ir.Func {
+	if !ir.Contains(f.Body, ir.FToS) {
+		return f.Func
+	}
 	replayable, scaled := findReplayable(f), findScaled(f.Func)
-	return ir.Replace(f.Func, func(r *ir.Rewriter, in *ir.Instr) bool {
-		if in.Op != ir.FToS || in.Result().Type != ir.I64 || !replayable[in] || !f.Uniformity().Of(in.Result()).Varying {
-			return false
-		}
+	picks := func(in *ir.Instr) bool {
+		return in.Op == ir.FToS && in.Result().Type == ir.I64 && replayable[in] && f.Uniformity().Of(in.Result()).Varying
+	}
+	return ir.ReplaceSome(f.Func, picks, func(r *ir.Rewriter, in *ir.Instr) bool {
 		most := analysis.Magnitudes[2] - analysis.Magnitudes[1]
 		if scaled[in.Result()] {
 			most = analysis.Magnitudes[0] - 16

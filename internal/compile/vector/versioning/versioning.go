@@ -27,3 +27,6 @@ const Endless = 1 << 62
 func SpanOf(f *ir.Func) int {
 	return slices.IndexFunc(f.Body, func(in *ir.Instr) bool { return in.Op == ir.Span })
 }
+
+// PerGang returns the part of a version that runs for each gang.
+func PerGang(f *ir.Func) []*ir.Instr { return f.Body[SpanOf(f)+1:] }

@@ -1,0 +1,109 @@
+package ir
+
+import "slices"
+
+// A Table maps the values, or the instructions, of one function to something. It is a map
+// that goes by their numbers, and so is far quicker to fill. The zero Table is empty.
+type Table[K Node, V any] struct {
+	dense []tableEntry[K, V]
+	other map[K]V // for keys whose number is taken, as by one of another function
+}
+
+// A Node is a value or an instruction.
+type Node interface {
+	comparable
+	number() int32
+}
+
+func (v *Value) number() int32 { return v.id }
+
+func (in *Instr) number() int32 {
+	if in == nil {
+		return 0
+	}
+	return in.id
+}
+
+type tableEntry[K Node, V any] struct {
+	key   K
+	value V
+}
+
+// ValueTable returns a table that has room for all of f's values.
+func ValueTable[V any](f *Func) Table[*Value, V] {
+	return Table[*Value, V]{dense: make([]tableEntry[*Value, V], f.values+1)}
+}
+
+// InstrTable returns one that has room for its instructions.
+func InstrTable[V any](f *Func) Table[*Instr, V] {
+	return Table[*Instr, V]{dense: make([]tableEntry[*Instr, V], f.instrs+1)}
+}
+
+// Lookup returns what a key has been given, if anything.
+func (t *Table[K, V]) Lookup(key K) (value V, ok bool) {
+	if n := key.number(); n > 0 && int(n) < len(t.dense) && t.dense[n].key == key {
+		return t.dense[n].value, true
+	} else if t.other != nil {
+		value, ok = t.other[key]
+	}
+	return value, ok
+}
+
+// Get returns that, or zero.
+func (t *Table[K, V]) Get(key K) V {
+	value, _ := t.Lookup(key)
+	return value
+}
+
+// Set gives a key a value.
+func (t *Table[K, V]) Set(key K, value V) {
+	var none K
+	n := int(key.number())
+	if n >= len(t.dense) {
+		t.dense = slices.Grow(t.dense, n+1-len(t.dense))
+		t.dense = t.dense[:cap(t.dense)]
+	}
+	if e := &t.dense[n]; n > 0 && (e.key == key || e.key == none) {
+		if e.key, e.value = key, value; t.other != nil {
+			delete(t.other, key)
+		}
+		return
+	}
+	if t.other == nil {
+		t.other = map[K]V{}
+	}
+	t.other[key] = value
+}
+
+// Delete takes a key's value away.
+func (t *Table[K, V]) Delete(key K) {
+	if n := key.number(); int(n) < len(t.dense) && t.dense[n].key == key {
+		t.dense[n] = tableEntry[K, V]{}
+	}
+	delete(t.other, key)
+}
+
+// A slab hands out pieces of large allocations, since a pass makes thousands that all die together.
+type slab[T any] struct {
+	free []T
+	next int // the size of the next allocation
+}
+
+func (s *slab[T]) take(n int) []T {
+	const least, most = 16, 512
+	if n > len(s.free) {
+		s.free, s.next = make([]T, max(n, s.next, least)), min(2*max(s.next/4, least), most)
+	}
+	piece := s.free[:n:n]
+	s.free = s.free[n:]
+	return piece
+}
+
+func (s *slab[T]) clone(from []T) []T {
+	if len(from) == 0 {
+		return nil
+	}
+	piece := s.take(len(from))
+	copy(piece, from)
+	return piece
+}
