@@ -21,6 +21,9 @@ func unmap(memory []byte) { _ = unix.Munmap(memory) } // a failure only leaks
 func makeGuard(memory []byte) error { return unix.Mprotect(memory, unix.PROT_NONE) }
 
 func makeExecutable(memory []byte) error {
+	if err := checkSignature(); err != nil {
+		return err
+	}
 	// In this order, no core can have fetched stale instructions, so none needs a barrier.
 	flushInstructions(memory)
 	switch err := unix.Mprotect(memory, unix.PROT_READ|unix.PROT_EXEC); {

@@ -1,6 +1,6 @@
-//go:build !(linux || darwin)
+//go:build !(linux || darwin || windows)
 
 package conformance
 
-// These cases need mprotect.
+// These cases need to protect pages.
 func edgeOfMemoryCases() []Case { return nil }

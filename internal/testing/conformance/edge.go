@@ -1,4 +1,4 @@
-//go:build linux || darwin
+//go:build linux || darwin || windows
 
 package conformance
 
@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"syscall"
 	"unsafe"
 
 	"github.com/throng/throng"
@@ -43,7 +42,7 @@ func fenced(name string, program func(r *oracle.Run, f *fence, n int)) Case {
 			}
 		})
 		for _, region := range f.regions {
-			f.err = errors.Join(f.err, syscall.Munmap(region))
+			f.err = errors.Join(f.err, unmapPages(region))
 		}
 		return errors.Join(err, f.err)
 	}}
@@ -54,10 +53,10 @@ func fencedValues[T any](f *fence, seed uint64, n int) []T {
 	values, page := oracle.Values[T](seed, n), os.Getpagesize()
 	size := n * int(unsafe.Sizeof(values[0]))
 	inner := (size + page - 1) / page * page
-	region, err := syscall.Mmap(-1, 0, inner+2*page, syscall.PROT_NONE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	region, err := mapPages(inner+2*page, noAccess)
 	if err == nil {
 		f.regions = append(f.regions, region)
-		err = syscall.Mprotect(region[page:page+inner], syscall.PROT_READ|syscall.PROT_WRITE)
+		err = makeWritable(region[page : page+inner])
 	}
 	if err != nil {
 		f.err = err
@@ -131,7 +130,7 @@ func failingTail(r *oracle.Run, f *fence, n int) {
 // A kernel that may write some memory, and does not, leaves it alone however it travels.
 func readOnlyMemory(dev *throng.Device) error {
 	const n = 1001
-	region, err := syscall.Mmap(-1, 0, 8*n, syscall.PROT_READ, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	region, err := mapPages(8*n, readOnly)
 	if err != nil {
 		return err
 	}
@@ -146,5 +145,5 @@ func readOnlyMemory(dev *throng.Device) error {
 	}
 	unmapped := errors.Join(pass(dev), pass(dev.NewStream(context.Background())))
 	m, err := dev.Map(throng.ToFrom(bytes), throng.From(words))
-	return errors.Join(unmapped, err, pass(dev), throng.Pull(dev, words), m.Close(), expectAll("out", out, 3), syscall.Munmap(region))
+	return errors.Join(unmapped, err, pass(dev), throng.Pull(dev, words), m.Close(), expectAll("out", out, 3), unmapPages(region))
 }
