@@ -28,6 +28,8 @@ type Code struct {
 	Bytes []byte
 	// Listing is nil unless the code is wanted as text too.
 	Listing *strings.Builder
+	// OutOfReach says that a label was too far for an instruction. The code is then made again with Far, which asks for longer ones.
+	OutOfReach, Far bool
 
 	labels  []int // their offsets, or -1
 	fixups  []fixup
@@ -100,6 +102,9 @@ func (c *Code) pooled(bytes []byte) int64 {
 	}
 	return offset
 }
+
+// Constant returns the bytes of one in the pool.
+func (c *Code) Constant(l Loc) []byte { return c.pool[l.At:][:l.Size] }
 
 // Finish adds the pool, and completes every reference to a label.
 func (c *Code) Finish() {

@@ -3,12 +3,13 @@ package native
 
 import (
 	"github.com/throng/throng/internal/compile/emit/amd64"
+	"github.com/throng/throng/internal/compile/emit/arm64"
 	"github.com/throng/throng/internal/compile/emit/mach"
 	"github.com/throng/throng/internal/compile/vector/target"
 	"github.com/throng/throng/internal/ir"
 )
 
-var machines = map[target.ISA]func(target.ISA, *mach.Code) mach.Machine{target.AVX2: amd64.New, target.AVX512: amd64.New}
+var machines = map[target.ISA]func(target.ISA, *mach.Code) mach.Machine{target.AVX2: amd64.New, target.AVX512: amd64.New, target.NEON: arm64.New}
 
 // Supports reports whether an instruction set has one.
 func Supports(isa target.ISA) bool { return machines[isa] != nil }
@@ -16,6 +17,11 @@ func Supports(isa target.ISA) bool { return machines[isa] != nil }
 // Assemble compiles functions, each of which follows those that it calls. The last is the entry,
 // and keeps to the convention of package jit. With listing, the object has its text too.
 func Assemble(funcs []*ir.Func, isa target.ISA, listing bool) *mach.Object {
-	code := mach.NewCode(listing)
-	return mach.Assemble(machines[isa](isa, code), code, funcs)
+	for far := false; ; far = true {
+		code := mach.NewCode(listing)
+		code.Far = far
+		if object := mach.Assemble(machines[isa](isa, code), code, funcs); !code.OutOfReach {
+			return object
+		}
+	}
 }
