@@ -22,6 +22,8 @@ var (
 	firstSeed = flag.Uint64("fuzz.seed", 1, "seed of the first kernel; the others count up from it")
 	device    = flag.String("fuzz.device", "all", "device to test, or all; host tests only the generator")
 	keepDir   = flag.String("fuzz.dir", "", "absolute path of a directory in which to keep the programs")
+	arch      = flag.String("fuzz.arch", "", "GOARCH to build the programs for; see -fuzz.exec")
+	emulator  = flag.String("fuzz.exec", "", "command that runs the programs, such as an emulator")
 )
 
 const (
@@ -48,7 +50,11 @@ func build(t *testing.T, p Program, seeds []uint64) {
 }
 
 func rerun(seed string) string {
-	return "To rerun it and keep its program:\n\tgo test ./internal/testing/fuzz -run=TestDevices -fuzz.kernels=1 -fuzz.seed=" + seed + " -fuzz.dir=DIR"
+	flags := "-fuzz.kernels=1 -fuzz.seed=" + seed + " -fuzz.dir=DIR"
+	if *arch != "" {
+		flags += fmt.Sprintf(" -fuzz.device=%s -fuzz.arch=%s -fuzz.exec=%q", *device, *arch, *emulator)
+	}
+	return "To rerun it and keep its program:\n\tgo test ./internal/testing/fuzz -run=TestDevices " + flags
 }
 
 func TestDevices(t *testing.T) {
@@ -62,7 +68,7 @@ func TestDevices(t *testing.T) {
 	subjects := chooseSubjects()
 	all := seedRange(*firstSeed, limit(*kernels))
 	for seeds := range slices.Chunk(all, batchSize) {
-		p := Program{Dir: *keepDir, Root: throngtest.Root(t), Device: *device}
+		p := Program{Dir: *keepDir, Root: throngtest.Root(t), Device: *device, Arch: *arch, Emulator: strings.Fields(*emulator)}
 		switch {
 		case p.Dir == "":
 			p.Dir = t.TempDir()

@@ -4,12 +4,15 @@ package fuzz
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/throng/throng/internal/testing/fuzz/batch"
@@ -21,6 +24,9 @@ type Program struct {
 	Root   string   // the checkout of throng
 	Device string   // as batch.Main takes it
 	Env    []string // more variables to run it with
+
+	Arch     string   // the GOARCH to build for, if it is not this machine's
+	Emulator []string // the command that then runs it
 }
 
 // Write writes the module, with a file for each seed.
@@ -62,15 +68,31 @@ func (p Program) executable() string { return filepath.Join(p.Dir, "batch.exe") 
 
 // Build builds the program: with the throng command, unless it is for host alone.
 func (p Program) Build(ctx context.Context) error {
-	args := []string{"build", "-o", p.executable(), "."}
-	if p.Device != "host" {
-		args = append([]string{"tool", "throng"}, args...)
+	// Plain Go is the oracle, so it must not fuse.
+	build, arch := []string{"build", "-o", p.executable()}, cmp.Or(p.Arch, runtime.GOARCH)
+	if arch != "amd64" {
+		build = append(build, "-gcflags=all=-d=fmahash=qn")
 	}
-	cmd := exec.CommandContext(ctx, "go", args...)
+	switch {
+	case p.Device == "host":
+		return p.command(ctx, arch, "go", build...)
+	case p.Arch == "":
+		return p.command(ctx, arch, "go", append([]string{"tool", "throng"}, build...)...)
+	}
+	// "go tool" would build the command itself for the other processor.
+	throng := filepath.Join(p.Dir, "throng.exe")
+	if err := p.command(ctx, runtime.GOARCH, "go", "build", "-o", throng, modulePath+"/cmd/throng"); err != nil {
+		return err
+	}
+	return p.command(ctx, arch, throng, build...)
+}
+
+func (p Program) command(ctx context.Context, arch, name string, args ...string) error {
+	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir = p.Dir
-	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOPROXY=off")
+	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOPROXY=off", "GOARCH="+arch)
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, out)
+		return fmt.Errorf("%s: %w\n%s", cmd, err, out)
 	}
 	return nil
 }
@@ -80,11 +102,11 @@ func (p Program) Build(ctx context.Context) error {
 func (p Program) Run(ctx context.Context, seeds []uint64) ([]batch.Verdict, error) {
 	var verdicts []batch.Verdict
 	for len(verdicts) < len(seeds) {
-		args := []string{p.Device}
+		args := slices.Concat(p.Emulator, []string{p.executable(), p.Device})
 		for _, seed := range seeds[len(verdicts):] {
 			args = append(args, fmt.Sprint(seed))
 		}
-		cmd := exec.CommandContext(ctx, p.executable(), args...)
+		cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 		// These kernels would only push useful ones out of the user's cache.
 		cmd.Env = append(os.Environ(), "THRONG_CACHE="+filepath.Join(p.Dir, "cache"), "POCL_CACHE_DIR="+filepath.Join(p.Dir, "pocl"))
 		cmd.Env = append(cmd.Env, p.Env...)

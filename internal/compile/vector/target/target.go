@@ -93,16 +93,18 @@ func (isa ISA) HasMasked(size int64) bool { return isa == AVX512 || isa == AVX2 
 func (isa ISA) Has(op ir.Op, from, to ir.Type) bool {
 	long := from.Bits() == 64
 	switch op {
-	case ir.Round, ir.Copysign, ir.FToU:
+	case ir.Copysign, ir.FToU:
 		return false
-	case ir.FMin, ir.FMax:
+	case ir.FMin, ir.FMax, ir.Round:
 		return isa == NEON
 	case ir.Lesser, ir.Greater:
 		return isa.IsAVX()
-	case ir.MulLowS, ir.MulLowU, ir.DotHalves:
+	case ir.MulLowS, ir.MulLowU:
+		return isa >= NEON && to.IsVector()
+	case ir.DotHalves:
 		return isa.IsAVX() && to.IsVector()
 	case ir.UToF:
-		return isa == AVX512 || isa == NEON && from.Bits() == to.Bits() || !long && !to.IsVector()
+		return isa == AVX512 || isa == NEON && (from.Bits() <= to.Bits() || !to.IsVector()) || !long && !to.IsVector()
 	}
 	if !to.IsVector() {
 		return true
@@ -122,6 +124,10 @@ func (isa ISA) Has(op ir.Op, from, to ir.Type) bool {
 		return isa == AVX512 || isa >= NEON && !long
 	case ir.MulHighS, ir.MulHighU:
 		return from.Bits() == 16 || !long && !isa.IsAVX()
+	case ir.Clz:
+		return isa == NEON && !long
+	case ir.Popcount:
+		return isa == NEON
 	case ir.SToF:
 		return isa == AVX512 || !long || isa == NEON && to.Bits() == 64
 	case ir.FToS:
