@@ -53,7 +53,9 @@ func (s selector) load(in *ir.Instr) arg {
 	case !t.IsVector():
 		return s.loadScalar(t, in.Narrow, s.address(p, size))
 	}
-	size *= uint8(t.Lanes())
+	if size *= uint8(t.Lanes()); size == 16 {
+		return s.loadWhole(s.temp(t).low(size), s.address(p, size))
+	}
 	return s.extendLanes(in, s.into("ldr", s.temp(t).low(size), s.address(p, size)))
 }
 
@@ -128,6 +130,8 @@ func (s selector) store(in *ir.Instr) {
 	v := in.Args[1]
 	size := uint8(in.AccessSize()) * uint8(v.Type.Lanes())
 	switch address := s.address(in.Args[0], size); {
+	case size == 16:
+		s.storeWhole(s.reg(v).low(size), address)
 	case v.Type.IsVector():
 		lanes := s.reg(v)
 		for elem := v.Type.Int().Elem(); elem != stored(in); elem = narrower[elem] {

@@ -18,6 +18,10 @@ type machine struct {
 	assembler
 	lse      bool      // the processor has Armv8.1's atomics
 	operands []operand // of the instruction that is being written
+
+	selection *mach.Selection // that the next two are of
+	loads     []single
+	lastStore single
 }
 
 // New returns the machine that writes to code.
@@ -88,6 +92,12 @@ func (m *machine) Move(to, from mach.Loc) {
 
 func (m *machine) Select(selection *mach.Selection, in *ir.Instr) {
 	s := selector{selection, m}
+	if selection != m.selection {
+		m.selection, m.loads, m.lastStore = selection, nil, single{}
+	}
+	if in.Op.Is(ir.Reads) {
+		m.lastStore = single{}
+	}
 	var result arg
 	switch op := in.Op; {
 	case op == ir.Store:

@@ -152,6 +152,9 @@ func (s *Selection) Foldable(v *ir.Value) bool {
 	return v.Op() == ir.Load && s.known.Get(v).uses == 1 && s.known.Get(v).epoch == s.epoch
 }
 
+// Epoch grows by one at each block, and after each instruction that may change memory.
+func (s *Selection) Epoch() int { return s.epoch }
+
 func (s *Selection) newBlock(params []*ir.Value) *block {
 	b := &block{}
 	for _, p := range params {
