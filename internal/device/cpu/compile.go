@@ -20,6 +20,9 @@ import (
 // maxScratch bounds the memory that each worker needs.
 const maxScratch = 64 << 20
 
+// briefOperations take a few microseconds, for which the runtime need not be told of a call.
+const briefOperations = 20_000
+
 // Substitute, if set, compiles in the device's place. The fuzzer sets it, to interpret what each pass has made.
 var Substitute func(kernel *ir.Func, facts analysis.Facts) backend.Program
 
@@ -37,20 +40,28 @@ func (d *device) Compile(kernel *ir.Func, facts analysis.Facts) (backend.Program
 	if m.Scratch > maxScratch {
 		return nil, fmt.Errorf("%w: a group keeps %d bytes of local variables across barriers, and the limit on cpu is %d", driver.ErrUnsupported, m.Scratch, maxScratch)
 	}
-	code, err := d.route.load(kernel, m, d.log)
+	code, cached, err := d.route.load(kernel, m, d.log)
 	if err != nil {
 		return nil, err
 	}
-	if !code.cached {
+	if !cached {
 		d.compiles.Add(1)
 	}
 	if d.trace != nil {
-		d.trace.Compiled(backend.Traced(kernel), start, code.cached, slog.Int("threads in a gang", m.Gang))
+		d.trace.Compiled(backend.Traced(kernel), start, cached, slog.Int("threads in a gang", m.Gang))
 	}
 	label := profile.NewLabel("kernel", backend.Traced(kernel).String())
-	return NewProgram(m.Needs, func(w *abi.Worker, _ *backend.Launch) {
+	var briefUpTo int64 // threads, or groups if the code runs those
+	if m.Cost > 0 {
+		briefUpTo = briefOperations / int64(m.Cost) / m.GroupSize
+	}
+	return NewProgram(m.Needs, func(w *abi.Worker, l *backend.Launch) {
 		outer := label.Add()
-		code.call(unsafe.Pointer(w))
+		if blockOf(l).Total <= briefUpTo {
+			code.CallBriefly(unsafe.Pointer(w))
+		} else {
+			code.Call(unsafe.Pointer(w))
+		}
 		profile.Restore(outer)
 	}), nil
 }

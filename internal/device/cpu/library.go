@@ -30,14 +30,20 @@ func routeThroughC() (route, error) {
 	if err != nil {
 		return route{}, err
 	}
-	load := func(kernel *ir.Func, m *vector.Module, log *slog.Logger) (loaded, error) {
+	load := func(kernel *ir.Func, m *vector.Module, log *slog.Logger) (callable, bool, error) {
 		source := c.Print(m.Name, m.Funcs, m.Target.ISA)
 		backend.Dump(kernel, ".c", source, log)
 		entry, built, err := cc.load(source, c.Flags(m.Target.ISA), log)
-		return loaded{call: func(worker unsafe.Pointer) { dl.CallWith(entry, worker) }, cached: !built}, err
+		return cFunction(entry), !built, err
 	}
 	return route{identity: cc.identity, version: cc.version, remedy: compilerRemedy, load: load}, nil
 }
+
+// A cFunction is in a library, which is never unloaded.
+type cFunction uintptr
+
+func (f cFunction) Call(worker unsafe.Pointer)        { dl.CallWith(uintptr(f), worker) }
+func (f cFunction) CallBriefly(worker unsafe.Pointer) { dl.CallWith(uintptr(f), worker) }
 
 var entries cache.Memo[string, uintptr] // by the cache's directory and key
 

@@ -33,17 +33,17 @@ func withRemedy(err error) error {
 	return driver.WithRemedy(err, "")
 }
 
-func loadNative(kernel *ir.Func, m *vector.Module, log *slog.Logger) (loaded, error) {
+func loadNative(kernel *ir.Func, m *vector.Module, log *slog.Logger) (callable, bool, error) {
 	object := native.Assemble(m.Funcs, m.Target.ISA, backend.Dumping())
 	backend.Dump(kernel, ".s", object.Listing, log)
 	code, err := jit.Load(object.Image, object.Entry, object.Stack)
 	if err != nil {
-		return loaded{}, withRemedy(err)
+		return nil, false, withRemedy(err)
 	}
 	if os.Getenv("THRONG_PERF_MAP") == "1" {
 		tellPerf(code, len(object.Image), backend.Traced(kernel).String(), log)
 	}
-	return loaded{call: code.Call}, nil
+	return code, false, nil
 }
 
 // inPerfMap keeps code loaded, lest another kernel take its addresses and its samples.

@@ -21,13 +21,13 @@ type route struct {
 	identity string // changes when the code that it makes may
 	version  string
 	remedy   string // if it fails its self-test
-	load     func(kernel *ir.Func, m *vector.Module, log *slog.Logger) (loaded, error)
+	load     func(kernel *ir.Func, m *vector.Module, log *slog.Logger) (code callable, cached bool, err error)
 }
 
-// A loaded kernel stays in memory while call is reachable.
-type loaded struct {
-	call   func(worker unsafe.Pointer)
-	cached bool
+// A callable is a kernel's machine code, as a [jit.Code] is.
+type callable interface {
+	Call(worker unsafe.Pointer)
+	CallBriefly(worker unsafe.Pointer)
 }
 
 func chooseRoute() (route, error) {

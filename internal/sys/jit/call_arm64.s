@@ -1,3 +1,4 @@
+#include "go_asm.h"
 #include "textflag.h"
 
 TEXT ·call(SB), NOSPLIT, $0-32
@@ -6,6 +7,9 @@ TEXT ·call(SB), NOSPLIT, $0-32
 	MOVD stack+16(FP), R1
 	MOVD entry+24(FP), R2
 	CALL (R3)
+	MOVD stack+16(FP), R1
+	ADD  $saveArea_busy, R1
+	STLRW ZR, (R1)
 	RET
 
 // No cache has a shorter line. macOS does not let a program read the true length from CTR_EL0.

@@ -67,9 +67,28 @@ func (c *Code) Address() uintptr { return c.start }
 
 // Call runs the code. Any number of goroutines may do so at once.
 func (c *Code) Call(argument unsafe.Pointer) {
-	s := c.stacks.get()
-	callAsSyscall(c.thunk, argument, s.top, c.entry)
-	c.stacks.put(s)
+	top := c.stacks.takeResident(procPin())
+	if procUnpin(); top != 0 {
+		callAsSyscall(c.thunk, argument, top, c.entry)
+	} else {
+		s := c.stacks.get()
+		callAsSyscall(c.thunk, argument, s.top, c.entry)
+		c.stacks.settle(s)
+	}
+	runtime.KeepAlive(c)
+	runtime.KeepAlive(argument)
+}
+
+// CallBriefly is a cheaper Call, for code that is sure to end within microseconds.
+// It keeps its processor, so the collector may have to wait for it.
+func (c *Code) CallBriefly(argument unsafe.Pointer) {
+	top := c.stacks.takeResident(procPin())
+	if top != 0 {
+		call(c.thunk, argument, top, c.entry)
+	}
+	if procUnpin(); top == 0 {
+		c.Call(argument)
+	}
 	runtime.KeepAlive(c)
 	runtime.KeepAlive(argument)
 }

@@ -97,7 +97,7 @@ func TestRefusals(t *testing.T) {
 
 func TestWarmCallAllocatesNothing(t *testing.T) {
 	c, e := load(t, 16), &errand{frame: 16}
-	if n := testing.AllocsPerRun(100, func() { c.Call(unsafe.Pointer(e)) }); n != 0 {
+	if n := testing.AllocsPerRun(100, func() { c.Call(unsafe.Pointer(e)); c.CallBriefly(unsafe.Pointer(e)) }); n != 0 {
 		t.Errorf("a call allocates %v times", n)
 	}
 }
@@ -105,10 +105,12 @@ func TestWarmCallAllocatesNothing(t *testing.T) {
 // With one processor, the test goes on only if each call has given that up.
 func TestRuntimeCarriesOn(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	load(t, 16).Call(unsafe.Pointer(&errand{frame: 16})) // so that the first takes the processor's own stack
 	for range 3 {
 		defer hold(t, load(t, 4096), 4096)() // nothing else keeps the code
 	}
 	for range 3 {
+		load(t, 16).CallBriefly(unsafe.Pointer(&errand{frame: 16}))
 		runtime.GC()
 	}
 	stacks := make([]byte, 1<<20)
@@ -144,10 +146,11 @@ func storm(t *testing.T, disturb func()) {
 				e := &errand{frame: frame}
 				for range 500 {
 					own.Call(unsafe.Pointer(e))
+					own.CallBriefly(unsafe.Pointer(e))
 					shared.Call(unsafe.Pointer(e))
 				}
 				// Go clears memory from a register that the code has clobbered.
-				if zeros := cleared(); e.calls.Load() != 1000 || e.damage != 0 || zeros != [8]int64{} {
+				if zeros := cleared(); e.calls.Load() != 1500 || e.damage != 0 || zeros != [8]int64{} {
 					t.Errorf("got %+v and %v", e, zeros)
 				}
 			}

@@ -6,24 +6,24 @@ import (
 	"fmt"
 	"math/bits"
 	"runtime"
+	"unsafe"
 )
 
 const (
 	// MaxStack is the most stack that code can ask for.
 	MaxStack = 1<<maxClass - reserve
 
-	maxClass = 30
+	smallest, maxClass = 64 << 10, 30
 	// guardSize is a whole number of pages on every system.
 	guardSize = 64 << 10
 	// reserve holds what the thunk saves, and the frame of a signal whose handler, not being Go's, lacks SA_ONSTACK.
 	reserve = 48 << 10
-	// saveArea is at the top of the stack, for the thunk.
-	saveArea = 64
 )
 
 // A stack is unmapped once it is unreachable. Pages that code never touches take no memory.
 type stack struct {
 	top    uintptr
+	saved  *saveArea // which is there
 	memory []byte
 }
 
@@ -78,7 +78,8 @@ func newStack(size int) (*stack, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot map a stack of %d bytes: %w", size, err)
 	}
-	s := &stack{top: address(memory[len(memory)-saveArea:]), memory: memory}
+	top := memory[len(memory)-int(unsafe.Sizeof(saveArea{})):]
+	s := &stack{top: address(top), saved: (*saveArea)(unsafe.Pointer(&top[0])), memory: memory}
 	runtime.AddCleanup(s, unmap, memory)
 	return s, nil
 }
