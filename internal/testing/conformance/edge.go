@@ -7,11 +7,11 @@ package conformance
 import (
 	"context"
 	"errors"
-	"os"
 	"unsafe"
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/testing/conformance/oracle"
+	"github.com/throng/throng/internal/testing/pages"
 )
 
 func edgeOfMemoryCases() []Case {
@@ -24,56 +24,23 @@ func edgeOfMemoryCases() []Case {
 	}
 }
 
-// A fence hands out memory that ends, or starts, at a page that may not be touched.
-type fence struct {
-	atStart bool
-	regions [][]byte
-	err     error
-}
-
-func fenced(name string, program func(r *oracle.Run, f *fence, n int)) Case {
+func fenced(name string, program func(r *oracle.Run, f *oracle.Fence, n int)) Case {
 	return Case{name, func(dev *throng.Device) error {
-		f := &fence{}
+		f := &oracle.Fence{}
 		err := oracle.Compare(dev, func(r *oracle.Run) {
 			for _, n := range sizes[1:] {
-				for _, f.atStart = range []bool{false, true} {
+				for _, f.AtStart = range []bool{false, true} {
 					program(r, f, n)
 				}
 			}
 		})
-		for _, region := range f.regions {
-			f.err = errors.Join(f.err, unmapPages(region))
-		}
-		return errors.Join(err, f.err)
+		return errors.Join(err, f.Close())
 	}}
 }
 
-// fencedValues is [oracle.Values] next to an unmapped page.
-func fencedValues[T any](f *fence, seed uint64, n int) []T {
-	values, page := oracle.Values[T](seed, n), os.Getpagesize()
-	size := n * int(unsafe.Sizeof(values[0]))
-	inner := (size + page - 1) / page * page
-	region, err := mapPages(inner+2*page, noAccess)
-	if err == nil {
-		f.regions = append(f.regions, region)
-		err = makeWritable(region[page : page+inner])
-	}
-	if err != nil {
-		f.err = err
-		return values
-	}
-	start := page + inner - size
-	if f.atStart {
-		start = page
-	}
-	s := unsafe.Slice((*T)(unsafe.Pointer(&region[start])), n)
-	copy(s, values)
-	return s
-}
-
-func tails(r *oracle.Run, f *fence, n int) {
-	bytes, words, pairs := fencedValues[uint8](f, 1, n), fencedValues[int32](f, 2, n), fencedValues[int32](f, 3, 2*n-1)
-	rgb, wide, narrow := fencedValues[[3]uint8](f, 4, n), fencedValues[int64](f, 5, n), fencedValues[uint16](f, 6, n)
+func tails(r *oracle.Run, f *oracle.Fence, n int) {
+	bytes, words, pairs := oracle.Fenced[uint8](f, 1, n), oracle.Fenced[int32](f, 2, n), oracle.Fenced[int32](f, 3, 2*n-1)
+	rgb, wide, narrow := oracle.Fenced[[3]uint8](f, 4, n), oracle.Fenced[int64](f, 5, n), oracle.Fenced[uint16](f, 6, n)
 	r.For(n, func(i int) {
 		wide[i] += int64(words[i]-words[n-1-i]) + int64(pairs[2*i])
 		narrow[i] = uint16(bytes[i]) + uint16(bytes[i*7%n]) + uint16(rgb[i][2])
@@ -81,8 +48,8 @@ func tails(r *oracle.Run, f *fence, n int) {
 	r.Check(wide, narrow)
 }
 
-func guards(r *oracle.Run, f *fence, n int) {
-	in, out := fencedValues[int32](f, 1, n), fencedValues[int32](f, 2, n)
+func guards(r *oracle.Run, f *oracle.Fence, n int) {
+	in, out := oracle.Fenced[int32](f, 1, n), oracle.Fenced[int32](f, 2, n)
 	r.For(n+40, func(i int) {
 		k := i - 5
 		if k < 0 || k >= n {
@@ -101,9 +68,9 @@ func guards(r *oracle.Run, f *fence, n int) {
 }
 
 // Vector code loads more than these threads need, but only from pages that they do.
-func nearby(r *oracle.Run, f *fence, n int) {
-	triples, rgb, half := fencedValues[int32](f, 1, 3*n-2), fencedValues[uint8](f, 2, 3*n-2), fencedValues[int32](f, 3, (n+1)/2)
-	bytes, out := fencedValues[uint8](f, 4, n), make([]int32, n)
+func nearby(r *oracle.Run, f *oracle.Fence, n int) {
+	triples, rgb, half := oracle.Fenced[int32](f, 1, 3*n-2), oracle.Fenced[uint8](f, 2, 3*n-2), oracle.Fenced[int32](f, 3, (n+1)/2)
+	bytes, out := oracle.Fenced[uint8](f, 4, n), make([]int32, n)
 	r.For(n, func(i int) {
 		sum := triples[3*i] + int32(rgb[3*i]) + half[i/2]
 		if sum&1 == 0 {
@@ -115,8 +82,8 @@ func nearby(r *oracle.Run, f *fence, n int) {
 }
 
 // A thread that fails its check makes no access.
-func failingTail(r *oracle.Run, f *fence, n int) {
-	in, out := fencedValues[int32](f, 1, n), fencedValues[int32](f, 2, n)
+func failingTail(r *oracle.Run, f *oracle.Fence, n int) {
+	in, out := oracle.Fenced[int32](f, 1, n), oracle.Fenced[int32](f, 2, n)
 	for _, shift := range [][2]int{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
 		from, to := shift[0], shift[1]
 		r.For(n, func(i int) {
@@ -130,7 +97,7 @@ func failingTail(r *oracle.Run, f *fence, n int) {
 // A kernel that may write some memory, and does not, leaves it alone however it travels.
 func readOnlyMemory(dev *throng.Device) error {
 	const n = 1001
-	region, err := mapPages(8*n, readOnly)
+	region, err := pages.Map(8*n, pages.ReadOnly)
 	if err != nil {
 		return err
 	}
@@ -145,5 +112,5 @@ func readOnlyMemory(dev *throng.Device) error {
 	}
 	unmapped := errors.Join(pass(dev), pass(dev.NewStream(context.Background())))
 	m, err := dev.Map(throng.ToFrom(bytes), throng.From(words))
-	return errors.Join(unmapped, err, pass(dev), throng.Pull(dev, words), m.Close(), expectAll("out", out, 3), unmapPages(region))
+	return errors.Join(unmapped, err, pass(dev), throng.Pull(dev, words), m.Close(), expectAll("out", out, 3), pages.Unmap(region))
 }

@@ -68,11 +68,12 @@ func (p Program) executable() string { return filepath.Join(p.Dir, "batch.exe") 
 
 // Build builds the program: with the throng command, unless it is for host alone.
 func (p Program) Build(ctx context.Context) error {
-	// Plain Go is the oracle, so it must not fuse.
-	build, arch := []string{"build", "-o", p.executable()}, cmp.Or(p.Arch, runtime.GOARCH)
+	// Plain Go is the oracle, so it must not fuse. To optimise it would take most of the time.
+	build, arch, flags := []string{"build", "-ldflags=-w", "-o", p.executable()}, cmp.Or(p.Arch, runtime.GOARCH), "-gcflags=-N -l -dwarf=false"
 	if arch != "amd64" {
-		build = append(build, "-gcflags=all=-d=fmahash=qn")
+		build, flags = append(build, "-gcflags=all=-d=fmahash=qn"), flags+" -d=fmahash=qn"
 	}
+	build = append(build, flags)
 	switch {
 	case p.Device == "host":
 		return p.command(ctx, arch, "go", build...)

@@ -85,23 +85,29 @@ func fits(class, place byte, o operand, signed bool) bool {
 
 func (x *fields) needsEVEX() bool { return x.high || x.vectorSize == 64 || x.mask.kind == writeMask }
 
+// choose returns the first of a mnemonic's forms that fits, or nil.
+func choose(name string, operands []operand) (*form, fields) {
+	for _, f := range forms()[name] {
+		if x, ok := f.place(operands); ok {
+			return f, x
+		}
+	}
+	return nil, fields{}
+}
+
 // op writes an instruction.
 func (a assembler) op(name string, operands ...operand) {
-	for _, f := range forms()[name] {
-		x, ok := f.place(operands)
-		if !ok {
-			continue
-		}
-		evex := !f.legacy && (!f.vex || x.needsEVEX())
-		if a.encode(f, &x, evex); a.Listing != nil {
-			if evex {
-				name = cmp.Or(f.evexName, name)
-			}
-			a.Listf("%s", text(name, operands))
-		}
-		return
+	f, x := choose(name, operands)
+	if f == nil {
+		panic(fmt.Sprintf("amd64 has no encoding for %s", text(name, operands)))
 	}
-	panic(fmt.Sprintf("amd64 has no encoding for %s", text(name, operands)))
+	evex := !f.legacy && (!f.vex || x.needsEVEX())
+	if a.encode(f, &x, evex); a.Listing != nil {
+		if evex {
+			name = cmp.Or(f.evexName, name)
+		}
+		a.Listf("%s", text(name, operands))
+	}
 }
 
 func bit(c bool) byte {

@@ -39,6 +39,9 @@ func allocate(f *function, m Machine) {
 	for class := range registerClasses {
 		a.allocatable[class] = m.Allocatable(class)
 	}
+	if Scarce {
+		a.ration()
+	}
 	f.blocks[0].entry = new(registerFile)
 	for i, p := range f.blocks[0].params {
 		f.blocks[0].entry[General][m.Arguments()[i]] = p
@@ -49,6 +52,22 @@ func allocate(f *function, m Machine) {
 				a.walk(b)
 			}
 		}
+	}
+}
+
+// Scarce leaves functions hardly more registers than one instruction can need. Tests set it.
+var Scarce bool
+
+func (a *allocator) ration() {
+	for class, n := range [registerClasses]int{General: 8, Vector: 6, Mask: 3} {
+		all, few := a.allocatable[class], RegSet(0)
+		if Class(class) == General {
+			few = SetOf(a.machine.Arguments()...)
+		}
+		for ; all != 0 && few.count() < n; all &= all - 1 {
+			few |= 1 << all.first()
+		}
+		a.allocatable[class] = few
 	}
 }
 

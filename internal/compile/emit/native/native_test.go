@@ -5,6 +5,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/throng/throng/internal/compile/emit/mach"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/compile/vector/legalise"
 	"github.com/throng/throng/internal/compile/vector/target"
@@ -49,6 +50,17 @@ func TestExamples(t *testing.T) {
 		}
 		for _, e := range irtest.Examples(unit.Lanes(), registers...) {
 			compare(t, e, unit, memory, rounds)
+		}
+	})
+}
+
+func TestUnderPressure(t *testing.T) {
+	defer func() { mach.Scarce = false }()
+	eachTarget(t, func(t *testing.T, unit target.Target) {
+		memory := irtest.Memory()
+		for seed := range map[bool]uint64{false: 20, true: 300}[throngtest.Full()] {
+			mach.Scarce = seed%2 == 0
+			compare(t, irtest.Crowded(seed, unit.Lanes()<<(seed/2%2)), unit, memory, 2)
 		}
 	})
 }

@@ -55,10 +55,10 @@ func Main(kernels map[uint64]Kernel) {
 		if err != nil || kernels[seed] == nil {
 			log.Fatalf("no kernel has the seed %q", arg)
 		}
-		v := Verdict{Seed: seed}
+		v, fence, stop := Verdict{Seed: seed}, new(oracle.Fence), stress(seed)
 		for _, dev := range devices {
 			watchdog.Reset(patience)
-			launches := func(r *oracle.Run) { launch(r, seed, kernels[seed]) }
+			launches := func(r *oracle.Run) { launch(r, fence, seed, kernels[seed]) }
 			err := oracle.Compare(dev, launches)
 			if err != nil {
 				v.Difference += fmt.Sprintf("on %s: %v\n", dev.Info().ID, err)
@@ -67,7 +67,8 @@ func Main(kernels map[uint64]Kernel) {
 				v.Difference += fmt.Sprintf("To blame is %s.\n", blame(launches))
 			}
 		}
-		if err := json.NewEncoder(os.Stdout).Encode(v); err != nil {
+		stop()
+		if err := errors.Join(fence.Close(), json.NewEncoder(os.Stdout).Encode(v)); err != nil {
 			log.Fatal(err)
 		}
 	}
@@ -100,7 +101,7 @@ func open(selector string) ([]*throng.Device, error) {
 
 // launch runs k on grids with full vectors and tails, on narrow rows, and on
 // so few threads that a kernel that can panic often does not.
-func launch(r *oracle.Run, seed uint64, k Kernel) {
+func launch(r *oracle.Run, fence *oracle.Fence, seed uint64, k Kernel) {
 	r.MayPanic = true
 	random := rand.New(rand.NewPCG(seed, 1))
 	scalars := random.Uint64()
@@ -109,7 +110,7 @@ func launch(r *oracle.Run, seed uint64, k Kernel) {
 		{1 << random.IntN(7), 1 + random.IntN(9)},
 		{1 + random.IntN(9), 1 + random.IntN(3)},
 	} {
-		e := &Env{Run: r, data: random.Uint64(), scalars: scalars}
+		e := &Env{Run: r, fence: fence, data: random.Uint64(), scalars: scalars}
 		k(e, size[0], size[1], size[0]*size[1])
 		r.Check(e.outputs...)
 		// New magnitudes may cost a compile, so most kernels keep theirs.

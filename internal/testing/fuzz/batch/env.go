@@ -11,13 +11,15 @@ import (
 type Env struct {
 	*oracle.Run
 	data, scalars uint64 // seeds
+	fence         *oracle.Fence
 	outputs       []any
 }
 
-// Input returns n random elements.
+// Input returns n random elements, which start or end at a page that is not mapped.
 func Input[T any](e *Env, n int) []T {
 	e.data++
-	return oracle.Values[T](e.data, n)
+	e.fence.AtStart = e.data%4 == 0
+	return oracle.Fenced[T](e.fence, e.data, n)
 }
 
 // Output returns n random elements, to be compared after the launch.

@@ -1,6 +1,4 @@
-package conformance
-
-// Pages with a protection of our choice.
+package pages
 
 import (
 	"unsafe"
@@ -8,9 +6,11 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-const noAccess, readOnly = windows.PAGE_NOACCESS, windows.PAGE_READONLY
+// The protections.
+const NoAccess, ReadOnly = windows.PAGE_NOACCESS, windows.PAGE_READONLY
 
-func mapPages(size int, protection uint32) ([]byte, error) {
+// Map returns new pages.
+func Map(size int, protection uint32) ([]byte, error) {
 	at, err := windows.VirtualAlloc(0, uintptr(size), windows.MEM_RESERVE|windows.MEM_COMMIT, protection)
 	if err != nil {
 		return nil, err
@@ -18,10 +18,12 @@ func mapPages(size int, protection uint32) ([]byte, error) {
 	return unsafe.Slice(*(**byte)(unsafe.Pointer(&at)), size), nil
 }
 
-func makeWritable(pages []byte) error {
+// MakeWritable lets pages be read and written.
+func MakeWritable(pages []byte) error {
 	return windows.VirtualProtect(uintptr(unsafe.Pointer(&pages[0])), uintptr(len(pages)), windows.PAGE_READWRITE, new(uint32))
 }
 
-func unmapPages(pages []byte) error {
+// Unmap frees what Map has returned.
+func Unmap(pages []byte) error {
 	return windows.VirtualFree(uintptr(unsafe.Pointer(&pages[0])), 0, windows.MEM_RELEASE)
 }
