@@ -58,6 +58,12 @@ func (list *examples) withConstants(op ir.Op, result ir.Type, operands []ir.Type
 }
 
 func (list *examples) arithmetic(lanes int) {
+	for _, t := range []ir.Type{ir.I32.Times(lanes), ir.I64.Times(lanes)} {
+		list.add(fmt.Sprint("rotation ", t), func(e *example) *ir.Value {
+			x := e.operand(t)
+			return e.Op(ir.Or, e.OpConst(ir.Shl, x, 5), e.OpConst(ir.ShrU, x, t.Bits()-5))
+		})
+	}
 	for op := range ir.Ops(ir.VectorForm) {
 		for in := range op.Instances() {
 			operands := ir.Types(in.Args)

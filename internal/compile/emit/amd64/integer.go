@@ -23,6 +23,8 @@ func (s selector) integer(in *ir.Instr) bool {
 		x, y = s.ordered(in)
 	}
 	switch op := in.Op; {
+	case rotation(in) != nil:
+		s.emit("rorx", s.def(v), s.reg(x.Arg(0)), number(v.Type.Bits()-rotation(in).Bits))
 	case op == ir.Add:
 		s.add(s.def(v), x, y)
 	case op == ir.Mul && y.IsConst:
@@ -67,6 +69,24 @@ func (s selector) integer(in *ir.Instr) bool {
 	return true
 }
 
+// rotation returns the constant by which an instruction rotates a value left, or nil.
+func rotation(in *ir.Instr) *ir.Value {
+	if in.Op != ir.Or {
+		return nil
+	}
+	left, right := in.Args[0], in.Args[1]
+	if left.Op() != ir.Shl {
+		left, right = right, left
+	}
+	if left.Op() != ir.Shl || right.Op() != ir.ShrU || left.Arg(0) != right.Arg(0) || !left.Arg(1).IsConst {
+		return nil
+	}
+	if n := left.Arg(1); n.Bits > 0 && n.Bits < n.Type.Bits() && right.Arg(1).Is(n.Type.Bits()-n.Bits) {
+		return n
+	}
+	return nil
+}
+
 // add overwrites neither operand, unless it is given the register of one.
 func (s selector) add(sum arg, x, y *ir.Value) {
 	if s.folds(y) {
@@ -92,7 +112,7 @@ func (s selector) add(sum arg, x, y *ir.Value) {
 }
 
 func (s selector) multiply(product arg, x *ir.Value, c int64) {
-	if isImmediate(&ir.Value{IsConst: true, Bits: c}) && !isScale(c-1) && bits.OnesCount64(uint64(c)) != 1 {
+	if fitsDoubleword(c) && c != -1 && !isScale(c-1) && bits.OnesCount64(uint64(c)) != 1 {
 		s.emit("imul", product, s.rm(x), number(c))
 	} else {
 		s.scale(product, s.reg(x), c)
@@ -102,6 +122,8 @@ func (s selector) multiply(product arg, x *ir.Value, c int64) {
 // scale multiplies a register by a constant.
 func (s selector) scale(product, x arg, c int64) {
 	switch {
+	case c == -1:
+		s.emit("neg", product.from(x))
 	case isScale(c - 1):
 		s.emit("lea", product, indexed(x, x, c-1))
 	case bits.OnesCount64(uint64(c)) == 1:

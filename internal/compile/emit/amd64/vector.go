@@ -52,6 +52,8 @@ func (s selector) vector(in *ir.Instr) bool {
 		s.blend(s.def(v), v.Type, s.reg(x), s.rm(in.Args[1]), s.reg(y))
 	case op == ir.Not:
 		s.emit("vpxor", s.def(v), s.reg(x), s.lanes(v.Type, func(int) int64 { return -1 }))
+	case s.avx512 && v.Type.Bits() >= 32 && rotation(in) != nil:
+		s.emit("vprol"+letter(v.Type), s.def(v), s.reg(x.Arg(0)), number(rotation(in).Bits))
 	case op == ir.And && s.negated(x) != nil:
 		s.emit("vpandn", s.def(v), s.reg(s.negated(x)), s.rm(y))
 	case op == ir.And && s.negated(y) != nil:

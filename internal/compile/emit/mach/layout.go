@@ -105,7 +105,7 @@ func (b *block) writeExit(m Machine, following *block) {
 		m.Trap()
 	case branch:
 		// The branch goes to the one that does not follow, or else to the likelier.
-		if b.target == following || b.next != following && b.next.loop == b.loop && b.target.loop != b.loop {
+		if b.target == following || b.next != following && (b.target.cold || b.next.loop == b.loop && b.target.loop != b.loop) {
 			m.Branch(b.cond^1, b.next.label)
 		} else {
 			m.Branch(b.cond, b.target.label)

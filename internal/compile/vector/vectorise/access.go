@@ -52,7 +52,12 @@ func (g *gang) accessOf(in *ir.Instr) access {
 	// What changes least comes first, so that loops need not repeat it.
 	byDepth := func(x, y analysis.Term) int { return g.depths.Get(x.Value) - g.depths.Get(y.Value) }
 	for _, t := range slices.SortedStableFunc(slices.Values(address.Terms), byDepth) {
-		a.base = g.Index(a.base, g.get(t.Value), t.Scale*spread)
+		// A product that addressing cannot make is a value of its own, which others can share.
+		if scale := t.Scale * spread; scale > 0 && scale <= 8 && scale&(scale-1) == 0 {
+			a.base = g.Index(a.base, g.get(t.Value), scale)
+		} else {
+			a.base = g.Index(a.base, g.OpConst(ir.Mul, g.get(t.Value), scale), 1)
+		}
 	}
 	a.base = g.Offset(a.base, address.Constant*spread)
 	return a

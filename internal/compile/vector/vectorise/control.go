@@ -20,10 +20,14 @@ type frame struct {
 
 func isLoop(fr *frame) bool { return fr.in.Op == ir.Loop }
 
-// depth counts the open loops, with that over gangs.
-func (g *gang) depth() (n int) {
+// The depths of the loops over rows and gangs.
+const rowDepth, gangDepth = 1, 2
+
+// depth counts the open loops.
+func (g *gang) depth() int {
+	n := rowDepth
 	if g.loop != nil {
-		n++
+		n = gangDepth
 	}
 	for _, fr := range g.frames {
 		if isLoop(fr) {
@@ -84,7 +88,7 @@ func (g *gang) region(region []*ir.Instr) {
 		case ir.Unreachable:
 			g.Unreachable()
 		case ir.Check, ir.Guard:
-			g.check(in)
+			g.require(in, in.Args[0], 0)
 		case ir.Poll:
 			g.poll()
 		case ir.Record:

@@ -12,8 +12,18 @@ import (
 // A failure is the number of a check, the x of a thread, and what the message mentions.
 var failureTypes = []ir.Type{ir.I64, ir.I64, ir.I64, ir.I64}
 
-func (g *gang) check(in *ir.Instr) {
-	c := in.Args[0]
+// require leaves unless c holds. A guard of scalars that are computed just here becomes a branch for each.
+func (g *gang) require(in *ir.Instr, c *ir.Value, nesting int) {
+	const maxNesting = 3
+	if op := c.Op(); in.Op == ir.Guard && (op == ir.And || op == ir.Or) && g.Of(c).Uniform() && g.depths.Get(c) == g.depth() && nesting < maxNesting {
+		if op == ir.Or {
+			g.When(g.Op(ir.Not, g.get(c.Arg(0))), func() { g.require(in, c.Arg(1), nesting+1) })
+			return
+		}
+		g.require(in, c.Arg(0), nesting+1)
+		g.require(in, c.Arg(1), nesting+1)
+		return
+	}
 	var failing, fails *ir.Value
 	if g.Of(c).Varying {
 		failing = g.where(c, false)

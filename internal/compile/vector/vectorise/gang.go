@@ -15,7 +15,7 @@ type gang struct {
 	thread [3]*ir.Value // the first's position
 
 	values  ir.Table[*ir.Value, *ir.Value]
-	depths  ir.Table[*ir.Value, int] // how many loops a value changes in, that over gangs included
+	depths  ir.Table[*ir.Value, int] // how many loops a value changes in, those over rows and gangs included
 	results map[*ir.Value]ir.Cell    // of the open blocks
 
 	mask   *ir.Value // the threads that are here, never none; nil if all
@@ -38,8 +38,10 @@ func (g *gang) set(old, v *ir.Value) {
 	switch in := old.Def; {
 	case !in.Pure():
 		depth = g.depth()
-	case in.Op == ir.ThreadID && in.Imm == 0:
-		depth = 1
+	case in.Op == ir.ThreadID && in.Imm == 0 && !g.isWholeRow():
+		depth = gangDepth
+	case in.Op == ir.ThreadID && in.Imm > 0:
+		depth = rowDepth
 	default:
 		for _, a := range in.Args {
 			depth = max(depth, g.depths.Get(a))

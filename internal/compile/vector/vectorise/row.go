@@ -42,7 +42,7 @@ func (g *gang) row(end *ir.Value) {
 		}
 		return g.Op(ir.Add, x, g.loop.step.Get())
 	}
-	if span >= 0 && g.kernel.Facts.Group[0] == width {
+	if g.isWholeRow() {
 		g.Br(g.done, iteration(g.thread[0]))
 		return
 	}
@@ -61,6 +61,11 @@ func (g *gang) row(end *ir.Value) {
 		}
 		return []*ir.Value{next}
 	})
+}
+
+// isWholeRow reports whether one full gang is a row of a group, so that there is no loop.
+func (g *gang) isWholeRow() bool {
+	return g.kernel.Facts.Group[0] == int64(g.width) && versioning.SpanOf(g.version.Func) >= 0
 }
 
 // markBusy notes that a gang does something that depends on which threads it has.
