@@ -10,36 +10,40 @@ import (
 
 func wellTyped(in *Instr, vector bool) bool {
 	operands, results, _ := strings.Cut(ops[in.Op].sig, ">")
-	m := matcher{lanewise: in.Op.Is(Lanewise), bound: map[byte]Type{'a': Ptr}}
+	m := matcher{lanewise: in.Op.Is(Lanewise), address: Ptr}
 	if in.Root != nil && !vector {
-		m.bound['a'] = I64
+		m.address = I64
 	}
 	return m.matches(operands, in.Args) && m.matches(results, in.Results) && lanesAgree(in)
 }
 
 type matcher struct {
 	lanewise bool
-	bound    map[byte]Type
+	address  Type
+	bound    ['Z' - 'A' + 1]Type
 }
 
-func (m matcher) matches(sig string, values []*Value) bool {
+func (m *matcher) matches(sig string, values []*Value) bool {
 	sig, variadic := strings.CutSuffix(sig, "*")
 	if len(values) < len(sig) || len(values) > len(sig) && !variadic {
 		return false
 	}
 	for i, letter := range []byte(sig) {
 		t := values[i].Type
-		if want, ok := m.bound[letter]; ok && t != want || !m.admits(letter, t) {
+		if letter == 'a' && t != m.address || !m.admits(letter, t) {
 			return false
 		}
 		if letter >= 'A' && letter <= 'Z' {
-			m.bound[letter] = t
+			if want := m.bound[letter-'A']; want != Void && t != want {
+				return false
+			}
+			m.bound[letter-'A'] = t
 		}
 	}
 	return true
 }
 
-func (m matcher) admits(letter byte, t Type) bool {
+func (m *matcher) admits(letter byte, t Type) bool {
 	if m.lanewise {
 		t = t.Elem()
 	}

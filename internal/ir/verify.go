@@ -9,7 +9,7 @@ import (
 type verifier struct {
 	f       *Func
 	form    Form
-	visible map[*Value]bool
+	visible Table[*Value, bool]
 	blocks  map[*Instr]bool
 }
 
@@ -24,7 +24,7 @@ func Verify(f *Func) error {
 
 // VerifyForm is Verify for a function that must be in one of some forms.
 func VerifyForm(f *Func, forms Form) error {
-	v := &verifier{f, forms, map[*Value]bool{}, map[*Instr]bool{}}
+	v := &verifier{f, forms, ValueTable[bool](f), map[*Instr]bool{}}
 	if err := v.region(f.Body, nil, f.Params); err != nil {
 		return fmt.Errorf("ir: %s: %w", f.Name, err)
 	}
@@ -35,9 +35,8 @@ func (v *verifier) region(region []*Instr, parent *Instr, params []*Value) error
 	if len(region) == 0 {
 		return errors.New("empty region")
 	}
-	defined := slices.Clone(params)
 	for _, p := range params {
-		v.visible[p] = true
+		v.visible.Set(p, true)
 	}
 	for i, in := range region {
 		if in.Op.IsTerminator() != (i == len(region)-1) {
@@ -58,19 +57,23 @@ func (v *verifier) region(region []*Instr, parent *Instr, params []*Value) error
 			delete(v.blocks, in)
 		}
 		for _, r := range in.Results {
-			v.visible[r] = true
+			v.visible.Set(r, true)
 		}
-		defined = append(defined, in.Results...)
 	}
-	for _, d := range defined {
-		delete(v.visible, d)
+	for _, p := range params {
+		v.visible.Delete(p)
+	}
+	for _, in := range region {
+		for _, r := range in.Results {
+			v.visible.Delete(r)
+		}
 	}
 	return nil
 }
 
 func (v *verifier) instr(in, parent *Instr) error {
 	for i, a := range in.Args {
-		if !a.IsConst && !v.visible[a] {
+		if !a.IsConst && !v.visible.Get(a) {
 			return fmt.Errorf("operand %d is not in scope", i)
 		}
 	}
@@ -85,7 +88,7 @@ func (v *verifier) instr(in, parent *Instr) error {
 	if !wellTyped(in, v.f.Vector) {
 		return fmt.Errorf("wrong types %v -> %v", Types(in.Args), Types(in.Results))
 	}
-	want := Types(in.Args)
+	var want []Type
 	switch in.Op {
 	case Br:
 		if !v.blocks[in.Target] {
@@ -104,6 +107,8 @@ func (v *verifier) instr(in, parent *Instr) error {
 			return errors.New("not at the end of a linked kernel")
 		}
 		want = v.f.Results
+	default:
+		return nil
 	}
 	if got := Types(in.Args); !slices.Equal(got, want) {
 		return fmt.Errorf("passes %v for %v", got, want)

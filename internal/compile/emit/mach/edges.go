@@ -62,25 +62,28 @@ func (s *seating) seat(v VReg, r Reg) bool {
 	return true
 }
 
-// seatParams gives a block's parameters their arguments' registers where it can, and else any while those last.
+// seatParams gives a block's parameters their arguments' registers where it can, and else any. They leave some of each class to others.
 func (s *seating) seatParams(from *block, spare int) {
+	var room [registerClasses]int
+	for class := range registerClasses {
+		room[class] = min(s.free(class).count(), s.allocatable[class].count()-spare)
+	}
 	var rest []VReg
 	for i, p := range from.target.params {
-		if r := s.regs[from.args[i]]; s.free(s.values[p].class).count() > spare && s.seat(p, r) {
+		class := s.values[p].class
+		if room[class]--; room[class] < 0 {
+			continue
+		} else if r := s.regs[from.args[i]]; s.seat(p, r) {
 			s.homes[p] = r
 		} else {
 			rest = append(rest, p)
 		}
 	}
 	for _, p := range rest {
-		free, r := s.free(s.values[p].class), s.hint(p)
-		if free.count() <= spare {
-			continue
-		} else if r == noReg || !free.has(r) {
-			r = free.first()
+		if s.homes[p] = s.hint(p); !s.seat(p, s.homes[p]) {
+			s.homes[p] = s.free(s.values[p].class).first()
+			s.seat(p, s.homes[p])
 		}
-		s.seat(p, r)
-		s.homes[p] = r
 	}
 }
 

@@ -58,7 +58,7 @@ func (s *splitter) loadStrided(in *ir.Instr, t ir.Type, p *ir.Value, k int) *ir.
 		v := from(1 - n)
 		return s.Permute(v, v, func(j int) int { return n - 1 - j })
 	case stride == 2*size && size >= 4:
-		return s.Permute(from(0), from(n-1), func(j int) int { return 2*j + 2*j/n })
+		return s.alternate(t, from(0), from(n-1), [2]int{0, 1})
 	case stride == 3*size && size == 4:
 		last := from(2*n - 2)
 		all := s.blendThird(s.blendThird(from(0), from(n), 1, 0), s.Permute(last, last, func(j int) int { return (j + 2) % n }), 2, 0)

@@ -75,7 +75,7 @@ func (s *splitter) mask(v *ir.Value, like ir.Type, k int) *ir.Value {
 	if t.Bits() == 16 && s.target.IsAVX() {
 		return s.Cast(t, s.packAll([]*ir.Value{s.Cast(ir.I32, low), s.Cast(ir.I32, high)}, 2))
 	}
-	return s.Cast(t, s.alternate(t.Int(), low, high, 0))
+	return s.Cast(t, s.alternate(t.Int(), low, high, [2]int{}))
 }
 
 // lowOrHigh returns the lanes of a part that go with part k of a vector with wider elements.

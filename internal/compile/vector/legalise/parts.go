@@ -51,9 +51,9 @@ func (s *splitter) resize(in *ir.Instr, t ir.Type, k int) *ir.Value {
 		half := t.Times(from.Lanes())
 		return s.Concat(s.Convert(in.Op, half, s.part(x, 2*k)), s.Convert(in.Op, half, s.part(x, 2*k+1)))
 	case x.Op() == ir.ShrU && x.Arg(1).Is(t.Bits()):
-		return s.alternate(t, s.part(x.Arg(0), 2*k), s.part(x.Arg(0), 2*k+1), 1)
+		return s.alternate(t, s.part(x.Arg(0), 2*k), s.part(x.Arg(0), 2*k+1), [2]int{1, 1})
 	}
-	return s.alternate(t, s.part(x, 2*k), s.part(x, 2*k+1), 0)
+	return s.alternate(t, s.part(x, 2*k), s.part(x, 2*k+1), [2]int{})
 }
 
 // whole builds an instruction that needs all the parts of its operands at once.

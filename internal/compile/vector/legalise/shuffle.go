@@ -10,13 +10,18 @@ import (
 // block is the number of bytes within which x86 moves lanes cheaply.
 const block = 16
 
-// alternate sees two registers as vectors of type t, and returns every other lane of them, from the first or the second.
-func (s *splitter) alternate(t ir.Type, low, high *ir.Value, first int) *ir.Value {
-	if s.target.ISA != target.AVX2 || t.Bits() != 32 {
-		return s.Permute(s.Cast(t, low), s.Cast(t, high), func(j int) int { return 2*j + first })
+// alternate sees two registers as vectors of type t, and returns every other lane of each, from its first or its second.
+func (s *splitter) alternate(t ir.Type, low, high *ir.Value, firsts [2]int) *ir.Value {
+	n := t.Lanes()
+	if s.target.ISA != target.AVX2 || t.Bits() < 32 {
+		return s.Permute(s.Cast(t, low), s.Cast(t, high), func(j int) int { return 2*j + firsts[2*j/n] })
 	}
 	// AVX2 picks from two registers only within each block.
-	dealt := s.Permute(s.Cast(ir.F32, low), s.Cast(ir.F32, high), func(j int) int { return j%2*2 + j/2%2*8 + j/4*4 + first })
+	each := n / 4 // lanes from one register in one block
+	dealt := s.Permute(s.Cast(t.Float(), low), s.Cast(t.Float(), high), func(j int) int {
+		source := j / each % 2
+		return source*n + j/(2*each)*2*each + j%each*2 + firsts[source]
+	})
 	return s.Cast(t, s.collect(dealt, 2))
 }
 

@@ -9,6 +9,7 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"time"
@@ -41,6 +42,7 @@ const patience = 3 * time.Minute
 // that do OpenCL in software, which are slow.
 func Main(kernels map[uint64]Kernel) {
 	log.SetFlags(0)
+	debug.SetGCPercent(800) // the heap is small, and compiling makes much garbage
 	if len(os.Args) < 3 {
 		log.Fatal("usage: batch all|DEVICE SEED...")
 	}

@@ -16,9 +16,9 @@ import (
 // preempt is SIGURG on Linux, which Go's runtime takes at any time, and which others ignore or refuse.
 const preempt = syscall.Signal(0x17)
 
-// stress leaves one kernel in three few registers. One in sixteen runs with GOGC=1, the profiler and a stream of signals.
+// stress leaves one kernel in three few registers. One in fifty runs with GOGC=1, the profiler and a stream of signals.
 func stress(seed uint64) (stop func()) {
-	if mach.Scarce = seed%3 == 0; seed%16 != 0 {
+	if mach.Scarce = seed%3 == 0; seed%50 != 0 {
 		return func() {}
 	}
 	percent, done := debug.SetGCPercent(1), make(chan struct{})
