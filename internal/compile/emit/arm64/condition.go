@@ -61,7 +61,7 @@ func (m *machine) Test(selection *mach.Selection, c *ir.Value) mach.Cond {
 }
 
 // maxChain is the most logical operations that one test takes in, which bounds its registers.
-const maxChain = 3
+const maxChain = 2
 
 // test folds in the instruction that made c, if it can.
 func (s selector) test(c *ir.Value, chain int) test {
@@ -85,7 +85,7 @@ func (s selector) testOf(in *ir.Instr, chain int) (test, bool) {
 		return s.compare(op, in.Args[0], in.Args[1]), in.Args[0].Type.Bits() >= 32 || in.Args[0].Type == ir.Bool
 	case (op == ir.And || op == ir.Or) && chain > 0:
 		for i, last := range slices.Backward(in.Args) {
-			if last.Op().IsCompare() && s.Near(last) && last.Arg(0).Type.Bits() >= 32 && last.Arg(0).Op() != ir.MaskBits {
+			if last.Op().IsCompare() && s.Near(last) && last.Arg(0).Type.Bits() >= 32 {
 				return s.chained(op, s.test(in.Args[1-i], chain-1), last.Def), true
 			}
 		}
@@ -103,18 +103,12 @@ func oriented(op ir.Op, x, y *ir.Value) (*ir.Value, *ir.Value, mach.Cond) {
 
 func (s selector) compare(op ir.Op, x, y *ir.Value) test {
 	x, y, cond := oriented(op, x, y)
-	switch equality := cond == eq || cond == ne; {
+	switch {
 	case x.Type.IsFloat() && y.Is(0):
 		return testBy(cond, "fcmp", s.reg(x), fixed(floatImm(0)))
 	case x.Type.IsFloat():
 		return testBy(cond, "fcmp", s.reg(x), s.reg(y))
-	case equality && x.Op() == ir.MaskBits && y.Is(0):
-		t := s.anyLane(x.Arg(0))
-		return test{t.steps, t.cond ^ ne ^ cond}
-	case equality && x.Op() == ir.MaskBits && y.Is(1<<x.Arg(0).Type.Lanes()-1):
-		t := s.everyLane(x.Arg(0))
-		return test{t.steps, t.cond ^ eq ^ cond}
-	case equality && y.Is(0) && s.absorbs(x, ir.And):
+	case (cond == eq || cond == ne) && y.Is(0) && s.absorbs(x, ir.And):
 		return testBy(cond, "tst", s.reg(x.Arg(0)), s.logicalOperand(x.Arg(1)))
 	case y.IsConst && isArithmetic(y.Bits):
 		return testBy(cond, "cmp", s.reg(x), number(y.Bits))
@@ -142,16 +136,9 @@ func (s selector) chained(op ir.Op, first test, last *ir.Instr) test {
 
 func (s selector) anyLane(mask *ir.Value) test {
 	if s.absorbs(mask, ir.Not) {
-		return s.everyLane(mask.Arg(0)).negated()
+		return testBy(ne, "cmn", s.folded("uminp", mask.Arg(0)), number(1))
 	}
 	return testBy(ne, "cmp", s.folded("umaxp", mask), number(0))
-}
-
-func (s selector) everyLane(mask *ir.Value) test {
-	if s.absorbs(mask, ir.Not) {
-		return s.anyLane(mask.Arg(0)).negated()
-	}
-	return testBy(eq, "cmn", s.folded("uminp", mask), number(1))
 }
 
 // folded merges a mask's words by pairs, into a general register. That is quicker than to reduce across all lanes.
@@ -196,7 +183,7 @@ func (s selector) materialise(in *ir.Instr) arg {
 
 // choose is the rule for a Select of scalars.
 func (s selector) choose(c, x, y *ir.Value) arg {
-	t, test := x.Type, s.test(c, maxChain)
+	t, test := x.Type, s.test(c, 0)
 	if x.Is(0) || s.isSuccessor(y, x) {
 		x, y, test = y, x, test.negated()
 	}

@@ -60,7 +60,10 @@ func (s selector) extend(op ir.Op, t ir.Type, x *ir.Value) arg {
 	case x.Type.Bits() < 32:
 		return s.compute(bySign(op, "bfx"), t, s.reg(x).as(t), number(0), number(x.Type.Bits()))
 	case op == ir.SExt && s.Foldable(x) && x.Def.Narrow == ir.Whole:
-		return s.compute("ldrsw", t, s.address(x.Arg(0), 4))
+		// A rule that looks through the extension must not load again: under a race, an index could then differ from the one that was checked.
+		both := s.compute("ldrsw", t, s.address(x.Arg(0), 4))
+		s.Alias(x, both.first)
+		return both
 	case op == ir.SExt:
 		return s.compute("sxtw", t, s.reg(x))
 	case x.Op() == ir.Load:
@@ -94,7 +97,7 @@ func (s selector) shifted(v *ir.Value) arg {
 
 // isExtension reports whether v is a 32-bit integer that its user can extend.
 func (s selector) isExtension(v *ir.Value) bool {
-	return (v.Op() == ir.SExt || v.Op() == ir.ZExt) && v.Arg(0).Type == ir.I32 && s.Near(v) && !s.Foldable(v.Arg(0))
+	return (v.Op() == ir.SExt || v.Op() == ir.ZExt) && v.Arg(0).Type == ir.I32 && s.Near(v)
 }
 
 // scaled returns a 64-bit addend that is shifted left, and folds in an extension.

@@ -60,7 +60,9 @@ func (s selector) bitcast(t ir.Type, x *ir.Value) arg {
 func (s selector) splat(t ir.Type, x *ir.Value) arg {
 	switch {
 	case s.Foldable(x) && x.Def.Narrow == ir.Whole && t.Bits() >= 32 && t.Size() == 16:
-		return s.into("ld1r", s.temp(t).inBraces(), s.base(x.Arg(0), uint8(x.Type.Size())))
+		size := uint8(x.Type.Size())
+		p, offset := stripped(x.Arg(0), size)
+		return s.into("ld1r", s.temp(t).inBraces(), s.base(p, size).past(offset, size))
 	case x.Op() == ir.Extract && x.Arg(0).Op() != ir.Spill && s.Near(x):
 		return s.compute("dup", t, s.reg(x.Arg(0)).lane(t, int(x.Arg(1).Bits)))
 	case t.IsFloat():
@@ -111,6 +113,9 @@ func (s selector) laneOf(from *ir.Value, j int) arg {
 		}
 		n := from.Arg(0).Type.Lanes()
 		from, j = from.Arg(j/n), j%n
+	}
+	if from.Op() == ir.Half {
+		from, j = from.Arg(0), j+int(from.Def.Imm)*from.Type.Lanes()
 	}
 	switch v := s.reg(from); {
 	case t.IsFloat() && j == 0:

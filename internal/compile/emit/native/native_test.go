@@ -64,3 +64,12 @@ func TestUnderPressure(t *testing.T) {
 		}
 	})
 }
+
+func TestCombinedOperations(t *testing.T) {
+	eachTarget(t, func(t *testing.T, unit target.Target) {
+		memory := irtest.Memory()
+		for seed := range map[bool]uint64{false: 24, true: 600}[throngtest.Full()] {
+			compare(t, irtest.Tangled(seed, min([]int{1, 1, unit.Lanes(), 2 * unit.Lanes()}[seed%4], 16)), unit, memory, 6)
+		}
+	})
+}

@@ -16,10 +16,14 @@ type expander struct {
 
 func expand(f *ir.Func, t target.Target) *ir.Func {
 	picks := func(in *ir.Instr) bool {
-		return in.Op.Is(ir.Lanewise) && (!t.Has(in.Op, in.Args[0].Type, in.Result().Type) || mayRewrite(in))
+		return in.Op.Is(ir.Lanewise) && (!t.Has(in.Op, in.Args[0].Type, in.Result().Type) || mayRewrite(in)) || convertsApart(t.ISA, in)
 	}
 	return ir.ReplaceSome(f, picks, func(r *ir.Rewriter, in *ir.Instr) bool {
-		r.Set(in.Result(), expander{r.Builder, t.ISA}.apply(in.Op, in.Result().Type, r.GetAll(in.Args)...))
+		if in.Op.IsAccess() {
+			narrowAccess(r, in)
+		} else {
+			r.Set(in.Result(), expander{r.Builder, t.ISA}.apply(in.Op, in.Result().Type, r.GetAll(in.Args)...))
+		}
 		return true
 	})
 }

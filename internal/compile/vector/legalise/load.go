@@ -6,6 +6,7 @@ package legalise
 import (
 	"slices"
 
+	"github.com/throng/throng/internal/compile/vector/target"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -37,12 +38,11 @@ func (s *splitter) loadMasked(in *ir.Instr, t ir.Type, p, mask *ir.Value) *ir.Va
 	if s.target.HasMasked(size) {
 		return s.Value(ir.LoadMasked, t, in.Attrs, p, mask)
 	}
-	bits := s.Convert(ir.MaskBits, ir.I64, mask)
-	harmless := s.Op(ir.And, s.OpConst(ir.Ne, bits, 0), s.inPage(p, size*int64(t.Lanes())))
+	harmless := s.Op(ir.And, s.Any(mask), s.inPage(p, size*int64(t.Lanes())))
 	return s.Choose(s.Op(ir.Unlikely, s.Op(ir.Not, harmless)), []ir.Type{t}, func() []*ir.Value {
 		lanes := s.Value(ir.Alloc, ir.Ptr, ir.Attrs{Imm: t.Size(), Sym: "lanes"})
 		s.Store(ir.Whole, lanes, s.Const(t, 0))
-		s.EachBit(bits, func(j *ir.Value) {
+		s.EachBit(s.Convert(ir.MaskBits, ir.I64, mask), func(j *ir.Value) {
 			s.Store(ir.Whole, s.Index(lanes, j, t.Elem().Size()), s.Value(ir.Load, t.Elem(), in.Attrs, s.Index(p, j, size)))
 		})
 		return []*ir.Value{s.Load(t, ir.Whole, lanes)}
@@ -57,6 +57,10 @@ func (s *splitter) loadStrided(in *ir.Instr, t ir.Type, p *ir.Value, k int) *ir.
 	case stride == -size:
 		v := from(1 - n)
 		return s.Permute(v, v, func(j int) int { return n - 1 - j })
+	case stride == 2*size && size >= 4 && s.target.ISA == target.NEON && s.count(in.Result().Type, ir.Void) > 1:
+		// The last part starts an element early, so that it ends with its own.
+		early := (k + 1) / s.count(in.Result().Type, ir.Void)
+		return s.alternate(t, from(-early), from(n-early), early)
 	case stride == 2*size && size >= 4:
 		return s.alternate(t, from(0), from(n-1), [2]int{0, 1})
 	case stride == 3*size && size == 4:

@@ -3,7 +3,10 @@ package legalise
 // Vectors of bools. Their parts go with those of the vectors that were compared, and
 // are converted where they meet others.
 
-import "github.com/throng/throng/internal/ir"
+import (
+	"github.com/throng/throng/internal/compile/vector/target"
+	"github.com/throng/throng/internal/ir"
+)
 
 // usualWidth returns an element as wide as most of those that a function compares.
 func usualWidth(f *ir.Func) ir.Type {
@@ -124,7 +127,7 @@ func (s *splitter) anyLane(v *ir.Value) *ir.Value {
 
 // every reports whether all the lanes of a part are true.
 func (s *splitter) every(mask *ir.Value) *ir.Value {
-	if mask.Type.Elem() == ir.M16 {
+	if mask.Type.Elem() == ir.M16 || s.target.ISA == target.NEON {
 		return s.Op(ir.Not, s.Any(s.Op(ir.Not, mask)))
 	}
 	return s.OpConst(ir.Eq, s.Convert(ir.MaskBits, ir.I64, mask), 1<<mask.Type.Lanes()-1)
