@@ -60,7 +60,7 @@ func (s *splitter) loadStrided(in *ir.Instr, t ir.Type, p *ir.Value, k int) *ir.
 	case stride == 2*size && size >= 4 && s.target.ISA == target.NEON && s.count(in.Result().Type, ir.Void) > 1:
 		// The last part starts an element early, so that it ends with its own.
 		early := (k + 1) / s.count(in.Result().Type, ir.Void)
-		return s.alternate(t, from(-early), from(n-early), early)
+		return s.alternate(t, from(-early), from(n-early), [2]int{early, early})
 	case stride == 2*size && size >= 4:
 		return s.alternate(t, from(0), from(n-1), [2]int{0, 1})
 	case stride == 3*size && size == 4:
