@@ -10,10 +10,10 @@ import (
 	"text/tabwriter"
 
 	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/compile/blame"
 	"github.com/throng/throng/internal/compile/linker"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/compile/soften"
-	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -69,7 +69,7 @@ func (k kernel) runner() string {
 	for in := range ir.All(k.f.Body) {
 		var outermost *ir.Origin
 		for at := in.Pos; at != nil; at = at.Caller {
-			if at.Func.Flags&ir.Wrapper == 0 && !driver.IsPlumbing(at.Func.Name) {
+			if at.Func.Flags&ir.Wrapper == 0 && !blame.IsPlumbing(at.Func.Name) {
 				outermost = at.Func
 			}
 		}

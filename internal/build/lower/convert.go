@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/throng/throng/internal/compile/blame"
 	"github.com/throng/throng/internal/compile/linker"
-	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/ir/layout"
 )
@@ -121,7 +121,7 @@ func (f *function) convert(v *ssa.Convert) value {
 // markTruncation lets a strict link test a conversion just where the program makes it.
 // The standard library and throng itself know what to do with a result that does not fit.
 func (f *function) markTruncation(x *ir.Value, to *layout.Type) {
-	if pkg := Package(f.fn); pkg == nil || f.source.IsStandard(pkg) || driver.IsPlumbing(f.Builder.Func.Origin.Name) {
+	if pkg := Package(f.fn); pkg == nil || f.source.IsStandard(pkg) || blame.IsPlumbing(f.Builder.Func.Origin.Name) {
 		return
 	}
 	bits := 8 * to.Size

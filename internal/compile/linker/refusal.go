@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/compile/blame"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -51,7 +51,7 @@ func (r *Refusal) Error() string { return r.text }
 
 // Is makes a refusal match one of package throng's errors.
 func (r *Refusal) Is(target error) bool {
-	return target == driver.ErrUnsupported || r.notCompiled && target == driver.ErrNotCompiled
+	return target == blame.ErrUnsupported || r.notCompiled && target == blame.ErrNotCompiled
 }
 
 // Refusals is all that is wrong with one or more kernels.
@@ -166,7 +166,7 @@ func (l *linker) refuse(pos *ir.Pos, p *Problem) {
 		return
 	}
 	if len(own) == 0 {
-		own = slices.DeleteFunc(slices.Clone(stack), func(at *ir.Pos) bool { return driver.IsPlumbing(at.Func.Name) })
+		own = slices.DeleteFunc(slices.Clone(stack), func(at *ir.Pos) bool { return blame.IsPlumbing(at.Func.Name) })
 	}
 	if len(own) == 0 {
 		own = stack
@@ -174,7 +174,7 @@ func (l *linker) refuse(pos *ir.Pos, p *Problem) {
 
 	lines := []string{heading(own[0], p)}
 	remedy := p.Remedy
-	if i := slices.Index(stack, own[0]); i > 0 && !driver.IsPlumbing(stack[i-1].Func.Name) {
+	if i := slices.Index(stack, own[0]); i > 0 && !blame.IsPlumbing(stack[i-1].Func.Name) {
 		library := stack[i-1].Func.Name
 		lines = append(lines, inside(library, stack[0]))
 		if p.ofCode {
@@ -208,7 +208,7 @@ func UserLine(in *ir.Instr) *ir.Pos {
 		case at.Func == nil || at.Func.Flags&ir.Wrapper != 0:
 		case at.Func.Flags&ir.Library == 0:
 			return at
-		case library == nil && !driver.IsPlumbing(at.Func.Name):
+		case library == nil && !blame.IsPlumbing(at.Func.Name):
 			library = at
 		}
 	}

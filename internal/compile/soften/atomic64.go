@@ -5,8 +5,8 @@ package soften
 import (
 	"fmt"
 
+	"github.com/throng/throng/internal/compile/blame"
 	"github.com/throng/throng/internal/compile/linker"
-	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -55,5 +55,5 @@ func refusal(in *ir.Instr) error {
 		cause, remedy = "update a float64 atomically", "use a float32"
 	}
 	return fmt.Errorf("%w: %s: without 64-bit atomics, a kernel cannot %s\n\t%s, or choose a device that has Atomic64",
-		driver.ErrUnsupported, linker.Position(linker.UserLine(in)), cause, remedy)
+		blame.ErrUnsupported, linker.Position(linker.UserLine(in)), cause, remedy)
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng/internal/device/driver"
+	"github.com/throng/throng/internal/compile/blame"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -75,7 +75,7 @@ func TestOtherAtomicsAreRefused(t *testing.T) {
 		f := kernel(t, "%n:i64", "%old:i64 = "+c.body)
 		insideLibrary(f.Body[0])
 		_, err := Atomic64(f)
-		if !errors.Is(err, driver.ErrUnsupported) || !strings.Contains(err.Error(), "k.go:7:3") || !strings.Contains(err.Error(), c.want) {
+		if !errors.Is(err, blame.ErrUnsupported) || !strings.Contains(err.Error(), "k.go:7:3") || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want a refusal at k.go:7:3 that says %q", c.body, err, c.want)
 		}
 	}

@@ -3,7 +3,8 @@ package driver
 
 import (
 	"errors"
-	"strings"
+
+	"github.com/throng/throng/internal/compile/blame"
 )
 
 // Info describes a device. It is throng.DeviceInfo with the driver's flaws.
@@ -23,8 +24,8 @@ type Info struct {
 // The errors that package throng exports.
 var (
 	ErrNoDevice    = errors.New("throng: no device")
-	ErrNotCompiled = errors.New("kernels are not compiled")
-	ErrUnsupported = errors.New("throng: not supported on this device")
+	ErrNotCompiled = blame.ErrNotCompiled
+	ErrUnsupported = blame.ErrUnsupported
 	ErrOutOfMemory = errors.New("throng: out of device memory")
 	ErrDeviceLost  = errors.New("throng: device lost")
 	ErrClosed      = errors.New("throng: device is closed")
@@ -50,11 +51,3 @@ type Frame struct {
 }
 
 func (p *Panic) Error() string { return p.Message }
-
-// IsPlumbing reports whether a function is part of throng's own way of running
-// kernels. Stacks leave those out, so that they start at the user's line.
-func IsPlumbing(function string) bool {
-	const module = "github.com/throng/throng"
-	return strings.HasPrefix(function, module+".") || strings.HasPrefix(function, module+"/internal/devlib") ||
-		strings.HasPrefix(function, module+"/internal/device/host.")
-}

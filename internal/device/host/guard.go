@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/throng/throng/internal/compile/blame"
 	"github.com/throng/throng/internal/device/driver"
 )
 
@@ -47,7 +48,7 @@ func kernelStack() []driver.Frame {
 		if strings.HasSuffix(f.Function, "/throng.hostBody.Row") {
 			break
 		}
-		if !strings.HasPrefix(f.Function, "runtime.") && !driver.IsPlumbing(f.Function) {
+		if !strings.HasPrefix(f.Function, "runtime.") && !blame.IsPlumbing(f.Function) {
 			stack = append(stack, driver.Frame{Function: f.Function, File: f.File, Line: f.Line})
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/throng/throng/internal/compile/blame"
 	"github.com/throng/throng/internal/compile/linker"
 	"github.com/throng/throng/internal/device/backend"
 	"github.com/throng/throng/internal/device/driver"
@@ -117,7 +118,7 @@ func (b *binding) describe(f *backend.Failure) *driver.Panic {
 		p.Message = strings.Replace(p.Message, ir.DynamicType, name, 1)
 	}
 	for at := f.Check.Pos; at != nil; at = at.Caller {
-		if at.Func.Flags&ir.Wrapper == 0 && !driver.IsPlumbing(at.Func.Name) {
+		if at.Func.Flags&ir.Wrapper == 0 && !blame.IsPlumbing(at.Func.Name) {
 			p.Stack = append(p.Stack, driver.Frame{Function: at.Func.Name, File: at.File, Line: at.Line})
 		}
 	}

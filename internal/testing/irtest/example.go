@@ -128,6 +128,9 @@ func (e Example) fill(memory []byte, round uint64) {
 				bits = int64(math.Float64bits(x))
 			}
 			copy(memory[i*slot+j*size:][:size], binary.LittleEndian.AppendUint64(nil, uint64(bits)))
+			if i > 0 && t == e.operands[i-1] && rng.IntN(6) == 0 { // so that comparisons tie
+				copy(memory[i*slot+j*size:][:size], memory[(i-1)*slot+j*size:])
+			}
 		}
 	}
 }

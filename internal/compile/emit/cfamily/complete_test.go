@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/throng/throng/internal/compile/blame"
 	"github.com/throng/throng/internal/compile/simt"
 	"github.com/throng/throng/internal/compile/soften"
-	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/testing/irtest"
 )
@@ -24,7 +24,7 @@ func TestEveryOperation(t *testing.T) {
 		for op := range ir.Ops(ir.KernelForm) {
 			seen[op] = true
 			for _, f := range irtest.Samples(t, op) {
-				if _, err := soften.Atomic64(f); !target.Atomic64 && errors.Is(err, driver.ErrUnsupported) {
+				if _, err := soften.Atomic64(f); !target.Atomic64 && errors.Is(err, blame.ErrUnsupported) {
 					continue
 				}
 				m := lower(t, f, target, [3]int64{40, 1, 1}, simt.Options{})
