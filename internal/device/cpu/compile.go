@@ -52,7 +52,7 @@ func (d *device) Compile(kernel *ir.Func, facts analysis.Facts) (backend.Program
 	}
 	label := profile.NewLabel("kernel", backend.Traced(kernel).String())
 	var briefUpTo int64 // threads, or groups if the code runs those
-	if m.Cost > 0 {
+	if m.Cost > 0 && d.trace == nil { // whoever is debugging wants a traceback of a fault
 		briefUpTo = briefOperations / int64(m.Cost) / m.GroupSize
 	}
 	return NewProgram(m.Needs, func(w *abi.Worker, l *backend.Launch) {

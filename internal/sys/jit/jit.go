@@ -80,7 +80,8 @@ func (c *Code) Call(argument unsafe.Pointer) {
 }
 
 // CallBriefly is a cheaper Call, for code that is sure to end within microseconds.
-// It keeps its processor, so the collector may have to wait for it.
+// It keeps its processor, so the collector may have to wait for it, and a
+// fault in it ends the program without a traceback.
 func (c *Code) CallBriefly(argument unsafe.Pointer) {
 	top := c.stacks.takeResident(procPin())
 	if top != 0 {
