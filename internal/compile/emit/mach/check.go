@@ -18,11 +18,12 @@ type checker struct {
 	machine          Machine
 	holds, constants contents
 	sizes            map[int64]int32 // of what was last written at each offset of the frame
+	seen             []bool          // by VReg: it has been defined before
 	err              error
 }
 
 func check(f *function, m Machine) error {
-	c := &checker{function: f, machine: m, constants: contents{}, sizes: map[int64]int32{}}
+	c := &checker{function: f, machine: m, constants: contents{}, seen: make([]bool, len(f.values)), sizes: map[int64]int32{}}
 	for r, v := range f.values {
 		if v.isConstant() {
 			c.constants[v.home.site()] = append(c.constants[v.home.site()], VReg(r))
@@ -162,12 +163,17 @@ func (c *checker) instr(in *Instr, position int32) {
 			c.failf("at position %d, operand %d %s", position, i, why)
 		}
 	}
-	maps.DeleteFunc(c.holds, func(l Loc, _ []VReg) bool {
-		return l.Place == InRegister && (in.callee != "" || l.Class == General && in.Clobbers.has(l.Reg))
-	})
+	if in.callee != "" || in.Clobbers != 0 {
+		maps.DeleteFunc(c.holds, func(l Loc, _ []VReg) bool {
+			return l.Place == InRegister && (in.callee != "" || l.Class == General && in.Clobbers.has(l.Reg))
+		})
+	}
 	for _, o := range in.Operands {
 		if o.defines() {
-			c.forget(o.VReg)
+			if c.seen[o.VReg] {
+				c.forget(o.VReg)
+			}
+			c.seen[o.VReg] = true
 			c.write(o.Loc, []VReg{o.VReg})
 		}
 	}
