@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // A Builder appends instructions to a function. It folds what it can, reuses
 // values that are in scope, and drops whatever follows a terminator.
@@ -9,20 +12,26 @@ type Builder struct {
 	Pos  *Pos // given to new instructions
 	Fast bool // likewise, to float arithmetic
 
-	open    []*Instr // those of the regions that are being built, outermost first
 	dead    bool
+	emitted int
+	spare   []Value // for constants
+	*workspace
+}
+
+// A workspace is what a Builder needs until it has finished.
+type workspace struct {
+	open    []*Instr // those of the regions that are being built, outermost first
 	consts  map[constant]*Value
 	exits   Table[*Instr, []*Instr] // the branches to each open block
 	inScope expressions
 	facts   Table[*Value, bool]
 	assumed []*Value // the keys of facts, in order
-	emitted int
-
-	instrs  slab[Instr]
-	values  slab[Value]
-	lists   slab[*Value]
-	regions slab[*Instr]
 }
+
+// maxKeptConstants spares small functions the emptying of a large map.
+const maxKeptConstants = 256
+
+var workspaces = sync.Pool{New: func() any { return &workspace{consts: map[constant]*Value{}} }}
 
 type constant struct {
 	t    int64
@@ -34,27 +43,43 @@ type scope struct{ expressions, facts int }
 
 // NewBuilder starts a function. Finish completes it.
 func NewBuilder(name string, origin *Origin, results []Type) *Builder {
-	return &Builder{Func: &Func{Name: name, Origin: origin, Results: results}, consts: map[constant]*Value{}}
+	return &Builder{Func: &Func{Name: name, Origin: origin, Results: results}, workspace: workspaces.Get().(*workspace)}
 }
 
-// Finish returns the function.
+// Finish returns the function. The Builder is of no further use.
 func (b *Builder) Finish() *Func {
 	b.Unreachable()
-	b.Func.Body = b.regions.clone(b.open)
+	b.Func.Body = b.region(b.open)
+	b.forget(scope{})
+	if len(b.consts) > maxKeptConstants {
+		b.consts = map[constant]*Value{}
+	}
+	clear(b.consts)
+	clear(b.open)
+	b.open = b.open[:0]
+	workspaces.Put(b.workspace)
+	b.workspace = nil
 	return b.Func
 }
 
+func (b *Builder) region(instrs []*Instr) []*Instr {
+	return b.Func.storage.regions.Clone(&regionChunks, instrs)
+}
+
 func (b *Builder) newValue(t Type) *Value {
+	return b.number(b.Func.storage.values.New(&valueChunks), t)
+}
+
+func (b *Builder) number(v *Value, t Type) *Value {
 	b.Func.values++
-	v := &b.values.take(1)[0]
 	v.Type, v.id = t, b.Func.values
 	return v
 }
 
 func (b *Builder) newInstr(op Op, attrs Attrs, args ...*Value) *Instr {
 	b.Func.instrs++
-	in := &b.instrs.take(1)[0]
-	in.Op, in.id, in.Attrs, in.Args = op, b.Func.instrs, attrs, b.lists.clone(args)
+	in := b.Func.storage.instrs.New(&instrChunks)
+	in.Op, in.id, in.Attrs, in.Args = op, b.Func.instrs, attrs, b.Func.storage.lists.Clone(&listChunks, args)
 	return in
 }
 
@@ -77,7 +102,10 @@ func (b *Builder) Const(t Type, bits int64) *Value {
 	c := constant{int64(t), t.Normalise(bits)}
 	v := b.consts[c]
 	if v == nil {
-		v = b.newValue(t)
+		if len(b.spare) == 0 {
+			b.spare = make([]Value, 8)
+		}
+		v, b.spare = b.number(&b.spare[0], t), b.spare[1:]
 		v.IsConst, v.Bits, b.consts[c] = true, c.bits, v
 	}
 	return v
@@ -225,7 +253,7 @@ func (b *Builder) add(in *Instr, results ...Type) *Instr {
 
 func (b *Builder) define(in *Instr, types []Type) {
 	if len(types) > 0 {
-		in.Results = b.lists.take(len(types))
+		in.Results = b.Func.storage.lists.Take(&listChunks, len(types))
 	}
 	for i, t := range types {
 		in.Results[i] = b.newValue(t)
@@ -291,7 +319,7 @@ func (b *Builder) nest(fill func()) []*Instr {
 	start, pos := len(b.open), b.Pos
 	fill()
 	b.Unreachable()
-	inner := b.regions.clone(b.open[start:])
+	inner := b.region(b.open[start:])
 	b.open, b.Pos, b.dead = b.open[:start], pos, false
 	return inner
 }
@@ -305,6 +333,7 @@ func (b *Builder) Block(results []Type, fill func(label *Instr)) []*Value {
 	mark, start := b.scope(), b.Func.values
 	in.Body = b.nest(func() { fill(in) })
 	exits := b.exits.Get(in)
+	b.exits.Delete(in)
 	switch {
 	case len(exits) == 0:
 		b.open, b.dead = append(b.open, in.Body...), true

@@ -162,6 +162,7 @@ type Func struct {
 	Body   []*Instr
 
 	values, instrs int32 // how many have been numbered
+	storage        storage
 }
 
 // All iterates over the instructions of a region, each before its own body.

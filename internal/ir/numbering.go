@@ -58,5 +58,6 @@ func (e *expressions) truncate(n int) {
 	for _, x := range slices.Backward(e.entries[n:]) {
 		e.heads[x.hash&uint32(len(e.heads)-1)] = x.next
 	}
+	clear(e.entries[n:])
 	e.entries = e.entries[:n]
 }

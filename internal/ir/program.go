@@ -7,7 +7,7 @@ import (
 	"github.com/throng/throng/internal/ir/layout"
 )
 
-// A Program is all that a build has compiled: what a binary carries, as JSON,
+// A Program is all that a build has compiled: what a binary carries,
 // and what launches are linked from.
 type Program struct {
 	Funcs     map[string]string    // text, by name
@@ -29,8 +29,8 @@ type TypeInfo struct {
 	Spelling string
 	// Signature is equal for types whose methods do the same.
 	Signature  string
-	Methods    map[string]string `json:",omitempty"` // functions that take the interface's data word first
-	Implements []string          `json:",omitempty"` // of the interface types that kernels assert
+	Methods    map[string]string // functions that take the interface's data word first
+	Implements []string          // of the interface types that kernels assert
 }
 
 // A Variable is memory as the source knows it.
@@ -42,14 +42,14 @@ type Variable struct {
 // An Instance is a function for certain type arguments.
 type Instance struct {
 	Func     string
-	Captures []string `json:",omitempty"` // the names of the variables
-	TypeArgs []string `json:",omitempty"`
+	Captures []string // the names of the variables
+	TypeArgs []string
 }
 
 // A Constant is read-only memory.
 type Constant struct {
 	Data     []byte
-	Pointers map[int64]string `json:",omitempty"` // the constants that its words point to, by offset
+	Pointers map[int64]string // the constants that its words point to, by offset
 }
 
 // Func returns a function, which callers must not change.

@@ -1,7 +1,5 @@
 package ir
 
-import "math"
-
 // A Rewriter copies instructions into a Builder. Passes are hooks on that copy,
 // so that each of them also folds and merges whatever it has exposed.
 type Rewriter struct {
@@ -12,27 +10,37 @@ type Rewriter struct {
 	// Relocate, if set, changes positions.
 	Relocate func(*Pos) *Pos
 
-	copies Table[*Value, *Value]
-	labels Table[*Instr, func(results []*Value)]
+	copies *Table[*Value, *Value]
+	labels *Table[*Instr, func(results []*Value)]
 }
+
+var (
+	copyTables  TablePool[*Value, *Value]
+	labelTables TablePool[*Instr, func(results []*Value)]
+)
 
 // NewRewriter returns a Rewriter that appends to b.
 func NewRewriter(b *Builder) *Rewriter {
-	return &Rewriter{Builder: b}
+	return &Rewriter{Builder: b, copies: copyTables.Get(), labels: labelTables.Get()}
+}
+
+// Close lets the next Rewriter have this one's memory.
+func (r *Rewriter) Close() {
+	copyTables.Put(r.copies)
+	labelTables.Put(r.labels)
+	r.copies, r.labels = nil, nil
 }
 
 // Rewrite copies f with a hook that is as Rewriter.Visit.
 func Rewrite(f *Func, visit func(r *Rewriter, rest []*Instr) int) *Func {
 	r := NewRewriter(NewBuilder(f.Name, f.Origin, f.Results))
-	r.Func.Roots, r.Func.Vector, r.copies = f.Roots, f.Vector, ValueTable[*Value](f)
-	// The copy is likely to be about as large.
-	n := Count(f.Body, math.MaxInt)
-	r.instrs.next, r.values.next, r.lists.next, r.regions.next = n, n+len(f.Params)+n/8, 3*n, n
+	r.Func.Roots, r.Func.Vector = f.Roots, f.Vector
 	for _, p := range f.Params {
 		r.Set(p, r.Param(p.Type, p.Name))
 	}
 	r.Visit = func(rest []*Instr) int { return visit(r, rest) }
 	r.Region(f.Body)
+	r.Close()
 	return r.Finish()
 }
 

@@ -7,6 +7,8 @@ import "slices"
 type Table[K Node, V any] struct {
 	dense []tableEntry[K, V]
 	other map[K]V // for keys whose number is taken, as by one of another function
+	// filled lists the places that have been set, if the table is of a TablePool.
+	filled []int32
 }
 
 // A Node is a value or an instruction.
@@ -60,10 +62,13 @@ func (t *Table[K, V]) Set(key K, value V) {
 	var none K
 	n := int(key.number())
 	if n >= len(t.dense) {
-		t.dense = slices.Grow(t.dense, n+1-len(t.dense))
+		t.dense = slices.Grow(t.dense, max(n+1-len(t.dense), len(t.dense)))
 		t.dense = t.dense[:cap(t.dense)]
 	}
 	if e := &t.dense[n]; n > 0 && (e.key == key || e.key == none) {
+		if t.filled != nil && e.key == none {
+			t.filled = append(t.filled, int32(n))
+		}
 		if e.key, e.value = key, value; t.other != nil {
 			delete(t.other, key)
 		}
@@ -81,29 +86,4 @@ func (t *Table[K, V]) Delete(key K) {
 		t.dense[n] = tableEntry[K, V]{}
 	}
 	delete(t.other, key)
-}
-
-// A slab hands out pieces of large allocations, since a pass makes thousands that all die together.
-type slab[T any] struct {
-	free []T
-	next int // the size of the next allocation
-}
-
-func (s *slab[T]) take(n int) []T {
-	const least, most = 16, 512
-	if n > len(s.free) {
-		s.free, s.next = make([]T, max(n, s.next, least)), min(2*max(s.next/4, least), most)
-	}
-	piece := s.free[:n:n]
-	s.free = s.free[n:]
-	return piece
-}
-
-func (s *slab[T]) clone(from []T) []T {
-	if len(from) == 0 {
-		return nil
-	}
-	piece := s.take(len(from))
-	copy(piece, from)
-	return piece
 }

@@ -3,7 +3,6 @@
 package frontend
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -81,10 +80,7 @@ func Compile(cfg Config) (*Build, error) {
 	if build.Files, err = rw.files(); err != nil {
 		return nil, err
 	}
-	program, err := json.Marshal(c.Program)
-	if err != nil {
-		return nil, err
-	}
+	program := c.Program.Encode()
 	needs := checkLaunches(p, c, build)
 	build.Files[filepath.Join(p.link.Dir, "program.go")] = fmt.Appendf(nil, programFile, lower.Module, program, needs.float64, needs.atomic64)
 	return build, nil

@@ -232,6 +232,7 @@ func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 	b.Fast = fr.flags&ir.Fast != 0
 
 	r := ir.NewRewriter(b)
+	defer r.Close()
 	moved := map[*ir.Pos]*ir.Pos{}
 	nowhere := &ir.Pos{Func: callee.Origin} // for code with no source, as a value of error's method has
 	r.Relocate = func(p *ir.Pos) *ir.Pos {

@@ -12,8 +12,14 @@ import (
 // A motion is a plan to move instructions.
 type motion struct {
 	before map[*ir.Instr][]*ir.Instr // by loop
-	moved  ir.Table[*ir.Instr, bool]
+	moved  *ir.Table[*ir.Instr, bool]
 }
+
+var movedTables ir.TablePool[*ir.Instr, bool]
+
+func newMotion() *motion { return &motion{map[*ir.Instr][]*ir.Instr{}, movedTables.Get()} }
+
+func (m *motion) close() { movedTables.Put(m.moved) }
 
 func (m *motion) move(in, loop *ir.Instr) {
 	m.before[loop] = append(m.before[loop], in)
@@ -21,6 +27,7 @@ func (m *motion) move(in, loop *ir.Instr) {
 }
 
 func (m *motion) apply(f *ir.Func) *ir.Func {
+	defer m.close()
 	if len(m.before) == 0 {
 		return f
 	}
@@ -40,7 +47,7 @@ func (m *motion) apply(f *ir.Func) *ir.Func {
 func hoist(f *analysis.Func) *ir.Func { return certain(f).apply(f.Func) }
 
 func certain(f *analysis.Func) *motion {
-	m := &motion{before: map[*ir.Instr][]*ir.Instr{}}
+	m := newMotion()
 	for loop := range ir.All(f.Body) {
 		if loop.Op != ir.Loop {
 			continue
@@ -75,7 +82,9 @@ func certain(f *analysis.Func) *motion {
 // liftInvariants moves arithmetic out of all the loops that do not change its operands, even from
 // under conditions, but not from code that seldom runs. Loads go as far as hoist would take them.
 func liftInvariants(f *analysis.Func) *ir.Func {
-	m, sure, depths := &motion{before: map[*ir.Instr][]*ir.Instr{}}, certain(f), ir.ValueTable[int](f.Func)
+	m, sure, depths := newMotion(), certain(f), placeTables.Get()
+	defer sure.close()
+	defer placeTables.Put(depths)
 	var visit func(region, loops []*ir.Instr, floor int)
 	visit = func(region, loops []*ir.Instr, floor int) {
 		for _, in := range region {

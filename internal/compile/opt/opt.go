@@ -32,9 +32,10 @@ const maxRounds = 12
 // Clean repeats the passes that expose work for each other, until they find none.
 func Clean(f *ir.Func) *ir.Func {
 	f = Run(f, Sweep)
+	first := f
 	for range maxRounds {
 		before := census(f)
-		f = Run(f, Unchain, Promote, Simplify, Sweep)
+		f = replace(f, Run(f, Unchain, Promote, Simplify, Sweep), f != first)
 		if census(f) == before {
 			break
 		}

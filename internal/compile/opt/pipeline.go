@@ -13,20 +13,30 @@ import (
 	"github.com/throng/throng/internal/ir"
 )
 
-// A Rewrite returns a function that means the same as f, and may reuse its parts.
+// A Rewrite returns a function that means the same as f, which is f itself or a copy.
 type Rewrite func(f *ir.Func) *ir.Func
 
 // Strict has the result of every rewrite verified. Tests set it.
 var Strict bool
 
 // Run applies rewrites in order, where there are no facts and nothing is optional, as in the linker.
+// It recycles the forms between the first and the last, so the rewrites must keep nothing of those.
 func Run(f *ir.Func, rewrites ...Rewrite) *ir.Func {
+	first := f
 	for i, rewrite := range rewrites {
-		if f = rewrite(f); Strict {
+		if f = replace(f, rewrite(f), f != first); Strict {
 			verify(f, fmt.Sprint("rewrite ", i))
 		}
 	}
 	return f
+}
+
+// replace returns the next form of a function, and recycles the last if that is spent.
+func replace(last, next *ir.Func, spent bool) *ir.Func {
+	if spent && next != last {
+		last.Recycle()
+	}
+	return next
 }
 
 func verify(f *ir.Func, after string) {
@@ -64,11 +74,12 @@ type Pass struct {
 	Name              Option
 	apply             func(*analysis.Func) *ir.Func
 	required, inPlace bool
+	stateless         bool // it keeps nothing of what it is given, or makes
 }
 
 // Define is for a package's variables.
 func Define(name string, apply func(*analysis.Func) *ir.Func) Pass {
-	return Pass{Name: DefineOption(name), apply: apply}
+	return Pass{Name: DefineOption(name), apply: apply, stateless: true}
 }
 
 // Step returns a required pass, which can be made at any time.
@@ -130,16 +141,28 @@ func (p *Pipeline) Allows(o Option) bool {
 }
 
 // Run applies passes in order.
-func (p *Pipeline) Run(f *ir.Func, passes ...Pass) *ir.Func {
+func (p *Pipeline) Run(f *ir.Func, passes ...Pass) *ir.Func { return p.run(f, passes, false) }
+
+// Consume is Run for a function of which neither the caller nor the passes keep anything.
+func (p *Pipeline) Consume(f *ir.Func, passes ...Pass) *ir.Func { return p.run(f, passes, true) }
+
+func (p *Pipeline) run(f *ir.Func, passes []Pass, consume bool) *ir.Func {
+	unshared := consume // nothing else refers to f
 	for _, pass := range passes {
 		if !pass.required && !p.Allows(pass.Name) || pass.required && p.Gate != nil && !p.Gate(pass.Name, true) {
 			continue
 		}
 		if before := f; p.lastInPlace[f] != pass.Name {
-			if f = pass.apply(p.Analyse(f)); pass.inPlace {
+			forgets := consume || pass.stateless
+			spent := unshared && forgets
+			f = replace(f, pass.apply(p.Analyse(f)), spent)
+			if pass.inPlace || spent && f != before {
 				delete(p.analyses, before)
+			}
+			if pass.inPlace {
 				p.lastInPlace[f] = pass.Name
 			}
+			unshared = spent || forgets && f != before
 		}
 		p.Show(string(pass.Name), f)
 	}

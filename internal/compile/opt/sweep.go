@@ -3,14 +3,15 @@ package opt
 import (
 	"slices"
 
-	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
 
 // Sweep removes, in place, the instructions, block results and loop parameters
 // on which nothing with an effect depends.
 func Sweep(f *ir.Func) *ir.Func {
-	live := liveValues(f)
+	live := flagTables.Get()
+	defer flagTables.Put(live)
+	markLive(f, live)
 	// keep filters the values that go with the results of a block or loop.
 	keep := func(values, results []*ir.Value) []*ir.Value {
 		if !slices.ContainsFunc(results, func(r *ir.Value) bool { return !live.Get(r) }) {
@@ -44,26 +45,48 @@ func Sweep(f *ir.Func) *ir.Func {
 	return f
 }
 
-func liveValues(f *ir.Func) ir.Table[*ir.Value, bool] {
-	sources, live := analysis.Sources(f), ir.ValueTable[bool](f)
-	var work []*ir.Value
+var (
+	flagTables  ir.TablePool[*ir.Value, bool]
+	entryTables ir.TablePool[*ir.Instr, []*ir.Instr]
+	placeTables ir.TablePool[*ir.Value, int]
+)
+
+func markLive(f *ir.Func, live *ir.Table[*ir.Value, bool]) {
+	// What gives a block's results or a loop's parameters their values, and which of them each is.
+	entries, places := entryTables.Get(), placeTables.Get()
+	defer entryTables.Put(entries)
+	defer placeTables.Put(places)
+	work := make([]*ir.Value, 0, 64)
+	mark := func(values ...*ir.Value) {
+		for _, v := range values {
+			if v.Def != nil && !live.Get(v) {
+				live.Set(v, true)
+				work = append(work, v)
+			}
+		}
+	}
 	for in := range ir.All(f.Body) {
-		if !in.Removable() && in.Target == nil && in.Op != ir.Loop {
-			work = append(work, in.Args...)
+		switch {
+		case in.Op == ir.Loop:
+			entries.Set(in, []*ir.Instr{in})
+			fallthrough
+		case in.Op == ir.Block:
+			for i, v := range in.Results {
+				places.Set(v, i)
+			}
+		case in.Target != nil && len(in.Args) > 0:
+			entries.Set(in.Target, append(entries.Get(in.Target), in))
+		case !in.Removable():
+			mark(in.Args...)
 		}
 	}
 	for len(work) > 0 {
 		v := work[len(work)-1]
-		work = work[:len(work)-1]
-		if v.IsConst || live.Get(v) {
-			continue
+		if work = work[:len(work)-1]; v.Def.Removable() {
+			mark(v.Def.Args...)
 		}
-		live.Set(v, true)
-		if v.Def != nil && v.Def.Removable() {
-			work = append(work, v.Def.Args...)
-		} else {
-			work = append(work, sources[v]...)
+		for _, entry := range entries.Get(v.Def) {
+			mark(entry.Args[places.Get(v)])
 		}
 	}
-	return live
 }

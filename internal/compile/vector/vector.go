@@ -42,7 +42,7 @@ func Compile(kernel *ir.Func, t target.Target, p *opt.Pipeline) *Module {
 	expand, split := legalise.Passes(k.Target, p)
 	passes := []opt.Pass{promote, expand, opt.LiftPass, split}
 	for i, f := range m.Funcs {
-		m.Funcs[i] = p.Run(f, passes...)
+		m.Funcs[i] = p.Consume(f, passes...)
 	}
 	m.Needs = Needs{
 		Checks: k.Checks, Lanes: k.Target.Lanes(), Gang: k.Target.Lanes(), Cost: k.Cost,

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"encoding/json"
 	"image"
 	"reflect"
 	"slices"
@@ -121,32 +120,5 @@ func TestSpelling(t *testing.T) {
 		if got := typ.Spelling(); got != want {
 			t.Errorf("%s is spelled %s, want %s", typ.Name, got, want)
 		}
-	}
-}
-
-func TestTableRoundTrip(t *testing.T) {
-	var table, decoded Table
-	types := []*Type{of[list](), of[sheet](), nil, of[*list](), of[box[list]]()}
-	for _, typ := range types {
-		table.Add(typ)
-	}
-	data, err := json.Marshal(&table)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := json.Unmarshal(data, &decoded); err != nil {
-		t.Fatal(err)
-	}
-	for _, want := range types {
-		if got := decoded.Type(table.Add(want)); !reflect.DeepEqual(got, want) {
-			t.Errorf("got %+v, want %+v", got, want)
-		}
-	}
-	stored := decoded.Type(table.Add(of[list]()))
-	if stored.Fields[1].Type.Elem != stored {
-		t.Error("the cycle is lost")
-	}
-	if stored.Origin() != nil || of[list]().Origin() != reflect.TypeFor[list]() {
-		t.Errorf("the origins are %v and %v, want nil and list", stored.Origin(), of[list]().Origin())
 	}
 }

@@ -17,9 +17,9 @@ type Type struct {
 	Name   string // as Go prints it
 	Named  string // import path and name of a defined type, without type arguments
 	Size   int64
-	Len    int64   // of an array
-	Elem   *Type   `json:"-"` // of an array, pointer or slice
-	Fields []Field `json:"-"`
+	Len    int64 // of an array
+	Elem   *Type // of an array, pointer or slice
+	Fields []Field
 }
 
 // A Field is a field of a struct.

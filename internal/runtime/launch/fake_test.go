@@ -4,7 +4,6 @@ package launch
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"io"
 	"log/slog"
@@ -44,11 +43,7 @@ func TestMain(m *testing.M) {
 		name, captures := match[1], strings.Fields(strings.ReplaceAll(match[2], ",", ""))
 		sites[name], p.Funcs[name], p.Sites[i+1] = i+1, match[3], []ir.Instance{{Func: name, Captures: captures}}
 	}
-	text, err := json.Marshal(p)
-	if err != nil {
-		panic(err)
-	}
-	bound.Program = string(text)
+	bound.Program = p.Encode()
 	bound.Vars.Store("launch.bias", &bias)
 	os.Exit(m.Run())
 }

@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -22,10 +21,7 @@ import (
 // The variants of a kernel. A body has a plan for each choice of funcs, types and
 // aliasing that it has been linked for, and a plan has a build for each size of group.
 
-var program = sync.OnceValues(func() (*ir.Program, error) {
-	p := new(ir.Program)
-	return p, json.Unmarshal([]byte(bound.Program), p)
-})
+var program = sync.OnceValues(func() (*ir.Program, error) { return ir.DecodeProgram(bound.Program) })
 
 // A variants is a list, newest first, that is read without a lock.
 type variants[T comparable] struct {

@@ -2,7 +2,7 @@ package bound
 
 import "sync"
 
-// Program is the JSON of the ir.Program that the throng command built in.
+// Program is the encoded ir.Program that the throng command built in.
 var Program string
 
 // Vars maps the names of the package variables that kernels use to pointers to them.

@@ -13,6 +13,7 @@ import (
 )
 
 type machine struct {
+	rooms mach.Rooms[selected]
 	assembler
 	avx512   bool
 	operands [8]operand // of the instruction that is being written

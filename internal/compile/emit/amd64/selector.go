@@ -5,6 +5,7 @@ package amd64
 import (
 	"github.com/throng/throng/internal/compile/emit/mach"
 	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/ir/slab"
 )
 
 type selector struct {
@@ -140,18 +141,26 @@ func (s selector) macro(args []arg, write func([]operand)) *mach.Instr {
 	return s.instruction("", args, write)
 }
 
-// A selected is an instruction with room for what most need, so that it takes one allocation.
+// A selected is an instruction with room for what most need.
 type selected struct {
 	mach.Instr
-	operands [4]mach.Operand
-	args     [3]arg
+	machine *machine
+	name    string
+	write   func([]operand)
+	args    []arg
+
+	operandRoom [4]mach.Operand
+	argRoom     [3]arg
 }
 
+var selectedChunks slab.Pool[selected]
+
 func (s selector) instruction(name string, given []arg, write func([]operand)) *mach.Instr {
-	room := new(selected)
-	in, args, m := &room.Instr, append(room.args[:0], given...), s.machine
-	in.Operands, in.Effect = room.operands[:0], true
-	for _, a := range args {
+	room := s.rooms.New(s.Selection, &selectedChunks)
+	room.machine, room.name, room.write, room.args = s.machine, name, write, append(room.argRoom[:0], given...)
+	in := &room.Instr
+	in.Operands, in.Effect = room.operandRoom[:0], true
+	for _, a := range given {
 		if a.first != 0 {
 			in.Operands = append(in.Operands, mach.Operand{VReg: a.first, Role: a.role})
 		}
@@ -160,20 +169,22 @@ func (s selector) instruction(name string, given []arg, write func([]operand)) *
 		}
 		in.Effect = in.Effect && a.role < mach.Def
 	}
-	in.Emit = func(allocated []mach.Operand) {
-		operands := m.operands[:0]
-		for _, a := range args {
-			o, n := a.resolve(allocated)
-			operands, allocated = append(operands, o), allocated[n:]
-		}
-		if write == nil {
-			m.op(name, operands...)
-		} else {
-			write(operands)
-		}
-	}
+	in.Emit = room.emit
 	s.Add(in)
 	return in
+}
+
+func (in *selected) emit(allocated []mach.Operand) {
+	operands := in.machine.operands[:0]
+	for _, a := range in.args {
+		o, n := a.resolve(allocated)
+		operands, allocated = append(operands, o), allocated[n:]
+	}
+	if in.write == nil {
+		in.machine.op(in.name, operands...)
+	} else {
+		in.write(operands)
+	}
 }
 
 // resolve returns the operand, and how many of the allocated ones it has taken.

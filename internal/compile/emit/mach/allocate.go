@@ -31,6 +31,7 @@ type allocator struct {
 	block    *block
 	position int32
 	moves    []move // that must come before the present instruction
+	parallel []move // room for those of a jump
 }
 
 func allocate(f *function, m Machine) {
@@ -42,7 +43,7 @@ func allocate(f *function, m Machine) {
 	if Scarce {
 		a.ration()
 	}
-	f.blocks[0].entry = new(registerFile)
+	f.blocks[0].entry = f.newFile()
 	for i, p := range f.blocks[0].params {
 		f.blocks[0].entry[General][m.Arguments()[i]] = p
 	}
@@ -97,8 +98,8 @@ func (a *allocator) walk(b *block) {
 	}
 	switch a.position, a.moves = b.end, nil; b.exit {
 	case branch:
-		file := a.file
-		b.target.entry, b.next.entry = &file, &file
+		file := a.newFile()
+		*file, b.target.entry, b.next.entry = a.file, file, file
 	case jump:
 		a.jump(b)
 		b.moves = a.moves

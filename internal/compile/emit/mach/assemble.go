@@ -35,6 +35,7 @@ func Assemble(m Machine, code *Code, funcs []*ir.Func) *Object {
 		code.Bind(callees[f.name])
 		f.write(m, code, callees, i == len(funcs)-1)
 		object.Stack += f.frame + maxAlignment
+		f.recycle()
 	}
 	code.Finish()
 	if object.Image = code.Bytes; code.Listing != nil {

@@ -13,13 +13,11 @@ func (a *allocator) jump(b *block) {
 	default:
 		to.entry = a.join(b)
 	}
-	var moves []move
+	moves := a.parallel[:0]
 	var kept [registerClasses]RegSet
-	placed := map[VReg]Reg{}
 	for class := range registerClasses {
 		for r := range a.allocatable[class].all() {
 			if v := to.entry[class][r]; v != 0 {
-				placed[v] = r
 				if kept[class] |= 1 << r; a.values[v].def < to.start {
 					moves = append(moves, move{a.in(v, r), a.loc(v)})
 				}
@@ -32,13 +30,14 @@ func (a *allocator) jump(b *block) {
 		}
 	}
 	for i, p := range to.params {
-		if r, ok := placed[p]; ok {
-			moves = append(moves, move{a.in(p, r), a.loc(b.args[i])})
+		if r := slices.Index(to.entry[a.values[p].class][:], p); r >= 0 {
+			moves = append(moves, move{a.in(p, Reg(r)), a.loc(b.args[i])})
 		} else {
 			moves = append(moves, move{a.memory(p), a.loc(b.args[i])})
 			a.values[p].end = max(a.values[p].end, b.end) // its place is written even after its last use
 		}
 	}
+	a.parallel = moves
 	a.sequence(moves, kept)
 }
 
@@ -89,7 +88,7 @@ func (s *seating) seatParams(from *block, spare int) {
 
 // join leaves values where they are.
 func (a *allocator) join(from *block) *registerFile {
-	s := seating{allocator: a, file: new(registerFile)}
+	s := seating{allocator: a, file: a.newFile()}
 	for class := range registerClasses {
 		for r := range a.occupied[class].all() {
 			if v := a.file[class][r]; a.values[v].livesInto(from.target) {
@@ -105,7 +104,7 @@ func (a *allocator) join(from *block) *registerFile {
 // invariants that it uses most, and then to whatever is in them already.
 func (a *allocator) enterLoop(from *block) *registerFile {
 	const temporaries = 2
-	header, s := from.target, seating{allocator: a, file: new(registerFile)}
+	header, s := from.target, seating{allocator: a, file: a.newFile()}
 	d := a.demandOf(header.loop)
 	var room [registerClasses]int
 	for class := range registerClasses {

@@ -181,6 +181,7 @@ type function struct {
 	loops  []*loop
 	values []value // by VReg
 	frame  int64   // its size in bytes
+	storage
 }
 
 // A Machine selects and writes one processor's instructions.

@@ -21,8 +21,7 @@ type Selection struct {
 	cold    bool
 	pos     *ir.Pos
 
-	known     ir.Table[*ir.Value, *source]
-	sources   []source // yet to be given out
+	known     *ir.Table[*ir.Value, *source]
 	constants map[Loc]VReg
 	targets   map[*ir.Instr]*block
 	epoch     int // changes whenever memory may
@@ -38,8 +37,8 @@ type source struct {
 
 func selectFunction(m Machine, code *Code, f *ir.Func) *function {
 	s := &Selection{
-		machine: m, code: code, f: &function{name: f.Name, values: make([]value, 1, 64+ir.Count(f.Body, math.MaxInt)*3/2)},
-		known: ir.ValueTable[*source](f), constants: map[Loc]VReg{}, targets: map[*ir.Instr]*block{},
+		machine: m, code: code, f: newFunction(f.Name, 64+ir.Count(f.Body, math.MaxInt)*3/2),
+		known: sourceTables.Get(), constants: map[Loc]VReg{}, targets: map[*ir.Instr]*block{},
 	}
 	for in := range ir.All(f.Body) {
 		for _, a := range in.Args {
@@ -50,16 +49,14 @@ func selectFunction(m Machine, code *Code, f *ir.Func) *function {
 	}
 	s.begin(s.newBlock(f.Params), f.Params)
 	s.region(f.Body)
+	sourceTables.Put(s.known)
 	return s.f
 }
 
 func (s *Selection) source(v *ir.Value) *source {
 	known := s.known.Get(v)
 	if known == nil {
-		if len(s.sources) == 0 {
-			s.sources = make([]source, 128)
-		}
-		known, s.sources = &s.sources[0], s.sources[1:]
+		known = s.f.sourceSlab.New(&sourceChunks)
 		s.known.Set(v, known)
 	}
 	return known
@@ -102,7 +99,7 @@ func (s *Selection) Immediate(bits int64) VReg {
 
 // Lanes returns a constant in a vector register.
 func (s *Selection) Lanes(t ir.Type, lane func(j int) int64) VReg {
-	var bytes []byte
+	bytes := make([]byte, 0, maxAlignment+8)
 	for j := range t.Lanes() {
 		bytes = binary.LittleEndian.AppendUint64(bytes, uint64(lane(j)))[:int64(j+1)*t.Elem().Size()]
 	}
@@ -156,7 +153,7 @@ func (s *Selection) Foldable(v *ir.Value) bool {
 func (s *Selection) Epoch() int { return s.epoch }
 
 func (s *Selection) newBlock(params []*ir.Value) *block {
-	b := &block{}
+	b := s.f.blockSlab.New(&blockChunks)
 	for _, p := range params {
 		b.params = append(b.params, s.Define(p))
 	}
@@ -238,7 +235,7 @@ func (s *Selection) branch(in *ir.Instr) {
 	from, cold := s.block, s.cold
 	from.cond = s.machine.Test(s, in.Args[0])
 	from.instrs[len(from.instrs)-1].Effect = true
-	from.exit, from.target, from.next = branch, &block{}, &block{}
+	from.exit, from.target, from.next = branch, s.newBlock(nil), s.newBlock(nil)
 	s.cold = cold || in.Args[0].Op() == ir.Unlikely
 	s.begin(from.target, nil)
 	s.region(in.Body)
