@@ -20,6 +20,7 @@ import (
 	"github.com/throng/throng/internal/device/check"
 	"github.com/throng/throng/internal/device/driver"
 	"github.com/throng/throng/internal/ir"
+	"github.com/throng/throng/internal/ir/layout"
 	"github.com/throng/throng/internal/runtime/memory"
 	"github.com/throng/throng/internal/sys/bound"
 )
@@ -38,7 +39,7 @@ func TestMain(m *testing.M) {
 		fmt.Println("skipped:", err)
 		return
 	}
-	p := &ir.Program{Funcs: map[string]string{}, Sites: map[int][]ir.Instance{}}
+	p := &ir.Program{Funcs: map[string]string{}, Sites: map[int][]ir.Instance{}, Layouts: &layout.Table{}}
 	for i, match := range regexp.MustCompile(`(?ms)^// (\w+)\((.*?)\).*?^(func .*?^})`).FindAllStringSubmatch(kernelText, -1) {
 		name, captures := match[1], strings.Fields(strings.ReplaceAll(match[2], ",", ""))
 		sites[name], p.Funcs[name], p.Sites[i+1] = i+1, match[3], []ir.Instance{{Func: name, Captures: captures}}
