@@ -139,7 +139,10 @@ func (o operand) String() string {
 	case memory:
 		return strings.Replace(fmt.Sprintf("[%s, #%d]", generalName(o.reg, 8), o.value), ", #0]", "]", 1)
 	case floating:
-		return fmt.Sprintf("#%#.7g", math.Float64frombits(uint64(o.value)))
+		if o.value == 0 {
+			return "#0.0"
+		}
+		return fmt.Sprint("#", math.Float64frombits(uint64(o.value)))
 	case condition:
 		return conditionNames[o.value]
 	}
