@@ -13,7 +13,7 @@ type Program struct {
 	Funcs     map[string]string    // text, by name
 	Types     map[string]*TypeInfo // the dynamic types of interfaces, and type arguments, by name
 	Sites     map[int][]Instance   // what each call of link.Bind may wrap
-	Constants map[string]*Constant // the standard library's variables, by name
+	Constants map[string]*Constant // the standard library's variables and large literals, by name
 	Shared    []Variable           // what each call of Shared makes
 	Float32   map[string]string    // the float32 versions of package math's functions, by the names of those
 	Layouts   *layout.Table

@@ -28,6 +28,10 @@ type function struct {
 	locals  map[*ssa.Alloc]*ir.Value
 	forward map[*node]*ir.Instr // the block that ends where a node starts
 	repeat  map[*node]*ir.Instr // the block that ends where a header's loop continues
+
+	places       map[*ssa.Alloc]int // in their blocks
+	initialisers map[*ssa.Alloc]initialiser
+	absorbed     map[ssa.Instruction]bool // by those
 }
 
 func (c *Compiler) newFunction(name string, origin *ir.Origin, pos token.Pos, results *types.Tuple) *function {
@@ -96,12 +100,16 @@ func (f *function) params(sig *types.Signature) []value {
 // reserve allocates, at the function's entry, what must be in scope throughout.
 func (f *function) reserve() {
 	f.phis, f.leaving, f.locals = map[*ssa.Phi]*ir.Value{}, map[ssa.Value]*ir.Value{}, map[*ssa.Alloc]*ir.Value{}
+	f.places, f.initialisers, f.absorbed = map[*ssa.Alloc]int{}, map[*ssa.Alloc]initialiser{}, map[ssa.Instruction]bool{}
 	f.forward, f.repeat = map[*node]*ir.Instr{}, map[*node]*ir.Instr{}
 	for _, n := range f.graph.nodes {
-		for _, in := range n.block.Instrs {
+		for i, in := range n.block.Instrs {
 			v, ok := in.(ssa.Value)
 			if !ok {
 				continue
+			}
+			if variable, ok := v.(*ssa.Alloc); ok {
+				f.places[variable] = i
 			}
 			if phi, ok := v.(*ssa.Phi); ok {
 				f.phis[phi] = f.alloc(f.Layout(v.Type()), phi.Comment)
@@ -199,8 +207,9 @@ func (f *function) node(n *node) {
 		if f.Dead() {
 			return
 		}
-		f.locate(in)
-		f.instr(in)
+		if f.locate(in); !f.absorbed[in] {
+			f.instr(in)
+		}
 	}
 	if f.Dead() {
 		return

@@ -129,11 +129,7 @@ func (e *evaluator) expr(to *ir.Constant, at int64, t *layout.Type, x ast.Expr, 
 		copy(e.point(to, at, int64(len(s)), int64(len(s))).Data, s)
 		return true
 	case c != nil:
-		parts := constantBits(t, c)
-		size := t.Size / int64(len(parts))
-		for i, bits := range parts {
-			copy(to.Data[at+int64(i)*size:][:size], binary.LittleEndian.AppendUint64(nil, uint64(bits)))
-		}
+		putConstant(to.Data[at:], t, c)
 		return true
 	}
 	switch x := ast.Unparen(x).(type) {

@@ -20,11 +20,15 @@ func (f *function) variable(v *ssa.Alloc) *ir.Value {
 	if f.isParameterCopy(v) {
 		return f.scalar(f.copiedParameter(v))
 	}
-	t, p := f.Layout(v.Type()).Elem, f.locals[v]
+	t, p, init := f.Layout(v.Type()).Elem, f.locals[v], f.initialiserOf(v)
 	if p == nil {
 		p = f.alloc(t, variableName(v))
 	}
-	f.copy(t, p, nil)
+	if init.image == nil {
+		f.copy(t, p, nil)
+	} else if init.load == nil {
+		f.store(t, p, f.literal(t, init.image))
+	}
 	return p
 }
 
@@ -127,6 +131,9 @@ func (f *function) indirect(v *ssa.UnOp) value {
 	t := f.Layout(v.Type())
 	if runtimeError(v) != "" {
 		return f.Zeros(f.irTypes(v.Type()))
+	}
+	if image, ok := f.imageOf(v); ok {
+		return f.literal(t, image)
 	}
 	root := v.X
 	for field, ok := root.(*ssa.FieldAddr); ok; field, ok = root.(*ssa.FieldAddr) {

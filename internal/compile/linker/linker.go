@@ -182,6 +182,9 @@ func (l *linker) link() (*Kernel, error) {
 		if f, more = l.dispatch(f, pointers); !more {
 			f, more = l.choosePrecision(f, pointers)
 		}
+		if !more {
+			f, more = l.shareTables(f, pointers)
+		}
 	}
 	l.checkShared(f)
 	f = l.lower(f, pointers)

@@ -27,7 +27,7 @@ var ErrNotApplicable = errors.New("does not apply")
 func Cases() []Case {
 	return exempt(slices.Concat(
 		deviceCases(), gridCases(), accessCases(), spanCases(), neighbourCases(), vectorCases(), lifetimeCases(), sharingCases(), edgeOfMemoryCases(), captureCases(),
-		integerCases(), floatCases(), controlCases(), valueCases(),
+		integerCases(), floatCases(), controlCases(), valueCases(), literalCases(),
 		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), unevaluatedCases(), unnamedCases(), go127Cases(), libraryCases(),
 		atomicCases(), groupCases(), scanCases(), groupFailureCases(), mappingCases(), streamCases(),
 		checkCases(), panicCases(), printCases(),
