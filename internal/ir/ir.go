@@ -96,6 +96,9 @@ func (in *Instr) Result() *Value { return in.Results[0] }
 // Last returns the terminator of the instruction's body.
 func (in *Instr) Last() *Instr { return in.Body[len(in.Body)-1] }
 
+// Branches reports whether the instruction's body holds a br.
+func (in *Instr) Branches() bool { return in.Last().Op == Br || Contains(in.Body, Br) }
+
 // A Pos is a place in Go source, with the calls that were inlined to reach it.
 type Pos struct {
 	File      string

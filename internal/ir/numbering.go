@@ -2,7 +2,10 @@ package ir
 
 // Value numbering: the expressions that are in scope, in a hash table that is also a stack.
 
-import "slices"
+import (
+	"hash/maphash"
+	"slices"
+)
 
 type expressions struct {
 	entries []expression
@@ -15,14 +18,19 @@ type expression struct {
 	next int32
 }
 
+var seed = maphash.MakeSeed()
+
 func hashOf(op Op, t Type, attrs *Attrs, args []*Value) uint32 {
 	const multiplier = 0x9e3779b97f4a7c15
 	h := (uint64(op) | uint64(t)<<8 | uint64(attrs.Imm)<<16) * multiplier
 	for _, a := range args {
 		h = (h ^ uint64(a.id)) * multiplier
 	}
-	for i := max(len(attrs.Sym)-16, 0); i < len(attrs.Sym); i++ {
-		h = (h ^ uint64(attrs.Sym[i])) * multiplier
+	if attrs.Sym != "" {
+		h ^= maphash.String(seed, attrs.Sym)
+	}
+	if attrs.Root != nil {
+		h ^= maphash.Comparable(seed, attrs.Root)
 	}
 	return uint32(h >> 32)
 }

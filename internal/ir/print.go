@@ -98,6 +98,9 @@ func (p *printer) value(v *Value) string {
 	return fmt.Sprintf("%d:%s", v.Bits, v.Type)
 }
 
+// tabs is the deepest indent, lest text grow with the square of nesting.
+var tabs = strings.Repeat("\t", 32)
+
 func (p *printer) region(region []*Instr, indent string) {
 	for _, in := range region {
 		p.WriteString(indent)
@@ -118,7 +121,7 @@ func (p *printer) region(region []*Instr, indent string) {
 		p.attrs(in)
 		if in.Op.HasBody() {
 			p.WriteString(" {\n")
-			p.region(in.Body, indent+"\t")
+			p.region(in.Body, tabs[:min(len(indent)+1, len(tabs))])
 			p.WriteString(indent + "}")
 		}
 		p.WriteByte('\n')

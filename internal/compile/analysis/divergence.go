@@ -20,14 +20,19 @@ type Divergence struct {
 }
 
 // Divergences lists a kernel's, in order. Threads that can only fail do not count.
-func Divergences(f *ir.Func) []Divergence {
+func Divergences(f *ir.Func) (list []Divergence) {
+	eachSplit(f, func(rest []*ir.Instr, around [][]*ir.Instr) { list = append(list, divergenceAt(rest, around)) })
+	return list
+}
+
+// eachSplit visits the ifs at which they start, with the arguments of divergenceAt.
+func eachSplit(f *ir.Func, visit func(rest []*ir.Instr, around [][]*ir.Instr)) {
 	shapes := FindGroupUniformity(f)
-	var list []Divergence
 	var walk func(region []*ir.Instr, around [][]*ir.Instr)
 	walk = func(region []*ir.Instr, around [][]*ir.Instr) {
 		for i, in := range region {
 			if in.Op == ir.If && shapes.Splits(in) && !OnlyFails(in.Body) {
-				list = append(list, divergenceAt(region[i:], around))
+				visit(region[i:], around)
 			}
 			if in.Op.HasBody() {
 				walk(in.Body, append(around, region[i:]))
@@ -35,7 +40,6 @@ func Divergences(f *ir.Func) []Divergence {
 		}
 	}
 	walk(f.Body, nil)
-	return list
 }
 
 // divergenceAt follows the ways from the start of rest. Each of around is an
@@ -72,14 +76,17 @@ func divergenceAt(rest []*ir.Instr, around [][]*ir.Instr) Divergence {
 // DivergentBarriers returns each barrier that only some threads of a group may
 // reach, with an if at which they diverge.
 func DivergentBarriers(f *ir.Func) map[*ir.Instr]*ir.Instr {
-	divergent := map[*ir.Instr]*ir.Instr{}
-	for _, p := range Divergences(f) {
-		for in := range ir.All(slices.Concat(p.Divergent...)) {
-			if in.Op == ir.Barrier {
-				divergent[in] = p.If
+	divergent, covered := map[*ir.Instr]*ir.Instr{}, ir.InstrTable[bool](f)
+	eachSplit(f, func(rest []*ir.Instr, around [][]*ir.Instr) {
+		if covered.Get(rest[0]) {
+			return // its ways meet no later than those of the if that has led here
+		}
+		for in := range ir.All(slices.Concat(divergenceAt(rest, around).Divergent...)) {
+			if covered.Set(in, true); in.Op == ir.Barrier {
+				divergent[in] = rest[0]
 			}
 		}
-	}
+	})
 	return divergent
 }
 

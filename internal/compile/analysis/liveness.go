@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/throng/throng/internal/ir"
 )
@@ -34,14 +35,14 @@ func findLiveness(f *Func) *Liveness {
 func (l *Liveness) region(region, loops []*ir.Instr) {
 	for _, in := range slices.Backward(region) {
 		if in.Op == ir.Loop {
-			l.region(in.Body, append(slices.Clip(loops), in))
+			l.region(in.Body, append(loops, in))
 		} else {
 			l.region(in.Body, loops)
 		}
 		for i, a := range in.Args {
 			last := l.order.spans.Get(in).first
 			// A use in a loop that the value was made before recurs until the loop's end.
-			if k := slices.IndexFunc(loops, func(loop *ir.Instr) bool { return l.order.Before(a.Def, loop) }); k >= 0 {
+			if k := sort.Search(len(loops), func(k int) bool { return l.order.Before(a.Def, loops[k]) }); k < len(loops) {
 				last = l.order.spans.Get(loops[k]).last
 			}
 			l.lastUse.Set(a, max(l.lastUse.Get(a), last))

@@ -109,7 +109,7 @@ func (u *Uniformity) region(region []*ir.Instr, split int, masked bool) {
 				continue
 			}
 			u.region(in.Body, len(u.open), true)
-			if ir.Contains(in.Body, ir.Br) {
+			if in.Branches() {
 				split, masked = len(u.open), true
 			}
 		case ir.Block:

@@ -70,9 +70,9 @@ func (l *lifetimes) survey(region, loops []*ir.Instr, scope []*ir.Value) {
 	for _, in := range region {
 		switch in.Op {
 		case ir.Loop:
-			l.survey(in.Body, append(slices.Clip(loops), in), slices.Concat(scope, pointersOf(in)))
+			l.survey(in.Body, append(slices.Clip(loops), in), append(scope, pointersOf(in)...))
 		case ir.If, ir.Block, ir.Load:
-			l.survey(in.Body, loops, slices.Clip(scope))
+			l.survey(in.Body, loops, scope)
 			scope = append(scope, pointersOf(in)...)
 		case ir.Alloc, ir.Enclose:
 			v := &lifetime{}

@@ -164,11 +164,12 @@ func (l *linker) link() (*Kernel, error) {
 	var pointers *pointsTo
 	for more := true; more; {
 		for more {
-			f = opt.Run(f, l.expand)
+			expanded := opt.Run(f, l.expand)
 			if l.tooLarge || l.Abandon != nil && l.Abandon() {
 				return nil, l.refusals
 			}
-			if f = opt.Clean(f); ir.Count(f.Body, maxSimplified+1) > l.allowance(maxSimplified) {
+			f = opt.Clean(expanded)
+			if expanded.Recycle(); ir.Count(f.Body, maxSimplified+1) > l.allowance(maxSimplified) {
 				l.refuseSize(nil)
 				return nil, l.refusals
 			}

@@ -26,7 +26,7 @@ func (l *linker) lower(f *ir.Func, pointers *pointsTo) *ir.Func {
 			w.survey(in)
 		}
 	}
-	f = opt.Clean(opt.Run(f, w.rewrite))
+	f = opt.Run(f, w.rewrite, opt.Clean)
 	for in := range ir.All(f.Body) {
 		if in.Op == ir.Refuse {
 			l.survives(in)

@@ -29,7 +29,7 @@ var Specialise = []Pass{
 // maxRounds bounds the time spent on passes that keep finding a little more.
 const maxRounds = 12
 
-// Clean repeats the passes that expose work for each other, until they find none.
+// Clean repeats the passes that expose work for each other, until they find none. It sweeps f, and returns a copy.
 func Clean(f *ir.Func) *ir.Func {
 	f = Run(f, Sweep)
 	first := f

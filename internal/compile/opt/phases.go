@@ -29,7 +29,10 @@ type phaser struct {
 	places      map[*ir.Value]saved
 	copies      map[*ir.Root]*ir.Root // of private roots, for all threads
 	barriers    []*barrier
-	cheap       map[*ir.Value]bool
+	numbers     map[*ir.Instr]int // of those
+	chains      map[*ir.Value]int // for a value that is cheap to compute again, how deep that goes
+	live        []*ir.Value       // while barriers are being found, all that may be needed at the next
+	saving      map[*ir.Root]bool // the roots of places
 }
 
 // A saved is where a value is kept: a root of its own, or else an offset in the state.
@@ -39,7 +42,6 @@ type saved struct {
 }
 
 type barrier struct {
-	in   *ir.Instr
 	path []step      // from the function's body down to it
 	kept []*ir.Value // in the order of their definitions
 }
@@ -54,7 +56,8 @@ type step struct {
 func SplitPhases(f *analysis.Func) []*ir.Func {
 	p := &phaser{
 		f: f, group: f.Facts.Group, shapes: analysis.FindGroupUniformity(f.Func), ranges: f.Ranges(), roots: slices.Clone(f.Roots),
-		places: map[*ir.Value]saved{}, copies: map[*ir.Root]*ir.Root{}, cheap: map[*ir.Value]bool{},
+		places: map[*ir.Value]saved{}, copies: map[*ir.Root]*ir.Root{},
+		numbers: map[*ir.Instr]int{}, chains: map[*ir.Value]int{}, saving: map[*ir.Root]bool{},
 	}
 	p.state, p.next = p.addRoot("state", 8), p.addRoot("next", 8)
 	p.state.Written, p.state.Stable = false, true
@@ -64,7 +67,6 @@ func SplitPhases(f *analysis.Func) []*ir.Func {
 			p.copies[root] = p.addRoot(root.Name, root.Size*p.threads())
 		}
 	}
-	p.findKept()
 	p.reserveAll()
 	phases := []*ir.Func{p.phase(nil)}
 	for _, b := range p.barriers {
@@ -80,45 +82,61 @@ func (p *phaser) addRoot(name string, size int64) *ir.Root {
 	return p.roots[len(p.roots)-1]
 }
 
+// findBarriers also finds the values that are in scope at each, and used after it.
 func (p *phaser) findBarriers(region []*ir.Instr, path []step) {
 	for i, in := range region {
-		here := append(slices.Clip(path), step{region, i})
-		if in.Op == ir.Barrier {
-			p.barriers = append(p.barriers, &barrier{in: in, path: here})
-		} else if in.Op.HasBody() {
-			p.findBarriers(in.Body, here)
+		switch in.Op {
+		case ir.Barrier:
+			p.live = slices.DeleteFunc(p.live, func(v *ir.Value) bool { return !p.f.Liveness().UsedAfter(v, in) })
+			p.numbers[in] = len(p.barriers)
+			p.barriers = append(p.barriers, &barrier{slices.Concat(path, []step{{region, i}}), p.withOperands(p.live)})
+		case ir.Loop:
+			p.live = append(p.live, in.Results...)
+			p.findBarriers(in.Body, append(path, step{region, i}))
+			continue
+		case ir.Block, ir.If:
+			p.findBarriers(in.Body, append(path, step{region, i}))
 		}
-		if len(in.Results) == 1 && in.Speculable() {
-			p.cheap[in.Result()] = !slices.ContainsFunc(in.Args, func(a *ir.Value) bool { return !p.cheap[a] && !p.shapes.Of(a).Uniform() })
+		if p.live = append(p.live, in.Results...); len(in.Results) == 1 && in.Speculable() {
+			p.noteIfCheap(in)
 		}
 	}
 }
 
-// findKept finds the values that are in scope at each barrier, and used after it.
-func (p *phaser) findKept() {
-	for _, b := range p.barriers {
-		var inScope []*ir.Value
-		for _, s := range b.path {
-			for i, in := range s.region[:s.index+1] {
-				if i < s.index || in.Op == ir.Loop {
-					inScope = append(inScope, in.Results...)
-				}
-			}
+// maxRecomputed is the longest chain of arithmetic that each phase may repeat.
+const maxRecomputed = 64
+
+func (p *phaser) noteIfCheap(in *ir.Instr) {
+	chain := 1
+	for _, a := range in.Args {
+		if !p.isCheap(a) && !p.shapes.Of(a).Uniform() {
+			return
 		}
-		needed := map[*ir.Value]bool{}
-		for _, v := range slices.Backward(inScope) {
-			if !p.f.Liveness().UsedAfter(v, b.in) && !needed[v] {
-				continue
-			}
-			b.kept = append(b.kept, v)
-			if p.cheap[v] {
-				for _, a := range v.Def.Args {
-					needed[a] = true
-				}
-			}
-		}
-		slices.Reverse(b.kept)
+		chain = max(chain, p.chains[a]+1)
 	}
+	if chain <= maxRecomputed {
+		p.chains[in.Result()] = chain
+	}
+}
+
+func (p *phaser) isCheap(v *ir.Value) bool { return p.chains[v] > 0 }
+
+// withOperands returns values, and those that the cheap ones are computed from, in the order of their definitions.
+func (p *phaser) withOperands(values []*ir.Value) (all []*ir.Value) {
+	seen := map[*ir.Value]bool{}
+	var add func(values []*ir.Value)
+	add = func(values []*ir.Value) {
+		for _, v := range values {
+			if v.Def != nil && !seen[v] {
+				if seen[v], all = true, append(all, v); p.isCheap(v) {
+					add(v.Def.Args)
+				}
+			}
+		}
+	}
+	add(values)
+	slices.SortFunc(all, ir.CompareAge)
+	return all
 }
 
 // reserveAll finds a place for each value that is saved. A loop's parameter takes
@@ -126,7 +144,7 @@ func (p *phaser) findKept() {
 func (p *phaser) reserveAll() {
 	for _, b := range p.barriers {
 		for _, v := range b.kept {
-			if !p.cheap[v] {
+			if !p.isCheap(v) {
 				p.reserve(v)
 			}
 		}
@@ -155,6 +173,7 @@ func (p *phaser) reserve(v *ir.Value) {
 		p.next.Size += 8
 	default:
 		p.places[v] = saved{root: p.addRoot(v.Name, v.Type.Size()*p.threads())}
+		p.saving[p.places[v].root] = true
 	}
 }
 
@@ -204,7 +223,7 @@ func (p *phaser) phase(from *barrier) *ir.Func {
 				return
 			}
 			for _, v := range from.kept {
-				if p.cheap[v] {
+				if p.isCheap(v) {
 					r.Region([]*ir.Instr{v.Def})
 					continue
 				}
@@ -222,13 +241,9 @@ func (p *phaser) phase(from *barrier) *ir.Func {
 
 // dropCopies drops the stores that put back what a thread has restored.
 func (p *phaser) dropCopies(f *ir.Func) *ir.Func {
-	places := map[*ir.Root]bool{}
-	for _, place := range p.places {
-		places[place.root] = true
-	}
-	return ir.Replace(f, func(_ *ir.Rewriter, in *ir.Instr) bool {
-		return in.Op == ir.Store && places[in.Root] && in.Args[1].Op() == ir.Load && in.Args[1].Def.Root == in.Root
-	})
+	return ir.ReplaceSome(f, func(in *ir.Instr) bool {
+		return in.Op == ir.Store && p.saving[in.Root] && in.Args[1].Op() == ir.Load && in.Args[1].Def.Root == in.Root
+	}, func(*ir.Rewriter, *ir.Instr) bool { return true })
 }
 
 // resume copies all that can run after the instruction at the end of a path.
@@ -260,9 +275,9 @@ func resume(r *ir.Rewriter, path []step) {
 func (p *phaser) visit(r *ir.Rewriter, in *ir.Instr, restored map[saved]*ir.Value, done *ir.Instr) int {
 	switch {
 	case in.Op == ir.Barrier:
-		i := slices.IndexFunc(p.barriers, func(b *barrier) bool { return b.in == in })
+		i := p.numbers[in]
 		for _, v := range p.barriers[i].kept {
-			if !p.cheap[v] && r.Get(v) != restored[p.places[v]] {
+			if !p.isCheap(v) && r.Get(v) != restored[p.places[v]] {
 				attrs, offset := p.locate(r, v, p.next)
 				r.Emit(ir.Store, nil, attrs, offset, r.Get(v))
 			}

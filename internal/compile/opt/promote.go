@@ -10,8 +10,9 @@ import (
 // ever loaded and stored at constant offsets. A word that a block or loop
 // changes becomes one more of its results or parameters.
 func Promote(f *ir.Func) *ir.Func {
-	p := &promoter{cells: promotable(f), changes: map[*ir.Instr][]*cell{}}
-	if len(p.cells) == 0 {
+	p := &promoter{cells: cellTables.Get(), changes: map[*ir.Instr][]*cell{}}
+	defer cellTables.Put(p.cells)
+	if !p.findCells(f) {
 		return f
 	}
 	p.findChanges(f.Body)
@@ -26,17 +27,20 @@ type cell struct {
 }
 
 type promoter struct {
-	cells   map[*ir.Instr]*cell // of each load and store
+	cells   *ir.Table[*ir.Instr, *cell] // of each load and store
 	changes map[*ir.Instr][]*cell
 }
 
-func promotable(f *ir.Func) map[*ir.Instr]*cell {
+var cellTables ir.TablePool[*ir.Instr, *cell]
+
+// findCells reports whether there are any.
+func (p *promoter) findCells(f *ir.Func) (found bool) {
 	type word struct {
 		alloc  *ir.Instr
 		offset int64
 	}
 	words := map[word]*cell{}
-	cells := map[*ir.Instr]*cell{}
+	var accesses []*ir.Instr
 	escapes := map[*ir.Instr]bool{}
 	for in := range ir.All(f.Body) {
 		for i, a := range in.Args {
@@ -51,19 +55,22 @@ func promotable(f *ir.Func) map[*ir.Instr]*cell {
 					c = &cell{alloc: base.Def, t: t}
 					words[word{base.Def, offset}] = c
 				}
-				cells[in] = c
+				p.cells.Set(in, c)
+				accesses = append(accesses, in)
 				escapes[base.Def] = escapes[base.Def] || c.t != t
 			default:
 				escapes[base.Def] = true
 			}
 		}
 	}
-	for in, c := range cells {
-		if escapes[c.alloc] {
-			delete(cells, in)
+	for _, in := range accesses {
+		if escapes[p.cells.Get(in).alloc] {
+			p.cells.Delete(in)
+		} else {
+			found = true
 		}
 	}
-	return cells
+	return found
 }
 
 // findChanges returns the cells that a region stores to and does not allocate.
@@ -84,7 +91,7 @@ func (p *promoter) findChanges(region []*ir.Instr) []*cell {
 		case in.Op == ir.Alloc || in.Op == ir.Enclose:
 			local[in] = true
 		case in.Op == ir.Store:
-			add(p.cells[in])
+			add(p.cells.Get(in))
 		case in.Op.HasBody():
 			p.changes[in] = p.findChanges(in.Body)
 			add(p.changes[in]...)
@@ -101,7 +108,21 @@ func (c *cell) read(r *ir.Rewriter) *ir.Value {
 }
 
 func (p *promoter) replace(r *ir.Rewriter, in *ir.Instr) bool {
-	changed := p.changes[in]
+	switch c := p.cells.Get(in); {
+	case c != nil && in.Op == ir.Load:
+		r.Set(in.Result(), c.read(r))
+	case c != nil:
+		c.value = r.Get(in.Args[1])
+	case in.Op.HasBody() && len(p.changes[in]) > 0:
+		carry(r, in, p.changes[in])
+	default:
+		return false
+	}
+	return true
+}
+
+// carry copies an if, block or loop that changes some cells.
+func carry(r *ir.Rewriter, in *ir.Instr, changed []*cell) {
 	withCells := func(values []*ir.Value) []*ir.Value {
 		values = slices.Clone(values)
 		for _, c := range changed {
@@ -118,18 +139,12 @@ func (p *promoter) replace(r *ir.Rewriter, in *ir.Instr) bool {
 			}
 		}
 	}
-	switch c := p.cells[in]; {
-	case c != nil && in.Op == ir.Load:
-		r.Set(in.Result(), c.read(r))
-	case c != nil:
-		c.value = r.Get(in.Args[1])
-	case len(changed) == 0:
-		return false
-	case in.Op == ir.If:
+	switch in.Op {
+	case ir.If:
 		before := withCells(nil)
 		r.Copy(in)
 		bind(before)
-	case in.Op == ir.Block:
+	case ir.Block:
 		bind(r.Block(ir.Types(withCells(in.Results)), func(label *ir.Instr) {
 			r.OnBr(in, func(results []*ir.Value) { r.Br(label, withCells(results)...) })
 			r.Region(in.Body)
@@ -140,5 +155,4 @@ func (p *promoter) replace(r *ir.Rewriter, in *ir.Instr) bool {
 			return withCells(r.Iteration(in))
 		})
 	}
-	return true
 }

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/throng/throng/internal/compile/analysis"
@@ -82,13 +83,11 @@ func isFromLocal(v *ir.Value) bool { return v.Op() == ir.Load && ir.Base(v.Arg(0
 // continue, or -1.
 func tripCount(loop *ir.Instr, values []*ir.Value) int {
 	known := map[*ir.Value]*ir.Value{}
+	var found []*ir.Value
 	lookup := func(args []*ir.Value) []*ir.Value {
-		found := make([]*ir.Value, len(args))
-		for i, a := range args {
-			found[i] = known[a]
-			if found[i] == nil {
-				found[i] = a
-			}
+		found = found[:0]
+		for _, a := range args {
+			found = append(found, cmp.Or(known[a], a))
 		}
 		return found
 	}
@@ -102,11 +101,13 @@ func tripCount(loop *ir.Instr, values []*ir.Value) int {
 		if len(known) == 0 {
 			break
 		}
+		mayEnd := false // a branch depends on constants alone, or more will be constant next time
 		for _, in := range loop.Body {
 			if in.Op == ir.If && lookup(in.Args)[0].Is(1) {
 				return trips
 			}
-			if len(in.Results) == 1 {
+			mayEnd = mayEnd || in.Op == ir.If && lookup(in.Args)[0].IsConst
+			if in.Op.Is(ir.Lanewise) {
 				t := in.Result().Type
 				if bits, ok := ir.Eval(in.Op, t, lookup(in.Args)); ok {
 					known[in.Result()] = &ir.Value{Type: t, IsConst: true, Bits: bits}
@@ -114,6 +115,12 @@ func tripCount(loop *ir.Instr, values []*ir.Value) int {
 			}
 		}
 		values = lookup(loop.Last().Args)
+		for i, v := range values {
+			mayEnd = mayEnd || v.IsConst && known[loop.Results[i]] == nil
+		}
+		if !mayEnd {
+			break
+		}
 	}
 	return -1
 }

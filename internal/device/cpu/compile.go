@@ -44,6 +44,9 @@ func (d *device) Compile(kernel *ir.Func, facts analysis.Facts) (backend.Program
 	if err != nil {
 		return nil, err
 	}
+	for _, f := range m.Funcs {
+		f.Recycle()
+	}
 	if !cached {
 		d.compiles.Add(1)
 	}
@@ -51,7 +54,7 @@ func (d *device) Compile(kernel *ir.Func, facts analysis.Facts) (backend.Program
 		d.trace.Compiled(backend.Traced(kernel), start, cached, slog.Int("threads in a gang", m.Gang))
 	}
 	label := profile.NewLabel("kernel", backend.Traced(kernel).String())
-	var briefUpTo int64 // threads, or groups if the code runs those
+	var briefUpTo int64               // threads, or groups if the code runs those
 	if m.Cost > 0 && d.trace == nil { // whoever is debugging wants a traceback of a fault
 		briefUpTo = briefOperations / int64(m.Cost) / m.GroupSize
 	}

@@ -82,6 +82,8 @@ var Shapes = []Shape{
 	{"variables", 8000, variables},
 	{"table", 40_000, table},
 	{"barriers", 4000, barriers},
+	{"switch after a barrier", 8000, func(k *kernel, n int) { barriers(k, 1); cases(k, n) }},
+	{"prints in a loop", 5000, looped(repeat(printLine))},
 }
 
 func printLine(k *kernel, i int) {
@@ -155,6 +157,6 @@ func barriers(k *kernel, n int) {
 	for i := range n {
 		k.SetFields(k.Index(shared, own, ir.I32.Size()), 0, k.x.Get())
 		k.Emit(ir.Barrier, nil, ir.Attrs{})
-		k.x.Set(k.stir(k.Field(ir.I32, k.Index(shared, k.OpConst(ir.Add, own, 1), ir.I32.Size()), 0), i))
+		k.x.Apply(ir.Add, k.stir(k.Field(ir.I32, k.Index(shared, k.OpConst(ir.Add, own, 1), ir.I32.Size()), 0), i))
 	}
 }

@@ -65,7 +65,7 @@ func (f *function) write(m Machine, code *Code, callees map[string]Label, outerm
 	m.Enter(f.frame)
 	aligned := map[*loop]bool{}
 	for i, b := range blocks {
-		if b.loop != nil && b.loop.inner && !b.cold && !aligned[b.loop] {
+		if b.loop != nil && b.loop.height == 0 && !b.cold && !aligned[b.loop] {
 			aligned[b.loop] = true
 			m.Pad(loopAlignment)
 		}

@@ -60,7 +60,10 @@ func (f *function) use(r VReg, b *block, position int32) {
 		}
 		v.uses = append(v.uses, position)
 	}
-	v.end = max(v.end, position)
+	if position < v.end {
+		return // an earlier use has had it live to the end of these loops
+	}
+	v.end = position
 	for l := b.loop; l != nil && v.def < l.start; l = l.parent {
 		v.end = max(v.end, l.end+1)
 	}
@@ -99,7 +102,16 @@ type demand struct {
 	invariants []VReg
 }
 
+// A loop with more than maxHeight levels of others in it repeats too seldom to be worth looking through.
+const maxHeight = 8
+
 func (f *function) demandOf(l *loop) (d demand) {
+	if l.height > maxHeight {
+		for class := range d.pressure {
+			d.pressure[class] = len(registerFile{}[class])
+		}
+		return d
+	}
 	const inner, maxWeighted = 3, 12 // an inner loop counts for 1<<inner iterations
 	weights, changes := map[VReg]int64{}, make([][registerClasses]int32, l.end-l.start+2)
 	visit := func(r VReg, defines bool, b *block) {

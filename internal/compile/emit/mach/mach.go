@@ -154,7 +154,7 @@ type loop struct {
 	depth       int
 	first, last int // in the function's blocks
 	start, end  int32
-	inner       bool // has no loop inside
+	height      int // the levels of loops inside
 }
 
 type value struct {

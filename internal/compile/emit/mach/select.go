@@ -246,15 +246,17 @@ func (s *Selection) branch(in *ir.Instr) {
 }
 
 func (s *Selection) repeat(in *ir.Instr) {
-	header, l := s.newBlock(in.Results), &loop{parent: s.loop, depth: 1, first: len(s.f.blocks), inner: true}
+	header, l := s.newBlock(in.Results), &loop{parent: s.loop, depth: 1, first: len(s.f.blocks)}
 	if l.parent != nil {
-		l.depth, l.parent.inner = l.parent.depth+1, false
+		l.depth = l.parent.depth + 1
 	}
 	s.jump(header, in.Args)
 	header.header, s.targets[in], s.loop, s.f.loops = true, header, l, append(s.f.loops, l)
 	s.begin(header, in.Results)
 	s.region(in.Body)
-	l.last, s.loop = len(s.f.blocks)-1, l.parent
+	if l.last, s.loop = len(s.f.blocks)-1, l.parent; l.parent != nil {
+		l.parent.height = max(l.parent.height, l.height+1)
+	}
 }
 
 // sweep drops the instructions whose results nothing uses.

@@ -16,6 +16,8 @@ type frame struct {
 	label   *ir.Instr // its end, unless it is a loop
 	arrived ir.Cell   // the threads at the end of a block that leaks
 	entered bool      // a block's results may have been set already
+	// depth counts the blocks and loops from the outermost up to it, and loops just those.
+	depth, loops int
 }
 
 func isLoop(fr *frame) bool { return fr.in.Op == ir.Loop }
@@ -29,27 +31,25 @@ func (g *gang) depth() int {
 	if g.loop != nil {
 		n = gangDepth
 	}
-	for _, fr := range g.frames {
-		if isLoop(fr) {
-			n++
-		}
+	return n + g.innermost().loops
+}
+
+func (g *gang) innermost() frame {
+	if len(g.frames) == 0 {
+		return frame{}
 	}
-	return n
+	return *g.frames[len(g.frames)-1]
 }
 
 // waiting returns the innermost place where threads may wait, or nil,
 // given how many of the open blocks and loops, from the outermost, can have any.
-func (g *gang) waiting(split int) (label *ir.Instr) {
-	depth := 0
-	for _, fr := range g.frames {
-		if fr.in.Op != ir.If {
-			depth++
-		}
-		if fr.in.Op == ir.If || g.Rejoins[fr.in] && depth <= split {
-			label = fr.label
+func (g *gang) waiting(split int) *ir.Instr {
+	for _, fr := range slices.Backward(g.frames) {
+		if fr.in.Op == ir.If || g.Rejoins[fr.in] && fr.depth <= split {
+			return fr.label
 		}
 	}
-	return label
+	return nil
 }
 
 func (g *gang) leaveIfNone() {
@@ -59,6 +59,12 @@ func (g *gang) leaveIfNone() {
 }
 
 func (g *gang) nest(fr *frame) {
+	if fr.depth, fr.loops = g.innermost().depth, g.innermost().loops; fr.in.Op != ir.If {
+		fr.depth++
+	}
+	if isLoop(fr) {
+		fr.loops++
+	}
 	g.frames = append(g.frames, fr)
 	g.region(fr.in.Body)
 	g.frames = g.frames[:len(g.frames)-1]
@@ -66,7 +72,11 @@ func (g *gang) nest(fr *frame) {
 
 // framesFrom returns the frame of a block, and those inside it.
 func (g *gang) framesFrom(block *ir.Instr) []*frame {
-	return g.frames[slices.IndexFunc(g.frames, func(fr *frame) bool { return fr.in == block }):]
+	i := len(g.frames) - 1
+	for g.frames[i].in != block {
+		i--
+	}
+	return g.frames[i:]
 }
 
 func (g *gang) region(region []*ir.Instr) {
@@ -186,7 +196,7 @@ func (g *gang) branchIf(in *ir.Instr) {
 			g.Br(label)
 		})
 	}
-	if g.mask = before; ir.Contains(in.Body, ir.Br) {
+	if g.mask = before; in.Branches() {
 		g.mask = g.where(c, false)
 		g.leaveIfNone()
 	}

@@ -43,10 +43,11 @@ func (k *Kernel) Enter(b *ir.Builder, v *plan.Version, launch, scratch *ir.Value
 	for n, p := range v.Params {
 		i.params = append(i.params, named(i.scalarLoad(p.Type, ir.Attrs{}, b.Offset(launch, abi.Arguments+8*int64(n))), p.Name))
 	}
+	used := ir.RootsOf(v.Body)
 	for n, root := range v.Roots {
 		if root.Space == ir.Global {
 			i.roots[root] = named(b.Field(ir.Ptr, launch, abi.Arguments+8*int64(len(v.Params)+n)), root.Name)
-		} else {
+		} else if used[root] {
 			i.roots[root] = b.Offset(scratch, k.Scratch.Offset(root, v.Width()))
 		}
 	}
