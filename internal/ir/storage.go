@@ -42,14 +42,12 @@ func (p *TablePool[K, V]) Get() *Table[K, V] {
 	if t, ok := p.pool.Get().(*Table[K, V]); ok {
 		return t
 	}
-	return &Table[K, V]{filled: []int32{}}
+	return &Table[K, V]{}
 }
 
 // Put takes back one that Get has returned.
 func (p *TablePool[K, V]) Put(t *Table[K, V]) {
-	for _, n := range t.filled {
-		t.dense[n] = tableEntry[K, V]{}
-	}
-	t.filled, t.other = t.filled[:0], nil
+	clear(t.entries)
+	t.entries, t.other = t.entries[:0], nil
 	p.pool.Put(t)
 }

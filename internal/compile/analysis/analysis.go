@@ -20,6 +20,17 @@ type Func struct {
 // Of returns f, with nothing analysed yet.
 func Of(f *ir.Func, facts Facts) *Func { return &Func{Func: f, Facts: facts} }
 
+// Recycle ends the analyses, to which nothing may refer any more.
+func (f *Func) Recycle() {
+	if f.order != nil {
+		spanTables.Put(f.order.spans)
+		f.order.spans = nil
+	}
+	if f.ranges != nil {
+		f.ranges.recycle()
+	}
+}
+
 // Order tells where instructions stand.
 func (f *Func) Order() *Order {
 	if f.order == nil {

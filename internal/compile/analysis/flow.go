@@ -64,13 +64,15 @@ func Sources(f *ir.Func) map[*ir.Value][]*ir.Value {
 }
 
 // An Order numbers a function's instructions as ir.All has them.
-type Order struct{ spans ir.Table[*ir.Instr, span] }
+type Order struct{ spans *ir.Table[*ir.Instr, span] }
 
 // A span is the places of an instruction, and of the last in its body.
 type span struct{ first, last int32 }
 
+var spanTables ir.TablePool[*ir.Instr, span]
+
 func findOrder(f *ir.Func) *Order {
-	o, place := &Order{ir.InstrTable[span](f)}, int32(0)
+	o, place := &Order{spanTables.Get()}, int32(0)
 	var walk func(region []*ir.Instr)
 	walk = func(region []*ir.Instr) {
 		for _, in := range region {

@@ -16,6 +16,7 @@ const descents = 3
 func ProveChecks(f *ir.Func, facts Facts, checks int) []bool {
 	pr := &proof{}
 	a := findRanges(f, facts, pr)
+	defer a.recycle()
 	// Each pass starts from ranges that hold, so whatever any of them proves is true.
 	proved := make([]bool, checks)
 	for range descents {

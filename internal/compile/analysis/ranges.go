@@ -14,8 +14,8 @@ import (
 // Ranges bounds the integers of a linked kernel, for the threads that compute them.
 type Ranges struct {
 	facts    Facts
-	values   ir.Table[*ir.Value, Interval]
-	operands ir.Table[*ir.Instr, [2]Interval]
+	values   *ir.Table[*ir.Value, Interval]
+	operands *ir.Table[*ir.Instr, [2]Interval]
 
 	local   ir.Table[*ir.Value, Interval] // sharper ranges that hold at the current place
 	undo    []sharpened
@@ -30,13 +30,24 @@ type Ranges struct {
 // Passes in which loop parameters grow exactly, and then by steps; after both they are given up.
 const exactPasses, widenedPasses = 1, 24
 
+var (
+	intervalTables ir.TablePool[*ir.Value, Interval]
+	operandTables  ir.TablePool[*ir.Instr, [2]Interval]
+)
+
+func (a *Ranges) recycle() {
+	intervalTables.Put(a.values)
+	operandTables.Put(a.operands)
+	*a = Ranges{}
+}
+
 // FindRanges analyses f.
 func FindRanges(f *ir.Func, facts Facts) *Ranges { return findRanges(f, facts, nil) }
 
 func findRanges(f *ir.Func, facts Facts, proof *proof) *Ranges {
 	a := &Ranges{
 		proof: proof,
-		facts: facts, values: ir.ValueTable[Interval](f), operands: ir.InstrTable[[2]Interval](f),
+		facts: facts, values: intervalTables.Get(), operands: operandTables.Get(),
 		carried: map[*ir.Value]Interval{},
 	}
 	for i, p := range f.Params {

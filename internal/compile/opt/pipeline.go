@@ -155,7 +155,10 @@ func (p *Pipeline) run(f *ir.Func, passes []Pass, consume bool) *ir.Func {
 		if before := f; p.lastInPlace[f] != pass.Name {
 			forgets := consume || pass.stateless
 			spent := unshared && forgets
-			f = replace(f, pass.apply(p.Analyse(f)), spent)
+			analysed := p.Analyse(f)
+			if f = replace(f, pass.apply(analysed), spent); spent && f != before {
+				analysed.Recycle()
+			}
 			if pass.inPlace || spent && f != before {
 				delete(p.analyses, before)
 			}

@@ -16,8 +16,7 @@ func (l Loc) site() Loc {
 // sequence adds moves in an order in which none overwrites what another has yet to read.
 // Afterwards only their destinations and the registers in kept matter.
 func (a *allocator) sequence(moves []move, kept [registerClasses]RegSet) {
-	readers, writer, busy := map[Loc]int{}, map[Loc]int{}, kept
-	pending := moves[:0]
+	pending, busy := moves[:0], kept
 	for _, m := range moves {
 		for _, l := range []Loc{m.to, m.from} {
 			if l.Place == InRegister {
@@ -25,9 +24,16 @@ func (a *allocator) sequence(moves []move, kept [registerClasses]RegSet) {
 			}
 		}
 		if m.to.site() != m.from.site() {
-			readers[m.from.site()]++
-			pending, writer[m.to.site()] = append(pending, m), len(pending)
+			pending = append(pending, m)
 		}
+	}
+	if len(pending) == 0 {
+		return
+	}
+	readers, writer := map[Loc]int{}, map[Loc]int{}
+	for i, m := range pending {
+		readers[m.from.site()]++
+		writer[m.to.site()] = i
 	}
 	done := make([]bool, len(pending))
 	// Each move that is made may let the one that overwrites its source go.

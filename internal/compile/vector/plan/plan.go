@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"iter"
 	"math/bits"
+	"slices"
 
 	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
@@ -124,12 +125,12 @@ func (p planner) phase(f *ir.Func) Phase {
 	if ir.Count(f.Body, maxVersioned) == maxVersioned {
 		return Phase{General: general()}
 	}
-	split := p.Run(p.Run(f, unrolling...), splitting...)
+	split := p.Run(f, slices.Concat(unrolling, splitting)...)
 	if versioning.SpanOf(split) < 0 {
 		return Phase{General: general()}
 	}
 	split = p.Run(split, versioning.GuardLoops)
-	wide := p.Analyse(p.Run(p.Run(p.Run(split, guarding...), narrowing...), merging...))
+	wide := p.Analyse(p.Run(split, slices.Concat(guarding, narrowing, merging)...))
 	if versioning.SpanOf(wide.Func) < 0 {
 		return Phase{General: general()}
 	}
