@@ -107,8 +107,27 @@ func (o *Order) Exits(outer *ir.Instr) (exits []*ir.Instr) {
 
 // Dependents returns the values that are computed from those that seed picks, as data and not through control.
 func (f *Func) Dependents(seed func(*ir.Instr) bool) map[*ir.Value]bool {
+	var seeds []*ir.Value
+	for in := range ir.All(f.Body) {
+		if seed(in) {
+			seeds = append(seeds, in.Results...)
+		}
+	}
+	found := map[*ir.Value]bool{}
+	followUses(f, seeds, func(v *ir.Value) bool {
+		fresh := !found[v]
+		found[v] = true
+		return fresh
+	})
+	return found
+}
+
+// followUses visits some values, and goes on to what is computed from each for which visit returns true.
+func followUses(f *Func, work []*ir.Value, visit func(*ir.Value) bool) {
+	if len(work) == 0 {
+		return
+	}
 	users := map[*ir.Value][]*ir.Value{}
-	var work []*ir.Value
 	for in := range ir.All(f.Body) {
 		for _, v := range in.Results {
 			from := in.Args
@@ -119,16 +138,11 @@ func (f *Func) Dependents(seed func(*ir.Instr) bool) map[*ir.Value]bool {
 				users[a] = append(users[a], v)
 			}
 		}
-		if seed(in) {
-			work = append(work, in.Results...)
-		}
 	}
-	found := map[*ir.Value]bool{}
 	for len(work) > 0 {
 		v := work[len(work)-1]
-		if work = work[:len(work)-1]; !found[v] {
-			found[v], work = true, append(work, users[v]...)
+		if work = work[:len(work)-1]; visit(v) {
+			work = append(work, users[v]...)
 		}
 	}
-	return found
 }

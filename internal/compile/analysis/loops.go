@@ -21,7 +21,7 @@ func InductionOf(v *ir.Value) (Induction, bool) {
 	if v.Op() != ir.Loop || v.Def.Last().Op != ir.Continue {
 		return Induction{}, false
 	}
-	i := slices.Index(v.Def.Results, v)
+	i, _ := slices.BinarySearchFunc(v.Def.Results, v, ir.CompareAge)
 	next := v.Def.Last().Args[i]
 	if next.Op() != ir.Add || !slices.Contains(next.Def.Args, v) {
 		return Induction{}, false

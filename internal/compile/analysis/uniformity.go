@@ -61,11 +61,37 @@ func findUniformity(f *ir.Func, group bool) *Uniformity {
 		Split: map[*ir.Instr]int{}, Partial: map[*ir.Instr]bool{}, Rejoins: map[*ir.Instr]bool{}, Leaks: map[*ir.Instr]bool{},
 		Masked: map[*ir.Instr]bool{},
 	}
-	for u.changed = true; u.changed; {
+	for pass := 0; pass == 0 || u.changed; pass++ {
+		if pass >= usualPasses {
+			u.spread(f)
+		}
 		u.changed = false
 		u.region(f.Body, 0, false)
 	}
 	return u
+}
+
+const usualPasses = 6
+
+// spread makes varying all that is computed from what is. That would take a pass for each variable that a loop hands it on to.
+func (u *Uniformity) spread(f *ir.Func) {
+	var seeds []*ir.Value
+	for in := range ir.All(f.Body) {
+		for _, v := range in.Results {
+			if in.Op == ir.Loop && u.Of(v).Varying {
+				seeds = append(seeds, v)
+			}
+		}
+	}
+	seen := ir.ValueTable[bool](f)
+	followUses(Of(f, Facts{}), seeds, func(v *ir.Value) bool {
+		if seen.Get(v) || v.Op() == ir.Lane {
+			return false
+		}
+		seen.Set(v, true)
+		u.shapes.Set(v, varying)
+		return true
+	})
 }
 
 // Of returns a value's shape.

@@ -188,7 +188,13 @@ func (w *lowerer) value(r *ir.Rewriter, in *ir.Instr) *ir.Value {
 			return r.Op(ir.Select, r.Get(in.Args[0]), operand(1), operand(2))
 		}
 	case ir.Holds:
-		return w.choose(r, in.Args[0], r.Bool(false), func(ref *referent, _ *ir.Value) *ir.Value { return r.Bool(ref.fn == in.Sym) })
+		holds := r.Bool(false)
+		for _, at := range w.of(in.Args[0]) {
+			if at.ref != nil && at.ref.fn == in.Sym {
+				holds = r.Op(ir.Or, holds, w.pointsInto(r, in.Args[0], at.ref))
+			}
+		}
+		return holds
 	case ir.Within:
 		return w.choose(r, in.Args[0], r.Bool(true), func(ref *referent, offset *ir.Value) *ir.Value {
 			if n := ref.node; n == nil || n.Kind != Elements || n.Many {

@@ -78,9 +78,10 @@ func (a *pointsTo) set(p *ir.Value) *locations {
 // referents lists what a pointer can point into, nil apart.
 func (s locations) referents() []*referent {
 	var refs []*referent
+	seen := map[*referent]bool{}
 	for _, at := range s {
-		if at.ref != nil && !slices.Contains(refs, at.ref) {
-			refs = append(refs, at.ref)
+		if at.ref != nil && !seen[at.ref] {
+			refs, seen[at.ref] = append(refs, at.ref), true
 		}
 	}
 	return refs

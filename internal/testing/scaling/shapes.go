@@ -80,6 +80,7 @@ var Shapes = []Shape{
 	{"nested ifs", 4000, nestedIfs},
 	{"nested loops", 4000, nestedLoops},
 	{"variables", 8000, variables},
+	{"shift register", 20_000, shiftRegister},
 	{"table", 40_000, table},
 	{"barriers", 4000, barriers},
 	{"switch after a barrier", 8000, func(k *kernel, n int) { barriers(k, 1); cases(k, n) }},
@@ -141,6 +142,21 @@ func variables(k *kernel, n int) {
 	for _, c := range cells {
 		k.x.Apply(ir.Xor, c.Get())
 	}
+}
+
+// shiftRegister takes n iterations to bring x to its first variable.
+func shiftRegister(k *kernel, n int) {
+	cells := make([]ir.Cell, n, n+1)
+	for i := range cells {
+		cells[i] = k.NewCell("v", k.Const(ir.I32, 0))
+	}
+	cells = append(cells, k.x)
+	k.Times(k.Resize(ir.I64, k.input(k.Int(0))), func(*ir.Value) {
+		for i := range n {
+			cells[i].Set(k.OpConst(ir.Add, cells[i+1].Get(), 1))
+		}
+	})
+	k.x.Set(cells[0].Get())
 }
 
 // table fills a local array element by element, and indexes it.
