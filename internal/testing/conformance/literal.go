@@ -90,8 +90,8 @@ func literalsPartlyConstant(i int, in []int64, out []int64) {
 	late[7], late[8] = 1, 2
 	early := late[8]
 	late[8] = 3
-	reset := [40]int64{4, 5}
-	reset = [40]int64{2: 6}
+	reset := [2][20]int64{{4, 5}, {7}}
+	reset[0] = [20]int64{2: 6}
 	sparse := [2000]int32{1999: 4}
-	out[i] = mix(mix(mixed[r%40], late[7+r%2]+early), reset[r%3]+int64(sparse[1998+r%2]))
+	out[i] = mix(mix(mixed[r%40], late[7+r%2]+early), reset[r>>8%2][r%3]+int64(sparse[1998+r%2]))
 }
