@@ -59,6 +59,7 @@ func allocation() {
 		var rows [41][]int
 		for k := range i + 1 {
 			rows[k] = make([]int, 3) // want 18: allocate: this value is kept in memory past its loop iteration, so each would need a new one
+			rows[k][0] = k
 		}
 		out[i] = rows[0][i%3]
 	}))
