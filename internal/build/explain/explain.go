@@ -133,7 +133,8 @@ func (k kernel) name(root *ir.Root) string {
 	case root.Space == ir.Private && (root.Name == "" || strings.ContainsAny(root.Name, ".[*")):
 		return "a local value" // that is no variable, such as a closure
 	case n != nil && (n.Kind == linker.Var || n.Kind == linker.Constant):
-		return linker.PlainName(n.Name)
+		variable, _, _ := strings.Cut(n.Name, "#") // which tells constants of one name apart
+		return linker.PlainName(variable)
 	}
 	return root.Name
 }
