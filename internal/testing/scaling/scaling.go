@@ -17,7 +17,7 @@ import (
 // A Shape is a way to be large.
 type Shape struct {
 	Name string
-	// Most is the size at which it has nearly linker.MaxOperations.
+	// Most is a size at which it has tens of thousands of operations, and no more than linker.MaxOperations.
 	Most  int
 	build func(k *kernel, n int)
 }

@@ -77,7 +77,7 @@ var Shapes = []Shape{
 	})},
 	{"switch", 8000, cases},
 	{"loops", 4000, repeat(func(k *kernel, i int) { k.Times(k.index(), func(*ir.Value) { k.mix(i) }) })},
-	{"nested ifs", 4000, nestedIfs},
+	{"nested ifs", 3600, nestedIfs},
 	{"nested loops", 4000, nestedLoops},
 	{"variables", 8000, variables},
 	{"shift register", 20_000, shiftRegister},
