@@ -62,19 +62,6 @@ func (g *idleGPU) open(t testing.TB, dialect *cfamily.Dialect) *throng.Device {
 	return closeAfter(t, dev, err)
 }
 
-func closeAfter(t testing.TB, dev *throng.Device, err error) *throng.Device {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := dev.Close(); err != nil {
-			t.Error(err)
-		}
-	})
-	return dev
-}
-
 // eachCost visits ways to launch a small kernel, whose data is mapped on a GPU.
 func eachCost(t testing.TB, visit func(name string, q throng.Queue, launch func() error)) {
 	throngtest.NeedCPU(t)

@@ -18,13 +18,13 @@ type Device struct {
 	interrupts   bool
 	slowBarriers bool
 	compiled     engine // nil on host
-	space        memory.Space
+	space        *memory.Space
 	launches     atomic.Int64
 	closed       atomic.Bool
 }
 
 func newDevice(info driver.Info, o options) *Device {
-	d := &Device{info: infoOf(info), interrupts: o.interrupts, slowBarriers: info.SlowBarriers}
+	d := &Device{info: infoOf(info), space: new(memory.Space), interrupts: o.interrupts, slowBarriers: info.SlowBarriers}
 	d.space.Trace = trace.Open(info, o.log, os.Getenv("THRONG_TRACE"), o.table)
 	return d
 }

@@ -65,3 +65,16 @@ func TestDevices(t *testing.T) {
 		t.Errorf("HasAccelerator() = %t with %+v", !gpu, devices)
 	}
 }
+
+func closeAfter(t testing.TB, dev *throng.Device, err error) *throng.Device {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := dev.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return dev
+}

@@ -17,7 +17,7 @@ func OpenCandidate(c gpu.Candidate, opts ...Option) (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.compiled = engineOn(device, c.Info, &d.space, o)
+	d.compiled = engineOn(device, c.Info, d.space, o)
 	return d, nil
 }
 

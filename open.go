@@ -144,7 +144,7 @@ func open(info driver.Info, o options) (*Device, error) {
 	d := newDevice(info, o)
 	if info.Backend != "host" {
 		var err error
-		if d.compiled, err = newEngine(info, &d.space, o); err != nil {
+		if d.compiled, err = newEngine(info, d.space, o); err != nil {
 			return nil, err
 		}
 	}

@@ -7,6 +7,6 @@ import "github.com/throng/throng/internal/runtime/query"
 func init() {
 	query.Of = func(h query.Handle) query.Device {
 		d := h.(*Device)
-		return query.Device{Compiles: d.compiled != nil, SlowBarriers: d.slowBarriers, Space: &d.space}
+		return query.Device{Compiles: d.compiled != nil, SlowBarriers: d.slowBarriers, Space: d.space}
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // apply adds an example of a Lanewise operation. Operands that have a constant are not loaded.
 func (list *examples) apply(op ir.Op, result ir.Type, operands []ir.Type, constants map[int]int64) {
-	list.add(fmt.Sprint(op, operands, result, constants), func(e *example) *ir.Value {
+	list.add(fmt.Sprintf("%s %v %s %v", op, operands, result, constants), func(e *example) *ir.Value {
 		args := make([]*ir.Value, len(operands))
 		for i, t := range operands {
 			if c, ok := constants[i]; ok {

@@ -103,7 +103,7 @@ var grids = []struct {
 
 func TestEachThreadRunsOnce(t *testing.T) {
 	for _, g := range grids {
-		out, failure, err := launch(t, nil, g.body, g.size, g.group, 1<<20) //nolint:staticcheck // it is not to be interrupted
+		out, failure, err := launch(t, nil, g.body, g.size, g.group, 1<<20)
 		if failure != nil || err != nil {
 			t.Fatalf("%v in groups of %v: %+v, %v", g.size, g.group, failure, err)
 		}

@@ -200,10 +200,10 @@ func (s *splitter) fix(v *ir.Value) *ir.Value {
 
 // isFixable reports whether an instruction can be moved before the span, if its operands can.
 func isFixable(in *ir.Instr) bool {
-	switch op := in.Op; {
-	case op == ir.ThreadID:
+	switch in.Op {
+	case ir.ThreadID:
 		return in.Imm > 0
-	case op == ir.Load:
+	case ir.Load:
 		return in.Root.Space == ir.Shared && in.Root.Stable && in.Args[0].IsConst // a group's state
 	}
 	return in.Pure()

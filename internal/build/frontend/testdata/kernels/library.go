@@ -73,7 +73,7 @@ func library() {
 		out[i] = len(unicode.Categories) // want 15: use a map
 		out[i] = shared.Intn(4)          // want 23: write to the captured variable shared.src.tap: its threads would race
 		_, _ = json.Marshal(i)           // want 22: use json.encodeStatePool: it is computed when the program runs
-		if errors.Is(failure, io.EOF) {      // want 15: use reflection: it calls reflectlite.TypeOf
+		if errors.Is(failure, io.EOF) {  // want 15: use reflection: it calls reflectlite.TypeOf
 			out[i] = 1
 		}
 	}))
@@ -95,12 +95,12 @@ func largeLibraries() {
 		_ = json.Unmarshal(raw, &v) // want 21: allocate: append may grow its slice
 	}))
 	try(dev.For(4, func(i int) {
-		_ = xml.Unmarshal(raw, &i) // want 20: use a map
-		_, _ = fmt.Sscan("1", &i) // want 19: use reflection: it calls fmt.Sscan
-		_ = net.IPv4(1, 2, 3, 4) // want 15: call net.IPv4: package net rests on the operating system, so none of it is compiled
+		_ = xml.Unmarshal(raw, &i)     // want 20: use a map
+		_, _ = fmt.Sscan("1", &i)      // want 19: use reflection: it calls fmt.Sscan
+		_ = net.IPv4(1, 2, 3, 4)       // want 15: call net.IPv4: package net rests on the operating system, so none of it is compiled
 		_ = netip.AddrFrom4([4]byte{}) // want 22: use netip.z4: it is computed when the program runs
-		out[i] = now.Hour() // want 20: use time.localLoc: it is computed when the program runs
-		if table == unicode.Lower { // want 12: compare a pointer of the host's with one into unicode._Ll: a device has its own copy
+		out[i] = now.Hour()            // want 20: use time.localLoc: it is computed when the program runs
+		if table == unicode.Lower {    // want 12: compare a pointer of the host's with one into unicode._Ll: a device has its own copy
 			out[i] = 1
 		}
 	}))
