@@ -10,7 +10,9 @@ var (
 	narrower = map[ir.Type]ir.Type{ir.I16: ir.I8, ir.I32: ir.I16, ir.I64: ir.I32}
 )
 
-func integerOf(size int64) ir.Type { return [...]ir.Type{1: ir.I8, 2: ir.I16, 4: ir.I32, 8: ir.I64}[size] }
+func integerOf(size int64) ir.Type {
+	return [...]ir.Type{1: ir.I8, 2: ir.I16, 4: ir.I32, 8: ir.I64}[size]
+}
 
 // narrowOperand returns what is to be widened, and the suffix of the mnemonic.
 func (s selector) narrowOperand(v *ir.Value) (arg, string) {

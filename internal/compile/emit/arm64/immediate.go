@@ -20,8 +20,10 @@ var immediateFields = map[string]immediateField{
 	"width": plain(func(e encoding, n int64) (int64, bool) {
 		return (n - 1) << 10, 0 < n && n <= 8*int64(e.width)-int64(e.word>>16&63)
 	}),
-	"left":  plain(func(e encoding, n int64) (int64, bool) { return n << 16, 0 <= n && n < 8*int64(e.elem) }),
-	"right": plain(func(e encoding, n int64) (int64, bool) { return (8*int64(e.elem) - n) << 16, 0 < n && n <= 8*int64(e.elem) }),
+	"left": plain(func(e encoding, n int64) (int64, bool) { return n << 16, 0 <= n && n < 8*int64(e.elem) }),
+	"right": plain(func(e encoding, n int64) (int64, bool) {
+		return (8*int64(e.elem) - n) << 16, 0 < n && n <= 8*int64(e.elem)
+	}),
 
 	"wide": func(e encoding, o operand) (int64, bool) {
 		return int64(o.amount/16)<<21 | o.value<<5, isShifted(o, 16, e.width)

@@ -61,7 +61,9 @@ type operand struct {
 func gpr(r mach.Reg, size uint8) operand { return operand{kind: general, reg: r, size: size} }
 
 // whole returns all of a vector register, in lanes of some bytes.
-func whole(r mach.Reg, elem uint8) operand { return operand{kind: vector, reg: r, size: 16, elem: elem} }
+func whole(r mach.Reg, elem uint8) operand {
+	return operand{kind: vector, reg: r, size: 16, elem: elem}
+}
 
 func imm(value int64) operand { return operand{kind: immediate, value: value} }
 

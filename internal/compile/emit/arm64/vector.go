@@ -147,7 +147,9 @@ func (s selector) blend(mask, then, otherwise arg) arg {
 }
 
 // isSpent reports whether v's register is likely to be free for an instruction that accumulates there.
-func (s selector) isSpent(v *ir.Value) bool { return s.Near(v) && (s.Uses(v) == 1 || v.Op() == ir.Loop) }
+func (s selector) isSpent(v *ir.Value) bool {
+	return s.Near(v) && (s.Uses(v) == 1 || v.Op() == ir.Loop)
+}
 
 func (s selector) addLanes(x, y *ir.Value) arg {
 	for range 2 {
