@@ -11,7 +11,6 @@ import (
 
 	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
-	"github.com/throng/throng/internal/compile/vector/combine"
 	"github.com/throng/throng/internal/compile/vector/target"
 	"github.com/throng/throng/internal/compile/vector/versioning"
 	"github.com/throng/throng/internal/ir"
@@ -68,15 +67,6 @@ var (
 	singleOption     = opt.DefineOption("single-vector")
 	jamOption        = opt.DefineOption("jam-rows")
 	countersOption   = opt.DefineOption("privatise-counters")
-)
-
-// The passes that make the versions.
-var (
-	unrolling = []opt.Pass{opt.UnrollBranchesPass, opt.CleanPass}
-	splitting = []opt.Pass{versioning.SplitRows, opt.TightenPass, opt.CleanPass, opt.SinkStoresPass, opt.CleanPass}
-	guarding  = []opt.Pass{versioning.GuardClusters, versioning.GuardChecks, versioning.SpeculateInts, opt.SweepPass}
-	narrowing = []opt.Pass{combine.PairChannels, combine.MergeBytes, combine.MergeGathers, combine.Narrow}
-	merging   = []opt.Pass{versioning.MergeGuards, opt.SweepPass}
 )
 
 const (

@@ -29,6 +29,8 @@ type Version struct {
 	Shape
 	Shapes *analysis.Uniformity
 	Live   *analysis.Liveness
+	// Align is a power of two, no more than the width, of which each gang's first x is a multiple; or else 0.
+	Align int
 	// Overlap says that threads may run twice: to reach the end of a span, or an aligned address.
 	Overlap bool
 	// Streams are the stores that go round the cache, if the launch's output would not stay there anyway.

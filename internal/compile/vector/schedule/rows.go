@@ -110,7 +110,8 @@ func (f *function) row(phase plan.Phase, from, end, y, z *ir.Value) {
 			f.misses.Set(f.Op(ir.Select, f.Op(ir.LtS, start, reached), f.Int(0), f.OpConst(ir.MinS, f.OpConst(ir.Add, f.misses.Get(), 1), maxMisses)))
 			f.When(f.fills(phase.Wide, reached, end), func() {
 				some := f.Op(ir.Shl, f.Int(int64(f.Target.Lanes())), f.OpConst(ir.MaxS, f.OpConst(ir.Sub, f.misses.Get(), patience), 0))
-				stop.Apply(ir.MinS, f.Op(ir.Add, reached, some))
+				align := int64(max(phase.Wide.Align, 1))
+				stop.Apply(ir.MinS, f.OpConst(ir.And, f.OpConst(ir.Add, f.Op(ir.Add, reached, some), align-1), -align))
 			})
 		})
 		if phase.Single != nil {

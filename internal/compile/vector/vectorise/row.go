@@ -28,6 +28,9 @@ func (g *gang) row(end *ir.Value) {
 			end = g.Op(ir.Add, x, g.Op(ir.MinS, g.Op(ir.Sub, end, x), length))
 		}
 		g.BrIf(g.OpConst(ir.LtS, g.Op(ir.Sub, end, x), width), g.done, x)
+		if align := int64(g.version.Align); align > 1 {
+			g.BrIf(g.OpConst(ir.Ne, g.OpConst(ir.And, x, align-1), 0), g.done, x)
+		}
 	}
 	lastFull := g.OpConst(ir.Sub, end, width)
 	iteration := func(x *ir.Value) (next *ir.Value) {
