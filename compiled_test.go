@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,6 +24,7 @@ func TestCompiled(t *testing.T) {
 		t.Run("HugeOutput", testHugeOutput)
 		t.Run("Unsafe", testUnsafe)
 		t.Run("Fast", testFast)
+		t.Run("Relaxed", testRelaxed)
 		t.Run("Float32Math", testFloat32Math)
 	}
 	throngtest.Rerun(t)
@@ -178,6 +180,22 @@ func testFast(t *testing.T) {
 	}
 	if fast[0] != 0x1p-11+0x1p-24 {
 		t.Errorf("got %x, want a fused product from\n%s", fast[0], fastSource)
+	}
+}
+
+func scaledRatio(x, y complex64) complex64 { return x * x / y }
+
+func testRelaxed(t *testing.T) {
+	in, out := []complex64{3 + 1i, 2i, 1, 4 - 4i}, make([]complex64, 4)
+	exact := emitted(t, func(i int) { out[i] = scaledRatio(in[i], in[1]) })
+	want := slices.Clone(out)
+	//throng:relaxed
+	relaxed := emitted(t, func(i int) { out[i] = scaledRatio(in[i], in[1]) })
+	if !strings.Contains(exact, "f64") || strings.Contains(relaxed, "f64") || !strings.Contains(relaxed, " relaxed") {
+		t.Errorf("want f64 in the first only, and relaxed operations in the second:\n%s\n%s", exact, relaxed)
+	}
+	if !slices.Equal(out, want) {
+		t.Errorf("got %v, want %v", out, want)
 	}
 }
 

@@ -8,9 +8,9 @@ import (
 // A Builder appends instructions to a function. It folds what it can, reuses
 // values that are in scope, and drops whatever follows a terminator.
 type Builder struct {
-	Func *Func
-	Pos  *Pos // given to new instructions
-	Fast bool // likewise, to float arithmetic
+	Func       *Func
+	Pos        *Pos  // given to new instructions
+	Directives Flags // Fast and Relaxed are likewise given to float arithmetic
 
 	dead    bool
 	emitted int
@@ -140,7 +140,14 @@ func (b *Builder) Op(op Op, args ...*Value) *Value {
 	if op.IsCompare() {
 		t = t.With(Bool)
 	}
-	return b.Value(op, t, Attrs{Fast: b.Fast && op.Is(Contractible)}, args...)
+	return b.Value(op, t, b.withDirectives(op, Attrs{}), args...)
+}
+
+func (b *Builder) withDirectives(op Op, attrs Attrs) Attrs {
+	if b.Directives&Fast != 0 && op.Is(Contractible) {
+		attrs.Fast, attrs.Relaxed = true, attrs.Relaxed || b.Directives&Relaxed != 0
+	}
+	return attrs
 }
 
 // OpConst applies an operation to x and an integer constant.

@@ -68,11 +68,12 @@ func (v *Value) Arg(i int) *Value { return v.Def.Args[i] }
 
 // Attrs are an instruction's operands that are not values.
 type Attrs struct {
-	Imm    int64
-	Sym    string
-	Root   *Root
-	Narrow Narrow
-	Fast   bool // under //throng:fast
+	Imm     int64
+	Sym     string
+	Root    *Root
+	Narrow  Narrow
+	Fast    bool // under //throng:fast
+	Relaxed bool // under //throng:relaxed, and so Fast too
 	// Only in SIMTForm:
 	NoWrap bool // a sum, difference or product is the true one, with its sign
 	Scaled bool // the offset of an access counts its elements, and not bytes
@@ -127,6 +128,7 @@ const (
 	Fast                       // //throng:fast
 	Unsafe                     // //throng:unsafe
 	Reenters                   // calls itself, but never more than once deep
+	Relaxed                    // //throng:relaxed, which comes with Fast
 )
 
 // A Space is a kind of memory.

@@ -115,12 +115,13 @@ const (
 	AtomicUpdate // with the operation Imm; floats come and go as their bits
 	AtomicCAS
 
-	Call   // of the function Sym
-	Invoke // of method Sym of what the first operand refers to, with the other operands
-	Refuse // fails linking with the message Sym
-	Fits   // marks the conversion of a float to the integer type Sym, of Imm bits; negative if it has a sign
-	Check  // ends the launch with Fault Imm unless the first operand holds
-	Record // appends the other operands to the Channel that the first one names; Imm 1 starts a message
+	Call      // of the function Sym
+	Invoke    // of method Sym of what the first operand refers to, with the other operands
+	Refuse    // fails linking with the message Sym
+	Fits      // marks the conversion of a float to the integer type Sym, of Imm bits; negative if it has a sign
+	IsRelaxed // whether //throng:relaxed covers this call of the function
+	Check     // ends the launch with Fault Imm unless the first operand holds
+	Record    // appends the other operands to the Channel that the first one names; Imm 1 starts a message
 
 	// For back ends that run neighbouring threads in lockstep, as a gang.
 	SpanStart   // x of the first thread of a row that is to run
@@ -291,12 +292,13 @@ var ops = [numOps]opInfo{
 	AtomicUpdate: instr("atomicupdate", "aI>I", active, threadForms, Atomic|Reads|Writes),
 	AtomicCAS:    instr("atomiccas", "aII>I", active, everyForm, Atomic|Reads|Writes),
 
-	Call:   instr("call", "*>*", active, SourceForm|SIMTForm|VectorForm, 0),
-	Invoke: instr("invoke", "p*>*", active, SourceForm, 0),
-	Refuse: instr("refuse", ">*", active, SourceForm, 0),
-	Fits:   instr("fits", "f>", active, SourceForm, 0),
-	Check:  instr("check", "b*>", active, SourceForm|KernelForm|GangForm, 0),
-	Record: instr("record", "w*>", active, threadForms, 0),
+	Call:      instr("call", "*>*", active, SourceForm|SIMTForm|VectorForm, 0),
+	Invoke:    instr("invoke", "p*>*", active, SourceForm, 0),
+	Refuse:    instr("refuse", ">*", active, SourceForm, 0),
+	Fits:      instr("fits", "f>", active, SourceForm, 0),
+	IsRelaxed: instr("isrelaxed", ">b", pure, SourceForm, 0),
+	Check:     instr("check", "b*>", active, SourceForm|KernelForm|GangForm, 0),
+	Record:    instr("record", "w*>", active, threadForms, 0),
 
 	SpanStart:   instr("spanstart", ">l", pure, GangForm, 0),
 	Span:        instr("span", "l>", active, GangForm, 0),

@@ -198,6 +198,8 @@ func (p *parser) operand(in *Instr, w string) {
 	case w == "{":
 	case w == "fast":
 		in.Fast = true
+	case w == "relaxed":
+		in.Fast, in.Relaxed = true, true
 	case w == "nowrap":
 		in.NoWrap = true
 	case w == "scaled":

@@ -24,7 +24,7 @@ import (
 )
 
 var (
-	flagNames  = [...]string{"closure", "library", "wrapper", "fast", "unsafe", "reenters"}
+	flagNames  = [...]string{"closure", "library", "wrapper", "fast", "unsafe", "reenters", "relaxed"}
 	spaceNames = [...]string{"global", "private", "shared"}
 )
 
@@ -139,7 +139,8 @@ func (p *printer) attrs(in *Instr) {
 		fmt.Fprintf(p, " $%d", p.roots[in.Root])
 	}
 	p.flag(in.Narrow != Whole, narrowNames[in.Narrow])
-	p.flag(in.Fast, "fast")
+	p.flag(in.Fast && !in.Relaxed, "fast")
+	p.flag(in.Relaxed, "relaxed")
 	p.flag(in.NoWrap, "nowrap")
 	p.flag(in.Scaled, "scaled")
 	p.position(in.Pos)

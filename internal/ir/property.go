@@ -22,7 +22,7 @@ const (
 	Unsigned                       // takes its operands to have no sign
 	FloatCompare                   // false of a NaN, but for FNe
 	FloatArith                     // makes a float of floats of its own type
-	Contractible                   // //throng:fast applies to it
+	Contractible                   // //throng:fast and //throng:relaxed apply to it
 	Rounding                       // to an integral float
 	Conversion                     // keeps a number, as nearly as another type can
 	Position                       // tells where a thread is, along the axis Imm

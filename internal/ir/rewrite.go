@@ -169,11 +169,11 @@ func (r *Rewriter) Copy(in *Instr) {
 }
 
 func (r *Rewriter) copyPlain(in *Instr) {
-	args, attrs := make([]*Value, 0, 4), in.Attrs
+	args, attrs := make([]*Value, 0, 4), r.withDirectives(in.Op, in.Attrs)
 	for _, a := range in.Args {
 		args = append(args, r.Get(a))
 	}
-	if attrs.Fast = attrs.Fast || r.Fast && in.Op.Is(Contractible); len(in.Results) == 1 {
+	if len(in.Results) == 1 {
 		r.Set(in.Result(), r.Value(in.Op, in.Result().Type, attrs, args...))
 	} else {
 		r.SetAll(in.Results, r.Emit(in.Op, Types(in.Results), attrs, args...))

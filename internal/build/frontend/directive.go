@@ -21,7 +21,7 @@ type directive struct {
 	covers ast.Node
 }
 
-var directiveFlags = map[string]ir.Flags{"fast": ir.Fast, "unsafe": ir.Unsafe}
+var directiveFlags = map[string]ir.Flags{"fast": ir.Fast, "relaxed": ir.Fast | ir.Relaxed, "unsafe": ir.Unsafe}
 
 func (p *ssaProgram) findDirectives(pkg *packages.Package) {
 	for _, file := range pkg.Syntax {
@@ -34,7 +34,7 @@ func (p *ssaProgram) findDirectives(pkg *packages.Package) {
 				name, _, _ := strings.Cut(strings.TrimSpace(text), " ")
 				switch covers := p.below(file, group); {
 				case directiveFlags[name] == 0:
-					p.badDirective(pkg, comment, "unknown directive //throng:"+name, "use //throng:fast or //throng:unsafe")
+					p.badDirective(pkg, comment, "unknown directive //throng:"+name, "use //throng:fast, //throng:relaxed or //throng:unsafe")
 				case covers == nil:
 					p.badDirective(pkg, comment, "misplaced directive //throng:"+name, "put it above a function, or above a statement that holds a function literal")
 				default:

@@ -126,7 +126,7 @@ func TestEveryDocumentedRefusalIsProvoked(t *testing.T) {
 func TestEveryDocumentedRemedyIsFollowed(t *testing.T) {
 	exempt := []string{
 		"run it with THRONG_DUMP set", "copy what the kernel needs into a slice", "write it another way, and report this", // seldom seen
-		"use //throng:fast or //throng:unsafe", "put it above a function, or above a statement that holds a function literal", // by the conformance suite
+		"use //throng:fast, //throng:relaxed or //throng:unsafe", "put it above a function, or above a statement that holds a function literal", // by the conformance suite
 	}
 	followed := readFile(t, filepath.Join(kernelsDir, "remedies.go"))
 	rows := regexp.MustCompile("(?m)^\\| `[^`]+` \\| `([^`]+)`").FindAllStringSubmatch(readFile(t, manual), -1)

@@ -108,12 +108,26 @@ func (f *function) complexArithmetic(op token.Token, x, y value) value {
 	if op == token.ADD || op == token.SUB {
 		return value{f.Op(operators[op][2], x[0], y[0]), f.Op(operators[op][2], x[1], y[1])}
 	}
+	if x[0].Type == ir.F64 {
+		return f.complexProduct(op, ir.F64, x, y)
+	}
 	// Go multiplies and divides complex64 in float64.
-	a, b, c, d := f.toFloat(x[0], ir.F64), f.toFloat(x[1], ir.F64), f.toFloat(y[0], ir.F64), f.toFloat(y[1], ir.F64)
+	return f.Block([]ir.Type{ir.F32, ir.F32}, func(done *ir.Instr) {
+		f.If(f.Value(ir.IsRelaxed, ir.Bool, ir.Attrs{}), func() { f.Br(done, f.complexProduct(op, ir.F32, x, y)...) })
+		f.Br(done, f.complexProduct(op, ir.F64, x, y)...)
+	})
+}
+
+// complexProduct multiplies or divides in some precision.
+func (f *function) complexProduct(op token.Token, precision ir.Type, x, y value) value {
+	a, b, c, d := f.toFloat(x[0], precision), f.toFloat(x[1], precision), f.toFloat(y[0], precision), f.toFloat(y[1], precision)
 	var z value
-	if op == token.MUL {
+	switch {
+	case op == token.MUL:
 		z = value{f.Op(ir.FSub, f.Op(ir.FMul, a, c), f.Op(ir.FMul, b, d)), f.Op(ir.FAdd, f.Op(ir.FMul, a, d), f.Op(ir.FMul, b, c))}
-	} else {
+	case precision == ir.F32:
+		z = f.callFunc(f.library("devlib", "DivideComplex64"), a, b, c, d)
+	default:
 		z = f.callFunc(f.library("devlib", "DivideComplex"), a, b, c, d)
 	}
 	return value{f.toFloat(z[0], x[0].Type), f.toFloat(z[1], x[0].Type)}

@@ -27,7 +27,7 @@ type Source interface {
 	Callees(site ssa.CallInstruction) []*ssa.Function
 	// Position is the file set's, with the file named as the binary will name it.
 	Position(pos token.Pos) token.Position
-	// Flags returns Library, Fast and Unsafe, as they apply to fn.
+	// Flags returns Library, Fast, Relaxed and Unsafe, as they apply to fn.
 	Flags(fn *ssa.Function) ir.Flags
 	IsStandard(pkg *types.Package) bool
 	// CanRegister reports whether rewritten source can give a variable's address to launches.

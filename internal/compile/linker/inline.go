@@ -18,7 +18,7 @@ type frame struct {
 	dynamic bool
 	self    *referent // what was called, if dynamic and known
 	made    *ir.Pos   // where the kernel made the closure that was called, if it did
-	flags   ir.Flags  // Fast and Unsafe, inherited from the callers too
+	flags   ir.Flags  // Fast, Relaxed and Unsafe, inherited from the callers too
 	budget  *budget
 }
 
@@ -222,14 +222,17 @@ func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 	}
 
 	call := new(*b.Pos)
-	fr.flags = (l.frames[call.Caller].flags | callee.Origin.Flags) & (ir.Fast | ir.Unsafe)
+	fr.flags = (l.frames[call.Caller].flags | callee.Origin.Flags) & (ir.Fast | ir.Relaxed | ir.Unsafe)
+	if isMath(callee) {
+		fr.flags &^= ir.Relaxed
+	}
 	fr.budget = l.budgetFor(callee, call)
 	l.frames[call] = fr
 	if dynamic > 0 && l.reentered == nil {
 		l.reentered = call
 	}
-	defer func(pos *ir.Pos, fast bool) { b.Pos, b.Fast = pos, fast }(b.Pos, b.Fast)
-	b.Fast = fr.flags&ir.Fast != 0
+	defer func(pos *ir.Pos, flags ir.Flags) { b.Pos, b.Directives = pos, flags }(b.Pos, b.Directives)
+	b.Directives = fr.flags
 
 	r := ir.NewRewriter(b)
 	defer r.Close()
@@ -256,6 +259,8 @@ func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 			case in.Op == ir.Return:
 				r.Br(done, r.GetAll(in.Args)...)
 			case in.Op == ir.Check && fr.flags&ir.Unsafe != 0 && in.Fault().IsBounds() && !l.Strict:
+			case in.Op == ir.IsRelaxed:
+				r.Set(in.Result(), r.Bool(fr.flags&ir.Relaxed != 0 && !l.Strict))
 			case !l.expandInstr(r, in):
 				return 0
 			}
@@ -263,6 +268,11 @@ func (l *linker) inline(b *ir.Builder, fr frame, args []*ir.Value) []*ir.Value {
 		}
 		r.Region(callee.Body)
 	})
+}
+
+// isMath reports whether a function is of package math, or stands in for one. Their accuracy depends on the order of their sums.
+func isMath(f *ir.Func) bool {
+	return strings.HasPrefix(f.Origin.Name, "math.") || strings.Contains(f.Origin.Name, "/internal/devlib/math32.")
 }
 
 // reentries counts the calls around pos that fr repeats: those with only

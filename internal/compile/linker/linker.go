@@ -31,7 +31,7 @@ type Request struct {
 	// Indices is the number of parameters of a For body, or 0 for a Kernel.
 	Indices  int
 	Aliasing Aliasing
-	// Strict keeps bounds checks under //throng:unsafe, and checks that floats fit the integers they become.
+	// Strict keeps bounds checks under //throng:unsafe and Go's complex64 under //throng:relaxed, and checks that floats fit the integers they become.
 	Strict bool
 	// Abandon, if set, tells when the kernel is no longer wanted. Link may then give none.
 	Abandon func() bool

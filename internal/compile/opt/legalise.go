@@ -60,7 +60,7 @@ func clamp(b *ir.Builder, op ir.Op, x, bound *ir.Value) *ir.Value {
 	return b.Op(ir.Select, b.Op(test, x, bound), bound, x)
 }
 
-// fuse makes fused multiply-adds where //throng:fast allows them.
+// fuse makes fused multiply-adds where //throng:fast allows them. A relaxed sum stays relaxed.
 func fuse(f *ir.Func) *ir.Func {
 	product := func(v *ir.Value) bool { return v.Op() == ir.FMul && v.Def.Fast }
 	sum := func(in *ir.Instr) bool { return in.Fast && (in.Op == ir.FAdd || in.Op == ir.FSub) }
@@ -77,7 +77,7 @@ func fuse(f *ir.Func) *ir.Func {
 		} else if in.Op == ir.FSub {
 			factors[0] = r.Op(ir.FNeg, factors[0])
 		}
-		r.Set(in.Result(), r.Op(ir.FMA, factors[0], factors[1], addend))
+		r.Set(in.Result(), r.Value(ir.FMA, addend.Type, ir.Attrs{Fast: in.Relaxed, Relaxed: in.Relaxed}, factors[0], factors[1], addend))
 		return true
 	})
 }

@@ -105,9 +105,11 @@ func (p Pass) InPlace() Pass {
 	return p
 }
 
-// Settings are how a Pipeline is watched or held back. The zero Settings do neither.
+// Settings are how a Pipeline is watched or steered. The zero Settings do neither.
 type Settings struct {
 	Off []Option
+	// Forced are the strategies to take wherever they are legal, whatever they cost. Tests set it.
+	Forced []Option
 	// Dump gets the IR after each pass.
 	Dump io.Writer
 	// Gate, if set, is asked before each pass and each other optimisation, in order. To say no is to leave it out.
@@ -139,6 +141,9 @@ func (p *Pipeline) Analyse(f *ir.Func) *analysis.Func {
 func (p *Pipeline) Allows(o Option) bool {
 	return !slices.Contains(p.Off, o) && (p.Gate == nil || p.Gate(o, false))
 }
+
+// Forces reports whether a cost model is to be overruled in favour of an optimisation. Allows still has the last word.
+func (p *Pipeline) Forces(o Option) bool { return slices.Contains(p.Forced, o) }
 
 // Run applies passes in order.
 func (p *Pipeline) Run(f *ir.Func, passes ...Pass) *ir.Func { return p.run(f, passes, false) }
