@@ -8,8 +8,9 @@ import (
 
 // Facts are what a launch guarantees to one variant of a kernel.
 type Facts struct {
-	Params []Interval // by position; those of floats mean nothing
+	Params []Interval // by position; those of floats mean nothing. One that holds a single value becomes a constant
 	Size   [3]int64   // upper bounds of the grid
+	Exact  [3]int64   // the grid's very extent, or zero
 	Group  [3]int64   // the size of each group, or zero
 	Warp   int64      // the device's ir.WarpSize, or zero
 	// Interruptible says that a launch may have to stop in the middle of a thread.

@@ -2,6 +2,7 @@ package opt
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/throng/throng/internal/compile/analysis"
@@ -37,5 +38,19 @@ func TestPasses(t *testing.T) {
 				return Sweep(NewPipeline(smallFacts(f), Settings{}).Run(f, passes...)).String()
 			})
 		})
+	}
+}
+
+func TestGridPutsInExactValues(t *testing.T) {
+	f := irtest.Parse(t, `func "f" (%0:i64 %1:i64 %2:f32) i64 i64 i64 f32 {
+	%3:i64 = gridsize
+	%4:i64 = gridsize #1
+	%5:i64 = add %0 %3
+	return %5 %1 %4 %2
+}`)
+	facts := smallFacts(f)
+	facts.Params[0], facts.Params[2], facts.Exact[0] = analysis.Interval{Lo: 7, Hi: 7}, analysis.Interval{}, 30
+	if got, want := NewPipeline(facts, Settings{}).Run(f, GridPass).String(), "return 37:i64 %1 %3 %2"; !strings.Contains(got, want) {
+		t.Errorf("want %q in\n%s", want, got)
 	}
 }

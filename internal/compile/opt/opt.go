@@ -20,9 +20,9 @@ var (
 
 // Specialise is what every back end first does to a linked kernel.
 var Specialise = []Pass{
+	Define("fuse", Plain(fuse)), // first, so that what is fused does not depend on the facts
 	GridPass, TightenPass, CleanPass, TightenPass,
 	Define("legalise", Plain(legalise)).Required(),
-	Define("fuse", Plain(fuse)),
 	HoistPass, CleanPass,
 }
 

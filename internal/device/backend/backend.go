@@ -20,6 +20,13 @@ type Device interface {
 	Close() error
 }
 
+// A Specialiser is a Device that may compile a hot kernel again, for facts that hold the very values of its launches.
+type Specialiser interface {
+	Device
+	// CompilesQuickly reports whether that is worth trying.
+	CompilesQuickly() bool
+}
+
 // A Program is a compiled kernel.
 type Program interface {
 	// Run runs a launch to its end, or to that of the first thread that fails.

@@ -11,14 +11,28 @@ import (
 	"github.com/throng/throng/internal/ir"
 )
 
+// SpecialiseValues names what the runtime does with a Specialiser. If it is forced, that is done from the first launch.
+var SpecialiseValues = opt.DefineOption("specialise-values")
+
+// Settings returns those that the environment asks for.
+func Settings() (s opt.Settings, err error) {
+	if s.Off, err = opt.ParseOptions(os.Getenv("THRONG_PASSES_OFF")); err != nil {
+		return s, fmt.Errorf("THRONG_PASSES_OFF: %w", err)
+	}
+	if s.Forced, err = opt.ParseOptions(os.Getenv("THRONG_PASSES_FORCED")); err != nil {
+		return s, fmt.Errorf("THRONG_PASSES_FORCED: %w", err)
+	}
+	return s, nil
+}
+
 // NewPipeline returns the pipeline that the environment asks for. Once its passes
 // have run, dump writes what each made of the kernel, if THRONG_DUMP is set.
 func NewPipeline(kernel *ir.Func, facts analysis.Facts, log *slog.Logger) (p *opt.Pipeline, dump func(), err error) {
-	off, err := opt.ParseOptions(os.Getenv("THRONG_PASSES_OFF"))
+	settings, err := Settings()
 	if err != nil {
-		return nil, nil, fmt.Errorf("THRONG_PASSES_OFF: %w", err)
+		return nil, nil, err
 	}
-	p = opt.NewPipeline(facts, opt.Settings{Off: off})
+	p = opt.NewPipeline(facts, settings)
 	if !Dumping() {
 		return p, func() {}, nil
 	}

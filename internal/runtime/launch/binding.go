@@ -39,6 +39,8 @@ type binding struct {
 	plan    *plan
 	program backend.Program
 	loaded  bool
+	timedBy *specialiser // nil unless its time counts towards a variant
+	dice    uint32       // picks launches to time
 
 	// extents has each node's object, or what lies from the lowest of Many to the end of the highest.
 	extents    []object

@@ -82,7 +82,13 @@ func (b *binding) Run() error {
 		room.lend(b)
 		defer room.vacate()
 	}
-	failure, err := b.run()
+	var failure *backend.Failure
+	var err error
+	if b.timedBy != nil {
+		failure, err = b.runTimed()
+	} else {
+		failure, err = b.run()
+	}
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/throng/throng/internal/compile/analysis"
@@ -66,9 +67,10 @@ type bodyKey uint64
 
 // A build is a plan compiled for certain facts.
 type build struct {
-	facts   analysis.Facts
-	widened int
-	program backend.Program
+	facts       analysis.Facts
+	widened     int
+	program     backend.Program
+	specialiser *specialiser // nil unless it may get variants for exact values
 }
 
 func (e *Engine) familyOf(body Body) *family {
@@ -160,22 +162,28 @@ func (b *binding) chooseBuild() error {
 		g := &c.facts.Group
 		return !p.UsesGroups || g[0] == int64(b.Group[0]) && g[1] == int64(b.Group[1]) && g[2] == int64(b.Group[2])
 	}
-	old := p.builds.find(fits)
-	if old == nil || !b.keepsTo(&old.facts) {
-		p.builds.making.Lock()
-		defer p.builds.making.Unlock()
-		if old = p.builds.find(fits); old == nil || !b.keepsTo(&old.facts) {
-			return b.compile(old)
+	c := p.builds.find(fits)
+	if c == nil || !b.keepsTo(&c.facts) {
+		var err error
+		if c, err = b.makeBuild(fits); err != nil {
+			return err
 		}
 	}
-	b.program = old.program
+	if b.program, b.timedBy = c.program, nil; c.specialiser != nil {
+		return b.specialise(c.specialiser)
+	}
 	return nil
 }
 
-// compile makes a build for the launch, in place of an old one if that is not nil.
-func (b *binding) compile(old *build) (err error) {
+// makeBuild makes one for the launch in place of any that fits its groups, unless another launch just has.
+func (b *binding) makeBuild(fits func(*build) bool) (_ *build, err error) {
 	p := b.plan
-	defer backend.CatchBug(&err, func() string { return linker.PlainName(p.Func.Name) + " at " + linker.Position(p.Origin.Pos) })
+	p.builds.making.Lock()
+	defer p.builds.making.Unlock()
+	old := p.builds.find(fits)
+	if old != nil && b.keepsTo(&old.facts) {
+		return old, nil
+	}
 	fresh := &build{facts: p.TypicalFacts()}
 	if old != nil {
 		fresh.facts, fresh.widened = old.facts, old.widened+1
@@ -187,12 +195,22 @@ func (b *binding) compile(old *build) (err error) {
 		fresh.facts.Group = [3]int64{int64(b.Group[0]), int64(b.Group[1]), int64(b.Group[2])}
 	}
 	fresh.facts.Interruptible = b.engine.Interruptible
-	if fresh.program, err = b.engine.Compile(p.Func, fresh.facts); err != nil {
-		return fmt.Errorf("throng: compiling the kernel at %s: %w", linker.Position(p.Origin.Pos), err)
+	start := time.Now()
+	if fresh.program, err = b.compileFor(fresh.facts); err != nil {
+		return nil, err
 	}
+	fresh.specialiser = b.engine.newSpecialiser(p.Kernel, fresh.facts, time.Since(start))
 	p.builds.add(fresh, old)
-	b.program = fresh.program
-	return nil
+	return fresh, nil
+}
+
+func (b *binding) compileFor(facts analysis.Facts) (program backend.Program, err error) {
+	p := b.plan
+	defer backend.CatchBug(&err, func() string { return linker.PlainName(p.Func.Name) + " at " + linker.Position(p.Origin.Pos) })
+	if program, err = b.engine.Compile(p.Func, facts); err != nil {
+		return nil, fmt.Errorf("throng: compiling the kernel at %s: %w", linker.Position(p.Origin.Pos), err)
+	}
+	return program, nil
 }
 
 func (b *binding) keepsTo(facts *analysis.Facts) bool {
