@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -95,11 +96,12 @@ func TestChunksCoverEachIndexOnce(t *testing.T) {
 
 func someTable() (*table, string) {
 	const ms = 1e-3
-	t := newTable([]contender{throngDevice{}, &ispcCompiler{}}, milliseconds)
+	t := newTable([]contender{throngDevice{}, &ispcCompiler{}}, section{unit: milliseconds})
 	text := t.heading()
-	text += t.row(row{title: "one", Kernel: kernels.Kernel{Kind: "first"}}, 0, []result{{best: ms}, {best: 8 * ms, label: "wide"}})
-	text += t.row(row{title: "<two>"}, 8e6, []result{{best: 4 * ms, check: check{wrong: 1}}, {best: 2 * ms}})
+	text += t.row(row{title: "one", Kernel: kernels.Kernel{Kind: "first"}}, kernels.Problem{}, []result{{best: ms}, {best: 8 * ms, label: "wide"}})
+	text += t.row(row{title: "<two>"}, kernels.Problem{Traffic: 8e6}, []result{{best: 4 * ms, check: check{wrong: 1}}, {best: 2 * ms}})
 	text += t.failure(row{title: "three"})
+	text += t.row(row{title: "four"}, kernels.Problem{Repeats: 5}, []result{{best: ms}, {best: math.NaN()}})
 	return t, text + t.footing()
 }
 
@@ -109,7 +111,8 @@ func TestTable(t *testing.T) {
 | one            | first           |      1.00 |     8.00 |   8.00x | same bits                | ISPC wide        |
 | <two>          |                 |      4.00 |     2.00 |   0.50x | WRONG                    | throng 2.0 GB/s, ISPC 4.0 GB/s |
 | three          |                 |           |          |         | FAILED                   |                  |
-| geometric mean |                 |           |          |   2.00x |                          |                  |
+| four           |                 |      1.00 |          |         | same bits                | 5 launches       |
+| geometric mean |                 |           |          |   2.00x |                          | ISPC over 2 of 3 rows |
 `
 	if _, got := someTable(); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
@@ -127,7 +130,7 @@ func TestChart(t *testing.T) {
 	if err := xml.Unmarshal([]byte(table.chart()), &svg); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := fmt.Sprint(svg.Texts[1:]), "[ISPC 1/8 1/4 1/2 throng 2x one <two> geometric mean]"; got != want {
+	if got, want := fmt.Sprint(svg.Texts[1:]), "[ISPC 1/8 1/4 1/2 throng 2x one <two> four geometric mean]"; got != want {
 		t.Errorf("the labels are %s, want %s", got, want)
 	}
 	var places []string
@@ -160,6 +163,44 @@ func TestReportSaysWhyAPeerIsLeftOut(t *testing.T) {
 	written, err := os.ReadFile(o.markdown)
 	if got := stdout.String(); err != nil || string(written) != got || !strings.Contains(got, "left out: CUDA: host is not a CUDA device") || !strings.Contains(got, "| triad ") {
 		t.Errorf("printed\n%s\nand wrote\n%s\nwith error %v", got, written, err)
+	}
+}
+
+func TestChoosingPeers(t *testing.T) {
+	for _, c := range []struct {
+		peers     []string
+		peersOnly bool
+		want      string // the heading, or the error
+	}{
+		{[]string{"go"}, false, "| throng ms |    Go ms |   vs Go |"},
+		{[]string{"Go"}, true, "| kind            |    Go ms | results "},
+		{[]string{"Go", "Fortran"}, false, `"Fortran" is not among the peers`},
+		{[]string{}, true, "no contender is left"},
+	} {
+		var out strings.Builder
+		err := run(&out, options{device: "host", suite: "general", pattern: "hash", peers: c.peers, peersOnly: c.peersOnly,
+			threads: runtime.GOMAXPROCS(0), reps: 1, small: true})
+		if got := fmt.Sprint(&out, err); !strings.Contains(got, c.want) {
+			t.Errorf("with %v, got\n%s\nwant %q", c.peers, got, c.want)
+		}
+	}
+}
+
+func TestLibrariesAreBuiltOnce(t *testing.T) {
+	for _, variable := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
+		t.Setenv(variable, t.TempDir())
+	}
+	var built []string
+	for _, c := range [][2]string{{"-O2", "a"}, {"-O2", "a"}, {"-O3", "a"}, {"-O2", "b"}, {"-O3", "a"}} {
+		// An empty file does not load, but is kept all the same.
+		_, _ = cachedLibrary(c[0], c[1], ".c", func(output, source string) error {
+			text, err := os.ReadFile(source)
+			built = append(built, c[0]+" "+string(text))
+			return cmp.Or(err, os.WriteFile(output, nil, 0o600))
+		})
+	}
+	if want := []string{"-O2 a", "-O3 a", "-O2 b"}; !slices.Equal(built, want) {
+		t.Errorf("built %q, want %q", built, want)
 	}
 }
 
@@ -272,7 +313,7 @@ func agrees(t *testing.T, c contender, rows []row) {
 	}
 	contenders := []contender{c}
 	for _, r := range rows {
-		if err := runRow(io.Discard, newTable(contenders, milliseconds), r, contenders, options{small: true}); err != nil {
+		if err := runRow(io.Discard, newTable(contenders, section{unit: milliseconds}), r, contenders, options{small: true}); err != nil {
 			t.Errorf("%s: %v", r.title, err)
 		}
 	}

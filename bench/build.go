@@ -3,6 +3,7 @@
 package main
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -14,13 +15,19 @@ import (
 	"github.com/throng/throng/bench/kernels"
 )
 
-// sourceOf joins the files that a pattern makes of some names, since a compiler
-// takes longer to start than to compile one of them.
+func readSource(name string) ([]byte, error) { return kernels.Sources.ReadFile(name) }
+
+func hasSource(pattern, name string) bool {
+	_, err := readSource(fmt.Sprintf(pattern, name))
+	return err == nil
+}
+
+// sourceOf joins the files that a pattern makes of some names.
 func sourceOf(pattern string, names ...string) (string, error) {
 	var all []byte
 	for _, name := range names {
 		name = fmt.Sprintf(pattern, name)
-		text, err := kernels.Sources.ReadFile(name)
+		text, err := readSource(name)
 		if err != nil {
 			return "", err
 		}
@@ -39,21 +46,49 @@ func namesOf(list []kernels.Kernel) (names []string) {
 	return names
 }
 
+// A builder makes a shared library of a source file.
+type builder func(output, source string) error
+
 // buildLibrary loads what build makes of a file that holds text.
-func buildLibrary(text, extension string, build func(output, source string) error) (l library, err error) {
-	dir, err := os.MkdirTemp("", "throng-bench")
+func buildLibrary(text, extension string, build builder) (l library, err error) {
+	err = buildIn("", text, extension, build, func(output string) (err error) {
+		l, err = openLibrary(output)
+		return err
+	})
+	return l, err
+}
+
+// cachedLibrary is buildLibrary for slow compilers. The settings must name all else that the result depends on.
+func cachedLibrary(settings, text, extension string, build builder) (l library, err error) {
+	dir, err := os.UserCacheDir()
+	if dir = filepath.Join(dir, "throng-bench"); err != nil || os.MkdirAll(dir, 0o700) != nil {
+		return buildLibrary(text, extension, build)
+	}
+	path := filepath.Join(dir, fmt.Sprintf("%x.so", sha256.Sum256([]byte(settings+"\x00"+text))))
+	if _, err := os.Stat(path); err != nil {
+		// Renaming keeps another run from finding half a file.
+		if err := buildIn(dir, text, extension, build, func(output string) error { return os.Rename(output, path) }); err != nil {
+			return l, err
+		}
+	}
+	return openLibrary(path)
+}
+
+// buildIn builds in a new folder of parent, which lasts until use returns.
+func buildIn(parent, text, extension string, build builder, use func(output string) error) (err error) {
+	dir, err := os.MkdirTemp(parent, "throng-bench")
 	if err != nil {
-		return l, err
+		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	source, output := filepath.Join(dir, "kernels"+extension), filepath.Join(dir, "kernels.so")
 	if err := os.WriteFile(source, []byte(text), 0o600); err != nil {
-		return l, err
+		return err
 	}
 	if err := build(output, source); err != nil {
-		return l, err
+		return err
 	}
-	return openLibrary(output)
+	return use(output)
 }
 
 // findAll looks up functions by name.

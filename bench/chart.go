@@ -23,7 +23,7 @@ var marks = []struct{ path, colour string }{
 func (t *table) chart() string {
 	const width, left, right, top, pitch = 760, 130, 730, 64, 24
 	titles, ratios := append(slices.Clone(t.titles), meanTitle), append(slices.Clone(t.ratios), t.means())
-	all := slices.Concat(ratios...)
+	all := slices.DeleteFunc(append(slices.Concat(ratios...), 1), math.IsNaN)
 	lo, hi := min(math.Floor(-math.Log2(slices.Max(all))), -1), max(math.Ceil(-math.Log2(slices.Min(all))), 1)
 	x := func(log2 float64) float64 { return left + (right-left)*(log2-lo)/(hi-lo) }
 	bottom := top + pitch*len(titles)
@@ -60,7 +60,9 @@ func (t *table) chart() string {
 		rule(fmt.Sprintf("M%d %dH%d", left, y, right), "#eeeeee")
 		text(left-12, y, `text-anchor="end"`, title)
 		for peer, ratio := range ratios[i][1:] {
-			mark(x(-math.Log2(ratio)), y, peer)
+			if !math.IsNaN(ratio) {
+				mark(x(-math.Log2(ratio)), y, peer)
+			}
 		}
 	}
 	return s.String() + "</svg>\n"

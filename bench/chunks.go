@@ -22,6 +22,10 @@ func inChunks(p kernels.Problem, do func(lo, hi int)) {
 		grain = widestVector // only the last chunk ends in part of a vector
 	}
 	threads := runtime.GOMAXPROCS(0)
+	if threads == 1 {
+		do(0, p.N)
+		return
+	}
 	var next atomic.Int64
 	work := func() {
 		for {
@@ -39,5 +43,16 @@ func inChunks(p kernels.Problem, do func(lo, hi int)) {
 		wg.Go(work)
 	}
 	work()
+	wg.Wait()
+}
+
+// inShares calls do once for each of GOMAXPROCS shares, each on a goroutine.
+func inShares(do func(share, shares int)) {
+	shares := runtime.GOMAXPROCS(0)
+	var wg sync.WaitGroup
+	for share := 1; share < shares; share++ {
+		wg.Go(func() { do(share, shares) })
+	}
+	do(0, shares)
 	wg.Wait()
 }

@@ -45,9 +45,14 @@ type output interface {
 	compare(tolerance float64) check
 }
 
+// newOutput compares bytes if the elements are not numbers that float64 holds.
 func newOutput(slice any) output {
 	switch s := slice.(type) {
 	case []uint8:
+		return watch(s)
+	case []int16:
+		return watch(s)
+	case []uint16:
 		return watch(s)
 	case []int32:
 		return watch(s)
@@ -58,12 +63,12 @@ func newOutput(slice any) output {
 	case []float64:
 		return watch(s)
 	}
-	panic(fmt.Sprintf("cannot compare results of type %T", slice))
+	return watch(memoryOf(slice))
 }
 
 // A number is a type that float64 holds exactly.
 type number interface {
-	uint8 | int32 | uint32 | float32 | float64
+	uint8 | int16 | uint16 | int32 | uint32 | float32 | float64
 }
 
 type watched[T number] struct{ live, initial, want []T }

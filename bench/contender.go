@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -15,9 +16,11 @@ type contender interface {
 	name() string
 	// about gives the version and settings.
 	about() string
-	// enter binds the named kernel to p.
+	// enter binds the named kernel to p, or returns errNoVersion.
 	enter(kernel string, p kernels.Problem) (entry, error)
 }
+
+var errNoVersion = errors.New("it has no version of this kernel")
 
 // An entry has at least one build of a kernel, and the data where they need it.
 type entry struct {

@@ -8,15 +8,21 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
+	"strings"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/bench/kernels"
 )
 
-// A field has throng first, since the others are measured against it.
+// A field has the contenders. The others are measured against the first.
 type field struct {
 	kernels    []kernels.Kernel
+	wanted     []string // the peers to look for, or nil for all
+	known      []string // the peers that the suite has
 	contenders []contender
 	absent     []error // why each peer that is left out is
 	broken     error   // those of them whose tools are there
@@ -24,28 +30,31 @@ type field struct {
 
 // generalPeers adds the peers that run on the same hardware as dev.
 func (f *field) generalPeers(dev *throng.Device) {
-	f.contenders = append(f.contenders, throngDevice{dev: dev, unsafe: true})
+	f.add("unsafe", func() (contender, error) { return throngDevice{dev: dev, unsafe: true}, nil })
 	if info := dev.Info(); info.Backend == "opencl" {
-		peer, err := openOpenCL("OpenCL", info.ID)
-		f.add("OpenCL", peer, err)
+		f.add("OpenCL", func() (contender, error) { return openOpenCL("OpenCL", info.ID) })
 		return
 	}
-	ispc, err := findISPC()
-	f.add("ISPC", ispc, err)
-	pocl, err := openOpenCL("PoCL", "opencl:pocl")
-	f.add("PoCL", pocl, err)
-	offload, err := findOffload()
-	f.add("offload", offload, err)
-	openMP, err := findOpenMP()
-	f.add("OpenMP", openMP, err)
+	f.add("ISPC", func() (contender, error) { return findISPC() })
+	f.add("PoCL", func() (contender, error) {
+		if heldToAVX2 {
+			return nil, errors.New("it would use AVX-512, which GODEBUG has turned off for the others")
+		}
+		return openOpenCL("PoCL", "opencl:pocl")
+	})
+	f.add("offload", func() (contender, error) { return findOffload() })
+	f.add("OpenMP", func() (contender, error) { return findOpenMP() })
 	// It follows OpenMP, since it is slow enough not to notice threads that still spin.
-	f.add("Go", plainGo{}, nil)
+	f.add("Go", func() (contender, error) { return plainGo{}, nil })
 }
 
 func (f *field) gpuPeers(dev *throng.Device) {
-	cuda, err := findCUDA(dev.Info())
-	f.add("CUDA", cuda, err)
+	f.add("CUDA", func() (contender, error) { return findCUDA(dev.Info()) })
 }
+
+// heldToAVX2 tells whether the processor has AVX-512 and GODEBUG=cpu.avx512f=off forbids it.
+// That setting clears one flag, and leaves those of the extensions.
+var heldToAVX2 = cpu.X86.HasAVX512VL && !cpu.X86.HasAVX512F
 
 // limitThreads must come before any driver is loaded.
 func limitThreads(n int) error {
@@ -59,8 +68,13 @@ type compiler interface {
 	compile([]kernels.Kernel) error
 }
 
-// add is given the result of looking for a peer.
-func (f *field) add(name string, c contender, err error) {
+// add looks for a peer, if it is wanted.
+func (f *field) add(name string, find func() (contender, error)) {
+	f.known = append(f.known, name)
+	if f.wanted != nil && !containsFold(f.wanted, name) {
+		return
+	}
+	c, err := find()
 	if compiler, ok := c.(compiler); ok && err == nil {
 		if err = compiler.compile(f.kernels); err != nil {
 			f.broken = errors.Join(f.broken, fmt.Errorf("the kernels of %s could not be built", name))
@@ -71,6 +85,23 @@ func (f *field) add(name string, c contender, err error) {
 	} else {
 		f.contenders = append(f.contenders, c)
 	}
+}
+
+// complete tells whether the field is what was asked for.
+func (f *field) complete() error {
+	for _, name := range f.wanted {
+		if !containsFold(f.known, name) {
+			return fmt.Errorf("-peers: %q is not among the peers of this suite and device, %v", name, f.known)
+		}
+	}
+	if len(f.contenders) == 0 {
+		return errors.Join(append([]error{errors.New("no contender is left")}, f.absent...)...)
+	}
+	return nil
+}
+
+func containsFold(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(s string) bool { return strings.EqualFold(s, name) })
 }
 
 func (f *field) close() (err error) {

@@ -23,7 +23,7 @@ var ispcFlags = []string{"-O3", "--opt=disable-fma", "--math-lib=default"}
 type ispcCompiler struct {
 	path, version string
 	targets       []string
-	libraries     []library // by target
+	functions     map[string][]function // by kernel, and then by target
 }
 
 func findISPC() (*ispcCompiler, error) {
@@ -64,7 +64,7 @@ func machineTargets() []string {
 	add(x.HasSSE42, "sse4.2", "i32x4", "i32x8")
 	add(x.HasAVX && !x.HasAVX2, "avx1", "i32x8", "i32x16", "i64x4")
 	add(x.HasAVX2, "avx2", "i32x8", "i32x16", "i64x4", "i16x16", "i8x32")
-	add(x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL, "avx512skx",
+	add(x.HasAVX512F && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL, "avx512skx",
 		"i32x8", "i32x16", "i16x32", "i8x64", "x8", "x16", "x32", "x64")
 	add(runtime.GOARCH == "arm64", "neon", "i32x4", "i32x8", "i16x8", "i16x16", "i8x16", "i8x32")
 	return targets
@@ -77,47 +77,80 @@ func (c *ispcCompiler) about() string {
 }
 
 func (c *ispcCompiler) enter(kernel string, p kernels.Problem) (entry, error) {
+	var words []uintptr
+	for _, arg := range p.Args {
+		words = append(words, word(arg))
+	}
 	variants := make([]variant, len(c.targets))
-	for i, target := range c.targets {
-		f, err := c.libraries[i].find(kernel)
-		if err != nil {
-			return entry{}, err
-		}
-		var words []uintptr
-		for _, arg := range p.Args {
-			words = append(words, word(arg))
-		}
-		variants[i] = variant{target, waited(func() error {
-			inChunks(p, func(lo, hi int) { f.call(append([]uintptr{uintptr(lo), uintptr(hi)}, words...)...) })
+	for i, f := range c.functions[kernel] {
+		variants[i] = variant{c.targets[i], waited(func() error {
+			if p.Passes == 0 {
+				inChunks(p, func(lo, hi int) { f.call(append([]uintptr{uintptr(lo), uintptr(hi)}, words...)...) })
+			}
+			for pass := range p.Passes {
+				inShares(func(share, shares int) {
+					f.call(append([]uintptr{uintptr(pass), uintptr(share), uintptr(shares)}, words...)...)
+				})
+			}
 			return nil
 		})}
 	}
 	return entry{variants, inPlace{}}, nil
 }
 
-// compile builds and loads a library for each target.
+// compile loads a library for each kernel and target, so that a change to one kernel compiles only that.
 func (c *ispcCompiler) compile(list []kernels.Kernel) error {
-	source, err := sourceOf("%s.ispc", namesOf(list)...)
-	if err != nil {
-		return err
-	}
-	c.libraries = make([]library, len(c.targets))
-	errs := make([]error, len(c.targets))
+	names := namesOf(list)
+	c.functions = map[string][]function{}
+	errs := make([]error, len(names)*len(c.targets))
+	running := make(chan struct{}, runtime.NumCPU())
 	var wg sync.WaitGroup
-	for i, target := range c.targets {
-		wg.Go(func() {
-			c.libraries[i], errs[i] = buildLibrary(source, ".ispc", func(output, source string) error { return c.build(output, source, target) })
-		})
+	for k, name := range names {
+		functions := make([]function, len(c.targets))
+		c.functions[name] = functions
+		for i, target := range c.targets {
+			running <- struct{}{}
+			wg.Go(func() {
+				functions[i], errs[k*len(c.targets)+i] = c.load(name, target)
+				<-running
+			})
+		}
 	}
 	wg.Wait()
 	return cmp.Or(errs...)
 }
 
-func (c *ispcCompiler) build(output, source, target string) error {
-	object := output + ".o"
-	if _, err := command(c.path, append([]string{source, "--target=" + target, "--pic", "--wno-perf", "-o", object}, ispcFlags...)...); err != nil {
-		return err
+func (c *ispcCompiler) load(kernel, target string) (f function, err error) {
+	text, err := sourceOf("%s.ispc", kernel)
+	if err != nil {
+		return f, err
 	}
-	_, err := command(cmp.Or(os.Getenv("CC"), "cc"), "-shared", "-o", output, object)
-	return err
+	if text, err = withIncludes(text); err != nil {
+		return f, err
+	}
+	flags := append([]string{"--target=" + target, "--pic", "--wno-perf"}, ispcFlags...)
+	l, err := cachedLibrary(fmt.Sprint(c.version, runtime.GOOS, flags), text, ".ispc", func(output, source string) error {
+		object := output + ".o"
+		if _, err := command(c.path, append([]string{source, "-o", object}, flags...)...); err != nil {
+			return err
+		}
+		_, err := command(cmp.Or(os.Getenv("CC"), "cc"), "-shared", "-o", output, object)
+		return err
+	})
+	if err != nil {
+		return f, err
+	}
+	return l.find(kernel)
+}
+
+var include = regexp.MustCompile(`(?m)^#include "(?:\.\./)?(.+)"$`)
+
+// withIncludes moves the headers that a text includes to its front, since they are embedded and not on disk.
+func withIncludes(text string) (string, error) {
+	var names []string
+	for _, match := range include.FindAllStringSubmatch(text, -1) {
+		names = append(names, match[1])
+	}
+	headers, err := sourceOf("%s", names...)
+	return headers + include.ReplaceAllString(text, ""), err
 }

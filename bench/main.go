@@ -7,8 +7,9 @@
 // CUDA; ./bundle packs that for a machine without Go.
 //
 // Compilers come from the PATH, or from $ISPC, $GCC, $CLANG, $NVCC and $CC. A peer
-// whose tools are missing is left out. Bench fails if any contender's results
-// differ from plain Go's.
+// whose tools are missing is left out. What ISPC compiles is kept in throng-bench, in the
+// user's cache folder. GODEBUG=cpu.avx512f=off holds every contender to AVX2.
+// Bench fails if any contender's results differ from plain Go's.
 package main
 
 import (
@@ -30,6 +31,8 @@ const smallSize = 77
 
 type options struct {
 	device, suite, pattern string
+	peers                  []string // nil for all
+	peersOnly              bool
 	threads, reps          int
 	turn                   time.Duration
 	small                  bool
@@ -39,7 +42,12 @@ type options struct {
 func main() {
 	var o options
 	flag.StringVar(&o.device, "device", "cpu", "throng's `device`")
-	flag.StringVar(&o.suite, "suite", "general", "the `set` of kernels and peers: general or gpu")
+	flag.StringVar(&o.suite, "suite", "general", "the `set` of kernels and peers: "+suiteNames())
+	flag.Func("peers", "run only the peers in this `list`, such as ISPC,Go", func(list string) error {
+		o.peers = append([]string{}, strings.FieldsFunc(list, func(r rune) bool { return r == ',' })...)
+		return nil
+	})
+	flag.BoolVar(&o.peersOnly, "peersonly", false, "leave throng out, and compare the peers with the first of them")
 	flag.StringVar(&o.pattern, "run", "", "run only the kernels whose names match this `regexp`")
 	flag.IntVar(&o.threads, "threads", runtime.GOMAXPROCS(0), "the `number` of threads for every contender")
 	flag.IntVar(&o.reps, "reps", 10, "the `number` of turns that each contender takes")
@@ -64,7 +72,7 @@ func run(stdout io.Writer, o options) (err error) {
 	}
 	s, ok := suites[o.suite]
 	if !ok {
-		return fmt.Errorf("no suite is called %q: use general or gpu", o.suite)
+		return fmt.Errorf("no suite is called %q: use one of %s", o.suite, suiteNames())
 	}
 	if s, err = s.choose(o.pattern); err != nil {
 		return err
@@ -76,9 +84,15 @@ func run(stdout io.Writer, o options) (err error) {
 	if err != nil {
 		return err
 	}
-	f := &field{kernels: s.kernels(), contenders: []contender{throngDevice{dev: dev}}}
-	s.peers(f, dev)
+	f := &field{kernels: s.kernels(), wanted: o.peers}
 	defer func() { err = errors.Join(err, f.broken, f.close(), dev.Close()) }()
+	if !o.peersOnly {
+		f.contenders = append(f.contenders, throngDevice{dev: dev})
+	}
+	s.peers(f, dev)
+	if err := f.complete(); err != nil {
+		return err
+	}
 
 	var report strings.Builder
 	stdout = io.MultiWriter(&report, stdout)
@@ -89,7 +103,7 @@ func run(stdout io.Writer, o options) (err error) {
 			fmt.Fprintf(stdout, "\n%s: none on %s\n", section.title, dev.Info().ID)
 			continue
 		}
-		t := newTable(f.contenders, section.unit)
+		t := newTable(f.contenders, section)
 		fmt.Fprintf(stdout, "\n%s:\n\n%s", section.title, t.heading())
 		for _, r := range section.rows {
 			if failed := runRow(stdout, t, r, f.contenders, o); failed != nil {
@@ -124,7 +138,7 @@ func runRow(stdout io.Writer, t *table, r row, contenders []contender, o options
 		fmt.Fprint(stdout, t.failure(r))
 		return err
 	}
-	fmt.Fprint(stdout, t.row(r, p.Traffic, results))
+	fmt.Fprint(stdout, t.row(r, p, results))
 	for i, result := range results {
 		if result.check.wrong > 0 {
 			err = errors.Join(err, fmt.Errorf("%s differs from plain Go: %s", t.names[i], result.check.detail()))

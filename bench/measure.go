@@ -23,7 +23,7 @@ const (
 
 // A result is one contender's showing on one kernel.
 type result struct {
-	best  float64 // seconds for one launch
+	best  float64 // seconds for one launch and its repeats, or NaN if it has no version of the kernel
 	label string  // of the fastest variant
 	check check   // of the least accurate one
 }
@@ -36,7 +36,8 @@ type entrant struct {
 func measure(kernel string, p kernels.Problem, b batch, contenders []contender, reps int, turn time.Duration) (_ []result, err error) {
 	out := newOutput(p.Out)
 	// Two launches show whether they run in order, and plain Go may take seconds for each.
-	checked := batch{min(b.launches, 2), b.queued}
+	timed := batch{b.launches * max(p.Repeats, 1), b.queued}
+	checked := batch{min(timed.launches, 2), b.queued}
 	for range checked.launches {
 		runPlain(p)
 	}
@@ -46,7 +47,10 @@ func measure(kernel string, p kernels.Problem, b batch, contenders []contender, 
 	teams := make([][]*entrant, len(contenders))
 	for i, c := range contenders {
 		e, failed := c.enter(kernel, p)
-		if failed != nil {
+		if errors.Is(failed, errNoVersion) {
+			results[i].best = math.NaN()
+			continue
+		} else if failed != nil {
 			return nil, fmt.Errorf("%s: %w", c.name(), failed)
 		}
 		defer func() { err = errors.Join(err, e.release()) }()
@@ -65,7 +69,10 @@ func measure(kernel string, p kernels.Problem, b batch, contenders []contender, 
 	for round := range reps {
 		// Taking turns gives every contender the same spells of noise.
 		for i, team := range teams {
-			if err := takeTurn(team, b, turn); err != nil {
+			if len(team) == 0 {
+				continue
+			}
+			if err := takeTurn(team, timed, turn); err != nil {
 				return nil, fmt.Errorf("%s: %w", contenders[i].name(), err)
 			}
 			winner := slices.MinFunc(team, func(a, b *entrant) int { return cmp.Compare(a.best, b.best) })

@@ -68,6 +68,9 @@ func (c *openCL) about() string {
 }
 
 func (c *openCL) enter(kernel string, p kernels.Problem) (_ entry, err error) {
+	if !hasSource("%s.cl", kernel) {
+		return entry{}, errNoVersion
+	}
 	source, err := sourceOf("%s.cl", "prelude", kernel)
 	if err != nil {
 		return entry{}, err

@@ -16,11 +16,22 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/throng/throng/bench/kernels"
 )
 
 // No flag here changes a result.
-var openMPFlags = []string{"-O3", "-march=native", "-fopenmp", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"}
+var openMPFlags = slices.Concat([]string{"-O3"}, processorFlags(), []string{"-fopenmp", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"})
+
+func processorFlags() []string {
+	if heldToAVX2 {
+		return []string{"-march=x86-64-v3", "-mtune=native"}
+	}
+	return []string{"-march=native"}
+}
+
+const openMPSource = "openmp/%s.c"
 
 type openMP struct {
 	title, path, version string
@@ -34,7 +45,7 @@ type openMP struct {
 
 func findOpenMP() (*openMP, error) {
 	c := &openMP{title: "OpenMP", choices: []string{""}}
-	if runtime.GOARCH == "amd64" {
+	if cpu.X86.HasAVX512F {
 		// For many processors gcc prefers half their width.
 		c.choices = append(c.choices, "-mprefer-vector-width=512")
 	}
@@ -92,7 +103,8 @@ var openMPThread = sync.OnceValue(func() chan<- func() {
 
 // compile with no kernels tells whether the compiler and its runtime work.
 func (c *openMP) compile(list []kernels.Kernel) error {
-	source, err := sourceOf("openmp/%s.c", append([]string{"prelude"}, namesOf(list)...)...)
+	names := slices.DeleteFunc(namesOf(list), func(name string) bool { return !hasSource(openMPSource, name) })
+	source, err := sourceOf(openMPSource, append([]string{"prelude"}, names...)...)
 	if err != nil {
 		return err
 	}
@@ -135,6 +147,9 @@ func (c *openMP) about() string {
 }
 
 func (c *openMP) enter(kernel string, p kernels.Problem) (entry, error) {
+	if !hasSource(openMPSource, kernel) {
+		return entry{}, errNoVersion
+	}
 	held := openMPData{openMP: c, out: memoryOf(p.Out)}
 	var words []uintptr
 	for _, n := range p.Extent() {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -60,6 +61,8 @@ var suites = map[string]suite{
 		{"Package algo", microseconds, rowsOf(kernels.Algorithms, ten)},
 	}},
 }
+
+func suiteNames() string { return strings.Join(slices.Sorted(maps.Keys(suites)), ", ") }
 
 // choose leaves the rows whose titles match a pattern.
 func (s suite) choose(pattern string) (suite, error) {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/throng/throng/bench/kernels"
 )
 
 type unit struct {
@@ -18,14 +20,18 @@ var milliseconds, microseconds = unit{"ms", 1e3}, unit{"µs", 1e6}
 // A table has a time for each contender, and the first one's speed relative to
 // each of the others.
 type table struct {
-	unit   unit
-	names  []string
-	titles []string
-	ratios [][]float64 // by row, and then by contender
+	unit      unit
+	kindWidth int
+	names     []string
+	titles    []string
+	ratios    [][]float64 // by row, and then by contender; NaN if either lacks the kernel
 }
 
-func newTable(contenders []contender, u unit) *table {
-	t := &table{unit: u}
+func newTable(contenders []contender, s section) *table {
+	t := &table{unit: s.unit, kindWidth: 15}
+	for _, r := range s.rows {
+		t.kindWidth = max(t.kindWidth, len(r.Kind))
+	}
 	for _, c := range contenders {
 		t.names = append(t.names, c.name())
 	}
@@ -44,7 +50,7 @@ func (t *table) newLine() line {
 }
 
 func (t *table) format(l line) string {
-	s := fmt.Sprintf("| %-14s | %-15s |", l.kernel, l.kind)
+	s := fmt.Sprintf("| %-14s | %-*s |", l.kernel, t.kindWidth, l.kind)
 	for i, name := range t.names {
 		s += fmt.Sprintf(" %*s |", max(len(name)+3, 8), l.times[i])
 	}
@@ -65,17 +71,20 @@ func (t *table) heading() string {
 }
 
 // row notes each contender's fastest variant, and its rate if there is traffic.
-func (t *table) row(r row, traffic int, results []result) string {
+func (t *table) row(r row, p kernels.Problem, results []result) string {
 	l := t.newLine()
 	var ratios []float64
 	var notes []string
+	if p.Repeats > 1 {
+		notes = append(notes, fmt.Sprint(p.Repeats, " launches"))
+	}
 	var worst check
 	for i, r := range results {
 		ratios = append(ratios, r.best/results[0].best)
-		l.times[i], l.ratios[i] = fmt.Sprintf("%.2f", r.best*t.unit.perSecond), fmt.Sprintf("%.2fx", ratios[i])
+		l.times[i], l.ratios[i] = cell("%.2f", r.best*t.unit.perSecond), cell("%.2fx", ratios[i])
 		note := r.label
-		if traffic > 0 {
-			note = strings.TrimSpace(fmt.Sprintf("%s %.1f GB/s", note, float64(traffic)/r.best/1e9))
+		if p.Traffic > 0 {
+			note = strings.TrimSpace(fmt.Sprintf("%s %.1f GB/s", note, float64(p.Traffic)/r.best/1e9))
 		}
 		if note != "" {
 			notes = append(notes, t.names[i]+" "+note)
@@ -87,6 +96,14 @@ func (t *table) row(r row, traffic int, results []result) string {
 	return t.format(l)
 }
 
+// cell is blank if there is no figure.
+func cell(format string, figure float64) string {
+	if math.IsNaN(figure) {
+		return ""
+	}
+	return fmt.Sprintf(format, figure)
+}
+
 // failure is the line of a row that has no times, and is not in the means.
 func (t *table) failure(r row) string {
 	l := t.newLine()
@@ -96,14 +113,21 @@ func (t *table) failure(r row) string {
 
 const meanTitle = "geometric mean"
 
+// mean covers the rows that a contender has, and counts them.
+func (t *table) mean(contender int) (mean float64, rows int) {
+	var sum float64
+	for _, ratios := range t.ratios {
+		if ratio := ratios[contender]; !math.IsNaN(ratio) {
+			sum, rows = sum+math.Log(ratio), rows+1
+		}
+	}
+	return math.Exp(sum / float64(rows)), rows
+}
+
 func (t *table) means() []float64 {
 	means := make([]float64, len(t.names))
 	for i := range means {
-		var sum float64
-		for _, ratios := range t.ratios {
-			sum += math.Log(ratios[i])
-		}
-		means[i] = math.Exp(sum / float64(len(t.ratios)))
+		means[i], _ = t.mean(i)
 	}
 	return means
 }
@@ -114,9 +138,13 @@ func (t *table) footing() string {
 		return ""
 	}
 	l := t.newLine()
-	l.kernel = meanTitle
-	for i, mean := range t.means() {
-		l.ratios[i] = fmt.Sprintf("%.2fx", mean)
+	var partial []string
+	for i, name := range t.names {
+		mean, rows := t.mean(i)
+		if l.ratios[i] = cell("%.2fx", mean); 0 < rows && rows < len(t.ratios) {
+			partial = append(partial, fmt.Sprintf("%s over %d of %d rows", name, rows, len(t.ratios)))
+		}
 	}
+	l.kernel, l.notes = meanTitle, strings.Join(partial, ", ")
 	return t.format(l)
 }

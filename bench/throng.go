@@ -31,9 +31,12 @@ func (t throngDevice) about() string {
 }
 
 func (t throngDevice) enter(_ string, p kernels.Problem) (entry, error) {
+	if t.unsafe && p.Call != nil {
+		return entry{}, errNoVersion
+	}
 	var data []throng.Data
 	for _, arg := range p.Args {
-		if isSlice(arg) {
+		if _, hasPointers := arg.([]string); isSlice(arg) && !hasPointers {
 			data = append(data, throng.To(memoryOf(arg)))
 		}
 	}

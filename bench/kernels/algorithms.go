@@ -8,19 +8,12 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/algo"
+	"github.com/throng/throng/bench/kernels/internal/sample"
 )
-
-func randomWords[T uint8 | uint32](n int) []T {
-	r, s := newRandom(), make([]T, n)
-	for i := range s {
-		s[i] = T(r.Uint32())
-	}
-	return s
-}
 
 // sum brings its result to the host.
 func sum(n int) Problem {
-	x, total := randomFloats(newRandom(), n, 0, 1), make([]float32, 1)
+	x, total := sample.Floats(sample.New(), n, 0, 1), make([]float32, 1)
 	return Problem{
 		N: n, Args: []any{x, &total[0]}, Out: total, Traffic: 4 * n,
 		Tolerance: 1e-4, // each contender adds in its own order
@@ -39,7 +32,7 @@ func sum(n int) Problem {
 }
 
 func scan(n int) Problem {
-	x, sums := randomWords[uint32](n), make([]uint32, n)
+	x, sums := sample.Bits[uint32](sample.New(), n), make([]uint32, n)
 	return Problem{
 		N: n, Args: []any{x, sums}, Out: sums, Traffic: 8 * n,
 		Call: func(q throng.Queue) error {
@@ -57,7 +50,7 @@ func scan(n int) Problem {
 
 // sortCopy copies first, or only the first run would have anything to do.
 func sortCopy(n int) Problem {
-	keys, sorted := randomWords[uint32](n), make([]uint32, n)
+	keys, sorted := sample.Bits[uint32](sample.New(), n), make([]uint32, n)
 	return Problem{
 		N: n, Args: []any{keys, sorted}, Out: sorted,
 		Call: func(q throng.Queue) error {
@@ -72,7 +65,7 @@ func sortCopy(n int) Problem {
 
 // histogram clears its counts first, as CUB does.
 func histogram(n int) Problem {
-	samples, counts := randomWords[uint8](n), make([]int32, 256)
+	samples, counts := sample.Bits[uint8](sample.New(), n), make([]int32, 256)
 	return Problem{
 		N: n, Args: []any{samples, counts}, Out: counts, Traffic: n,
 		Call: func(q throng.Queue) error {

@@ -2,10 +2,13 @@
 
 package kernels
 
-import "github.com/throng/throng"
+import (
+	"github.com/throng/throng"
+	"github.com/throng/throng/bench/kernels/internal/sample"
+)
 
 func streams(n int) (a, b, c []float64) {
-	r := newRandom()
+	r := sample.New()
 	a, b, c = make([]float64, n), make([]float64, n), make([]float64, n)
 	for i := range a {
 		a[i], b[i], c[i] = r.Float64(), r.Float64(), r.Float64()

@@ -2,11 +2,14 @@
 
 package kernels
 
-import "github.com/throng/throng/f32"
+import (
+	"github.com/throng/throng/bench/kernels/internal/sample"
+	"github.com/throng/throng/f32"
+)
 
 func blackScholes(n int) Problem {
-	r := newRandom()
-	spot, strike, years := randomFloats(r, n, 5, 30), randomFloats(r, n, 1, 100), randomFloats(r, n, 0.25, 10)
+	r := sample.New()
+	spot, strike, years := sample.Floats(r, n, 5, 30), sample.Floats(r, n, 1, 100), sample.Floats(r, n, 0.25, 10)
 	rate, volatility := float32(0.02), float32(0.3)
 	price := make([]float32, n)
 	return Problem{

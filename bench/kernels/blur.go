@@ -5,12 +5,14 @@ package kernels
 import (
 	"image"
 	"image/color"
+
+	"github.com/throng/throng/bench/kernels/internal/sample"
 )
 
 func blur(side int) Problem {
 	bounds := image.Rect(0, 0, side, side)
 	src, dst := image.NewRGBA(bounds), image.NewRGBA(bounds)
-	random := newRandom()
+	random := sample.New()
 	for i := range src.Pix {
 		src.Pix[i] = uint8(random.Uint32())
 	}

@@ -2,12 +2,14 @@
 
 package kernels
 
+import "github.com/throng/throng/bench/kernels/internal/sample"
+
 func filter(side int) Problem {
 	const radius, taps = 3, 7
 	w, h := side, side
-	r := newRandom()
-	weights := randomFloats(r, taps*taps, -1, 1)
-	src, dst := randomFloats(r, w*h, 0, 1), make([]float32, w*h)
+	r := sample.New()
+	weights := sample.Floats(r, taps*taps, -1, 1)
+	src, dst := sample.Floats(r, w*h, 0, 1), make([]float32, w*h)
 	return Problem{
 		Width: w, N: h, Args: []any{w, h, weights, src, dst}, Out: dst,
 		For2: func(x, y int) {

@@ -2,11 +2,15 @@
 
 package kernels
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/throng/throng/bench/kernels/internal/sample"
+)
 
 func hash(n int) Problem {
 	rounds := 8
-	r := newRandom()
+	r := sample.New()
 	keys, digests := make([]uint32, n), make([]uint32, n)
 	for i := range keys {
 		keys[i] = r.Uint32()

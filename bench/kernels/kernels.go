@@ -1,13 +1,16 @@
 // Package kernels holds the benchmark's problems. Each is a Go file with its
 // data and closure, and a file of the same name in each peer's language.
 //
-// Every version of a kernel gives one thread to each result and does the same
-// arithmetic in the same order, so results can be compared bit for bit.
+// The closures are written as one first would in Go, with no regard to what throng
+// compiles well. A peer is written as an expert in its language would: it may block,
+// transpose, split off borders and reorder integer sums. It has 32 bits for an int, and narrows
+// other numbers only as far as their types allow. It does the same float arithmetic in the same order,
+// so results can be compared bit for bit.
 package kernels
 
 import (
 	"embed"
-	"math/rand/v2"
+	"slices"
 
 	"github.com/throng/throng"
 )
@@ -15,17 +18,18 @@ import (
 // Sources holds the peers' versions.
 //
 // NAME.ispc exports the function NAME(lo, hi, Args...), which does the indices
-// or rows from lo up to hi. The files are compiled together, so their names must not clash.
+// or rows from lo up to hi. Every kernel in All has one, and gang.isph has what they share.
 //
 // NAME.cl follows prelude.cl. Its kernel takes the slices among Args, and then
 // a struct of the problem's Extent and the other Args, all by value.
 //
 // openmp/NAME.c follows openmp/prelude.c, and defines NAME(Extent..., Args...).
+// Only the kernels in Ported have these two.
 //
 // cuda/NAME.cu follows cuda/prelude.cu, and exports run_NAME(run, Args...), whose
 // slices are on the device. Only the kernels that are timed beside CUDA have one.
 //
-//go:embed *.ispc *.cl openmp cuda
+//go:embed *.ispc *.isph *.cl openmp cuda
 var Sources embed.FS
 
 // A Kernel makes problems of any size.
@@ -35,8 +39,33 @@ type Kernel struct {
 	New        func(size int) Problem
 }
 
-// All lists the kernels in the table's order.
-var All = []Kernel{
+// All lists the kernels that throng is tuned on, in the table's order.
+var All = slices.Concat(Ported, []Kernel{
+	{"gemv", "a dot product a row", 2301, gemv},
+	{"rowmax", "a maximum a row", 3000, rowMax},
+	{"softmax", "three passes a row", 1536, softmax},
+	{"kmeans", "distances to centres", 40_000, kMeans},
+	{"syrk", "A times its transpose", 300, syrk},
+	{"linear", "int8 dot products", 4096, linear},
+	{"mirror", "reversed store", 501, mirror},
+	{"ycbcr", "index x/2", 960, yCbCr},
+	{"dither", "index x%8", 4096, dither},
+	{"life", "stencil that wraps", 1000, life},
+	{"srad", "stencil that clamps", 1024, srad},
+	{"fft", "complex64 in blocks", 1 << 16, fft},
+	{"grey", "neighbouring bytes", 1920 * 1080, grey},
+	{"editdistance", "table of ints", 80_000, editDistance},
+	{"binomial", "table of floats", 1 << 14, binomial},
+	{"matte", "conditional byte store", 1_000_003, matte},
+	{"drift", "rows of three", 100_001, drift},
+	{"deposit", "float atomics by key", 1 << 21, deposit},
+	{"index", "strings.Index", 150_000, index},
+	{"count", "bytes.Count", 4000, count},
+	{"offsets", "algo.Scan", 4_000_037, offsets},
+})
+
+// Ported lists the kernels that have OpenCL and OpenMP versions too.
+var Ported = []Kernel{
 	{"saxpy", "streaming", 12_000_000, saxpy},
 	{"stencil", "5-point stencil", 3200, stencil},
 	{"filter", "7x7 filter", 2000, filter},
@@ -92,15 +121,26 @@ type Problem struct {
 	Group  [2]int
 	Thread throng.Func
 
-	// If Call is set, it is all that throng does, on N elements, and Plain is all that plain Go does.
-	Call  func(throng.Queue) error
+	// If Call is set, it is all that throng does, on N elements.
+	Call func(throng.Queue) error
+
+	// Loop or Plain is the work as one would write it without throng, where that may be nearly as fast.
+	// Loop does the indices or rows from lo up to hi, and Plain does all of them, on one thread.
+	Loop  func(lo, hi int)
 	Plain func()
+
+	// Repeats is how many launches are timed as one, if the data fits a cache and one is too short.
+	Repeats int
+
+	// If Passes is set, the ISPC version divides the work itself. It is NAME(pass, share, shares, Args...),
+	// with a share for each of GOMAXPROCS threads, and each pass ends before the next begins.
+	Passes int
 
 	// Args is the same data for the peers: slices, pointers, and ints that
 	// fit 32 bits. A float goes by pointer.
 	Args []any
 
-	// Out is the slice of numbers that the kernel writes. It is on the device if it is among Args.
+	// Out is the slice that the kernel writes. It is on the device if it is among Args.
 	Out any
 
 	// Traffic is the bytes that a run reads and writes, if memory is what limits it.
@@ -117,17 +157,6 @@ func (p Problem) Extent() []int {
 		return []int{p.N}
 	}
 	return []int{p.Width, p.N}
-}
-
-// newRandom gives the same data on every run.
-func newRandom() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
-
-func randomFloats(r *rand.Rand, n int, lo, hi float32) []float32 {
-	s := make([]float32, n)
-	for i := range s {
-		s[i] = lo + (hi-lo)*r.Float32()
-	}
-	return s
 }
 
 func clamp(v, lo, hi int) int { return min(max(v, lo), hi) }

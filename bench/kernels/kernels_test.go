@@ -8,11 +8,16 @@ import (
 )
 
 func TestEveryKernelHasItsPeers(t *testing.T) {
+	var names []string
 	for _, k := range All {
-		for _, name := range []string{k.Name + ".ispc", k.Name + ".cl", "openmp/" + k.Name + ".c"} {
-			if _, err := fs.Stat(Sources, name); err != nil {
-				t.Error(err)
-			}
+		names = append(names, k.Name+".ispc")
+	}
+	for _, k := range Ported {
+		names = append(names, k.Name+".cl", "openmp/"+k.Name+".c")
+	}
+	for _, name := range names {
+		if _, err := fs.Stat(Sources, name); err != nil {
+			t.Error(err)
 		}
 	}
 }

@@ -2,9 +2,11 @@
 
 package kernels
 
+import "github.com/throng/throng/bench/kernels/internal/sample"
+
 func lorenz(n int) Problem {
 	steps, dt := 200, 0.005
-	r := newRandom()
+	r := sample.New()
 	start, end := make([]float64, n), make([]float64, n)
 	for i := range start {
 		start[i] = 20*r.Float64() - 10

@@ -2,9 +2,11 @@
 
 package kernels
 
+import "github.com/throng/throng/bench/kernels/internal/sample"
+
 func matmul(n int) Problem {
-	r := newRandom()
-	a, b, c := randomFloats(r, n*n, -1, 1), randomFloats(r, n*n, -1, 1), make([]float32, n*n)
+	r := sample.New()
+	a, b, c := sample.Floats(r, n*n, -1, 1), sample.Floats(r, n*n, -1, 1), make([]float32, n*n)
 	return Problem{
 		Width: n, N: n, Args: []any{n, a, b, c}, Out: c,
 		For2: func(column, row int) {

@@ -2,13 +2,16 @@
 
 package kernels
 
-import "github.com/throng/throng/f32"
+import (
+	"github.com/throng/throng/bench/kernels/internal/sample"
+	"github.com/throng/throng/f32"
+)
 
 type body struct{ x, y, z, mass float32 }
 
 func nbody(n int) Problem {
 	const softening = 0.01
-	r := newRandom()
+	r := sample.New()
 	bodies := make([]body, n)
 	for i := range bodies {
 		bodies[i] = body{r.Float32(), r.Float32(), r.Float32(), r.Float32()}

@@ -2,10 +2,12 @@
 
 package kernels
 
+import "github.com/throng/throng/bench/kernels/internal/sample"
+
 func saxpy(n int) Problem {
-	r := newRandom()
+	r := sample.New()
 	a := r.Float32()
-	x, y := randomFloats(r, n, -1, 1), randomFloats(r, n, -1, 1)
+	x, y := sample.Floats(r, n, -1, 1), sample.Floats(r, n, -1, 1)
 	return Problem{
 		N: n, Args: []any{&a, x, y}, Out: y,
 		For: func(i int) { y[i] += a * x[i] },

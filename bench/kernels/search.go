@@ -2,16 +2,25 @@
 
 package kernels
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/throng/throng/bench/kernels/internal/sample"
+)
 
 func search(n int) Problem {
-	r := newRandom()
-	table, keys := randomFloats(r, n/8, 0, 1), randomFloats(r, n, 0, 1)
+	r := sample.New()
+	table, keys := sample.Floats(r, n/8, 0, 1), sample.Floats(r, n, 0, 1)
 	slices.Sort(table)
 	places := make([]int32, n)
 	return Problem{
 		N: n, Args: []any{len(table), table, keys, places}, Out: places,
 		For: func(i int) { places[i] = int32(lowerBound(table, keys[i])) },
+		Loop: func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				places[i] = int32(lowerBound(table, keys[i]))
+			}
+		},
 	}
 }
 

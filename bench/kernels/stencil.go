@@ -2,9 +2,11 @@
 
 package kernels
 
+import "github.com/throng/throng/bench/kernels/internal/sample"
+
 func stencil(side int) Problem {
 	w, h := side, side
-	src, dst := randomFloats(newRandom(), w*h, 0, 1), make([]float32, w*h)
+	src, dst := sample.Floats(sample.New(), w*h, 0, 1), make([]float32, w*h)
 	return Problem{
 		Width: w - 2, N: h - 2, Args: []any{w, src, dst}, Out: dst,
 		For2: func(x, y int) {

@@ -2,7 +2,10 @@
 
 package kernels
 
-import "github.com/throng/throng"
+import (
+	"github.com/throng/throng"
+	"github.com/throng/throng/bench/kernels/internal/sample"
+)
 
 const tile = 16
 
@@ -12,8 +15,8 @@ type square [tile][tile]float32
 func tiled(side int) Problem {
 	tiles := (side + tile - 1) / tile
 	n := tiles * tile
-	r := newRandom()
-	a, b, c := randomFloats(r, n*n, -1, 1), randomFloats(r, n*n, -1, 1), make([]float32, n*n)
+	r := sample.New()
+	a, b, c := sample.Floats(r, n*n, -1, 1), sample.Floats(r, n*n, -1, 1), make([]float32, n*n)
 	return Problem{
 		Width: tiles, N: tiles, Group: [2]int{tile, tile}, Args: []any{n, a, b, c}, Out: c,
 		Thread: func(t throng.Thread) {

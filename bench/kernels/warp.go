@@ -2,8 +2,10 @@
 
 package kernels
 
+import "github.com/throng/throng/bench/kernels/internal/sample"
+
 func warp(side int) Problem {
-	src, dst := randomFloats(newRandom(), side*side, 0, 1), make([]float32, side*side)
+	src, dst := sample.Floats(sample.New(), side*side, 0, 1), make([]float32, side*side)
 	sin, cos := float32(0.28), float32(0.96)
 	centre, last := float32(side)/2, float32(side-2)
 	return Problem{
