@@ -36,6 +36,11 @@ type Phase struct {
 	Single *Version
 	// Band is Wide for several rows at once.
 	Band *Version
+	// Edge is General for one thread at a time. It runs borders of up to Border threads.
+	Edge   *Version
+	Border int
+	// HasRows says that the grid has no groups, and that y matters.
+	HasRows bool
 	// Strip is how many threads of a row run before the next row does, or 0 for all.
 	Strip int
 }
@@ -50,7 +55,7 @@ func (p Phase) InRectangles() bool { return p.Strip > 0 || p.Band != nil }
 func (p *Plan) Versions() iter.Seq[*Version] {
 	return func(yield func(*Version) bool) {
 		for _, phase := range p.Phases {
-			for _, v := range []*Version{phase.General, phase.Wide, phase.Single, phase.Band} {
+			for _, v := range []*Version{phase.General, phase.Wide, phase.Single, phase.Band, phase.Edge} {
 				if v != nil && !yield(v) {
 					return
 				}
@@ -104,14 +109,18 @@ func New(f *ir.Func, t target.Target, pipeline *opt.Pipeline) *Plan {
 	p.plan.Scratch = newScratch(f, phases, p.Facts.GroupThreads(), counters)
 	for _, phase := range phases {
 		p.Show("phases", phase)
-		p.plan.Phases = append(p.plan.Phases, p.phase(phase))
+		planned := p.phase(phase)
+		planned.HasRows = !p.Facts.Grouped() && hasRows(phase)
+		p.plan.Phases = append(p.plan.Phases, planned)
 	}
 	return p.plan
 }
 
 func (p planner) phase(f *ir.Func) Phase {
 	lanes := p.plan.Target.Lanes()
-	general := func() *Version { return p.version(p.Run(f, narrowing...), Shape{lanes, 1, 1}, false) }
+	general := func() *Version {
+		return p.version(p.Run(p.Run(f, versioning.BoundWraps, versioning.CompareAbreast), narrowing...), Shape{lanes, 1, 1}, false)
+	}
 	if ir.Count(f.Body, maxVersioned) == maxVersioned {
 		return Phase{General: general()}
 	}
@@ -119,7 +128,7 @@ func (p planner) phase(f *ir.Func) Phase {
 	if versioning.SpanOf(split) < 0 {
 		return Phase{General: general()}
 	}
-	split = p.Run(split, versioning.GuardLoops)
+	split = p.Run(split, versioning.BoundWraps, versioning.GuardLoops, versioning.CompareAbreast)
 	wide := p.Analyse(p.Run(split, slices.Concat(guarding, narrowing, merging)...))
 	if versioning.SpanOf(wide.Func) < 0 {
 		return Phase{General: general()}
@@ -136,10 +145,13 @@ func (p planner) phase(f *ir.Func) Phase {
 		return phase
 	}
 	phase.Band = p.band(wide, shape, light)
-	if shape.Width() >= longGang && !p.Facts.Grouped() && hasRows(wide.Func) && p.Allows(singleOption) {
+	bordered := !p.Facts.Grouped() && hasBorders(p.Analyse(f))
+	if (shape.Width() >= longGang && hasRows(wide.Func) || shape.Vectors > 1 && bordered) && !p.Facts.Grouped() && p.Allows(singleOption) {
 		phase.Single = p.version(wide.Func, Shape{lanes, 1, 1}, light)
 	}
-	phase.Wide = p.version(wide.Func, shape, light)
+	if phase.Wide = p.version(wide.Func, shape, light); bordered && phase.Wide.Align <= 1 {
+		phase.Edge, phase.Border = p.edge(f, phase.General)
+	}
 	return phase
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/throng/throng/internal/compile/vector/abi"
 	"github.com/throng/throng/internal/compile/vector/plan"
-	"github.com/throng/throng/internal/compile/vector/vectorise"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -78,17 +77,14 @@ func (m *module) shortRows(phase plan.Phase) string {
 	return m.define("rows", []string{"x", "top", "front"}, func(f *function, a []*ir.Value) *ir.Value {
 		x, end := a[0], f.OpConst(ir.Add, a[0], f.Facts.Group[0])
 		instance := f.Enter(f.Builder, fast, f.launch, f.scratch)
-		f.Block(nil, func(stop *ir.Instr) {
-			f.stop = stop
+		return f.untilFailure(func() {
 			f.eachRow(a[1], a[2], fast.Height, func(y, z *ir.Value) {
 				reached := instance.Row(x, end, y, z)
 				f.When(f.Op(ir.Unlikely, f.Op(ir.Ne, reached, end)), func() {
 					f.stopIfFailed(reached)
-					f.Count(int64(fast.Height), 1, func(row *ir.Value) { f.run("general", phase.General, reached, end, f.Op(ir.Add, y, row), z) })
+					f.Count(int64(fast.Height), 1, func(row *ir.Value) { f.runRow("general", phase.General, reached, end, f.Op(ir.Add, y, row), z) })
 				})
 			})
-			f.Return(end)
 		})
-		return f.Int(vectorise.Failed)
 	})
 }

@@ -17,8 +17,21 @@ type rowLoop struct {
 	aligned bool    // a store has been chosen for gangs to align themselves to
 }
 
-func (g *gang) row(end *ir.Value) {
-	body, width, span := g.version.Body, int64(g.width), versioning.SpanOf(g.version.Func)
+// row runs a version's body, or what is left of that for each row, as Instance.Row does.
+func (g *gang) row(body []*ir.Instr, end *ir.Value) *ir.Value {
+	return g.Block([]ir.Type{ir.I64}, func(done *ir.Instr) {
+		failure := g.Block(failureTypes, func(failed *ir.Instr) {
+			g.done, g.failed = done, failed
+			g.gangs(body, end)
+		})
+		g.Pos = nil
+		g.report(failure, g.thread[1], g.thread[2])
+		g.Br(done, g.Int(Failed))
+	})[0]
+}
+
+func (g *gang) gangs(body []*ir.Instr, end *ir.Value) {
+	width, span := int64(g.width), slices.IndexFunc(body, func(in *ir.Instr) bool { return in.Op == ir.Span })
 	if span >= 0 {
 		if g.region(body[:span]); g.Dead() {
 			return

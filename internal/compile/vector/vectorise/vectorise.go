@@ -9,6 +9,7 @@ package vectorise
 import (
 	"github.com/throng/throng/internal/compile/vector/abi"
 	"github.com/throng/throng/internal/compile/vector/plan"
+	"github.com/throng/throng/internal/compile/vector/versioning"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -74,19 +75,43 @@ func named(v *ir.Value, name string) *ir.Value {
 // Row runs the threads of a row, or a band, from x up to end, which is further.
 // It gives the first that it has not run, or Failed.
 func (i *Instance) Row(x, end, y, z *ir.Value) *ir.Value {
+	return i.newGang(x, y, z).row(i.version.Body, end)
+}
+
+// Rows is Row for each row, or band, from top up to bottom, until one stops short.
+// It counts their threads as if they lay end to end.
+func (i *Instance) Rows(x, end, top, bottom, z *ir.Value) *ir.Value {
+	height := int64(i.version.Height)
 	return i.Block([]ir.Type{ir.I64}, func(done *ir.Instr) {
-		failure := i.Block(failureTypes, func(failed *ir.Instr) {
-			g := &gang{
-				Instance: i, Uniformity: i.version.Shapes, width: i.version.Width(), thread: [3]*ir.Value{x, y, z},
-				values: ir.ValueTable[*ir.Value](i.version.Func), depths: ir.ValueTable[int](i.version.Func), results: map[*ir.Value]ir.Cell{}, done: done, failed: failed,
-			}
-			for n, p := range i.version.Params {
-				g.values.Set(p, i.params[n])
-			}
-			g.row(end)
+		g := i.newGang(x, top, z)
+		once, each := versioning.ByRow(i.version.Func)
+		g.done = done
+		g.region(once)
+		i.Loop([]*ir.Value{top}, func(y []*ir.Value) []*ir.Value {
+			g.thread[1] = named(y[0], "y")
+			reached, next := g.row(each, end), i.OpConst(ir.Add, y[0], height)
+			i.If(i.Op(ir.Unlikely, i.Op(ir.Ne, reached, end)), func() {
+				i.BrIf(i.OpConst(ir.Eq, reached, Failed), done, reached)
+				i.Br(done, i.Op(ir.Add, reached, Area(i.Builder, x, end, top, y[0], height)))
+			})
+			i.If(i.Op(ir.LeS, bottom, next), func() { i.Br(done, i.Op(ir.Add, x, Area(i.Builder, x, end, top, bottom, height))) })
+			return []*ir.Value{next}
 		})
-		i.Pos = nil
-		i.report(failure, y, z)
-		i.Br(done, i.Int(Failed))
 	})[0]
+}
+
+// Area counts as Rows does.
+func Area(b *ir.Builder, x, end, top, bottom *ir.Value, height int64) *ir.Value {
+	return b.Op(ir.Mul, b.Op(ir.Sub, end, x), b.OpConst(ir.DivU, b.Op(ir.Sub, bottom, top), height))
+}
+
+func (i *Instance) newGang(x, y, z *ir.Value) *gang {
+	g := &gang{
+		Instance: i, Uniformity: i.version.Shapes, width: i.version.Width(), thread: [3]*ir.Value{x, y, z},
+		values: ir.ValueTable[*ir.Value](i.version.Func), depths: ir.ValueTable[int](i.version.Func), results: map[*ir.Value]ir.Cell{},
+	}
+	for n, p := range i.version.Params {
+		g.values.Set(p, i.params[n])
+	}
+	return g
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -86,10 +85,13 @@ func (s *splitter) bound(v *ir.Value, at place) (bounds, bool) {
 	}
 	b, ok := s.derive(v, at)
 	for _, c := range at.conditions {
-		if ok && c.value == v {
+		if ok && c.value == v && c.bound.stride == b.stride {
 			b.lo, b.hi = s.either(ir.MaxS, b.lo, c.bound.lo), s.either(ir.MinS, b.hi, c.bound.hi)
 			b.size, b.used = max(b.size, c.bound.size), b.used|c.bit
 		}
+	}
+	if ok && v.Op() == ir.Loop {
+		b = s.onSteps(b, s.counters[v])
 	}
 	return b, ok && b.size < maxSize && (v.Type == ir.I64 || b.size <= math.MaxInt32)
 }
@@ -98,20 +100,25 @@ func (s *splitter) derive(v *ir.Value, at place) (bounds, bool) {
 	switch op := v.Op(); {
 	case s.same[v] != nil:
 		return s.bound(s.same[v], at)
-	case s.wrapped[v] != nil:
-		a, ok := s.bound(v.Arg(0), at)
-		taken := s.long(s.wrapped[v])
+	case s.wrapped[v].taken != nil:
+		a, ok := s.bound(s.wrapped[v].dividend, at)
+		taken := s.long(s.wrapped[v].taken)
 		a.lo, a.hi, a.size = s.both(ir.Sub, a.lo, taken), s.both(ir.Sub, a.hi, taken), 2*a.size
+		if op == ir.And {
+			a.size += s.sizeOf(v) // of a negative number, it may be larger
+		}
 		return a, ok && s.allRows == nil
 	case op == ir.ThreadID && v.Def.Imm == 1:
 		return *s.allRows, true
 	case op == ir.ThreadID:
 		return bounds{stride: 1, lo: s.Int(0), hi: s.Int(0), size: float64(s.f.Facts.Size[0])}, true
 	case op == ir.Loop:
-		b, ok := s.counters[v]
-		return b, ok
+		c, ok := s.counters[v]
+		return c.bounds, ok
 	case op == ir.SExt || op == ir.Wrap:
 		return s.bound(v.Arg(0), at)
+	case op == ir.Select && s.allRows == nil:
+		return s.chosen(v, at)
 	case op != ir.Add && op != ir.Sub && op != ir.Mul && op != ir.Shl && op != ir.MinS && op != ir.MaxS:
 		return bounds{}, false
 	}
@@ -146,6 +153,17 @@ func (s *splitter) derive(v *ir.Value, at place) (bounds, bool) {
 	return bounds{}, false
 }
 
+// chosen bounds a select whose condition is fixed.
+func (s *splitter) chosen(v *ir.Value, at place) (bounds, bool) {
+	c := s.fix(v.Arg(0))
+	a, okA := s.bound(v.Arg(1), at)
+	b, okB := s.bound(v.Arg(2), at)
+	if c == nil || !okA || !okB || a.stride != b.stride || a.lo == nil || a.hi == nil || b.lo == nil || b.hi == nil {
+		return bounds{}, false
+	}
+	return bounds{a.stride, s.Op(ir.Select, c, a.lo, b.lo), s.Op(ir.Select, c, a.hi, b.hi), max(a.size, b.size), a.used | b.used}, true
+}
+
 // isOfRow reports whether a fixed value depends on y.
 func (s *splitter) isOfRow(v *ir.Value) bool {
 	of, known := s.ofRow[v]
@@ -170,66 +188,4 @@ const rowBit = 1
 func (s *splitter) newBit() uint64 {
 	s.bits++
 	return rowBit << s.bits
-}
-
-// limitOf reads c, known to be truth, as a limit that a fixed value sets on another.
-func (s *splitter) limitOf(c *ir.Value, truth bool) (limited *ir.Value, b bounds, ok bool) {
-	if c.Op() != ir.LtS && c.Op() != ir.LeS {
-		return nil, b, false
-	}
-	x, y, gap := c.Arg(0), c.Arg(1), gapOf(c.Op())
-	if !truth {
-		x, y, gap = y, x, 1-gap
-	}
-	switch {
-	case s.fix(y) != nil:
-		return x, bounds{hi: s.OpConst(ir.Sub, s.long(s.fix(y)), gap), size: s.sizeOf(y) + 1}, true
-	case s.fix(x) != nil:
-		return y, bounds{lo: s.OpConst(ir.Add, s.long(s.fix(x)), gap), size: s.sizeOf(x) + 1}, true
-	}
-	return nil, b, false
-}
-
-func (s *splitter) conditionOf(c *ir.Value, truth bool, at place) (condition, bool) {
-	v, limit, ok := s.limitOf(c, truth)
-	if !ok {
-		return condition{}, false
-	}
-	b, ok := s.boundsOf(v, at)
-	cond := condition{v, limit, s.newBit(), b.used}
-	return cond, ok && b.stride == 0 && cond.bit != 0
-}
-
-// findCounters bounds the parameters of a loop that start at a fixed value and
-// step by a constant. A test at the loop's head adds its condition later.
-func (s *splitter) findCounters(loop *ir.Instr) {
-	for counter := range analysis.Inductions(loop) {
-		p, next, step, initial := counter.Value, counter.Next, counter.Stride(), s.fix(counter.Start)
-		// With another step the bounds may not be reached, and so be too wide.
-		if initial == nil || step != 1 && step != -1 {
-			continue
-		}
-		first := s.long(initial)
-		b := bounds{lo: first, size: max(s.sizeOf(p), s.sizeOf(counter.Start)), used: s.newBit()}
-		if step < 0 {
-			b.lo, b.hi = nil, first
-		}
-		for _, in := range loop.Body {
-			if in.Op != ir.If {
-				continue
-			}
-			if v, limit, ok := s.limitOf(in.Args[0], false); ok && v == next {
-				// Only what passes this test becomes the parameter.
-				b.size = max(b.size, limit.size)
-				if step > 0 {
-					b.hi = s.either(ir.MinS, b.hi, s.both(ir.MaxS, first, limit.hi))
-				} else {
-					b.lo = s.either(ir.MaxS, b.lo, s.both(ir.MinS, first, limit.lo))
-				}
-			}
-		}
-		if b.used != 0 && s.sizeOf(p) < float64(analysis.Full(p.Type).Hi/2+2) {
-			s.counters[p] = b
-		}
-	}
 }

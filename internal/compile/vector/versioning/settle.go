@@ -1,6 +1,6 @@
 package versioning
 
-// Comparisons, clamps and quotients that keep their outcome for a span.
+// Comparisons and clamps that keep their outcome for a span.
 
 import "github.com/throng/throng/internal/ir"
 
@@ -68,44 +68,3 @@ func (s *splitter) settleSelect(in *ir.Instr, at place) {
 	s.require(at, s.Op(ir.Not, c))
 	s.same[in.Result()] = chosen
 }
-
-// settleQuotient ends the span where i/w steps.
-func (s *splitter) settleQuotient(in *ir.Instr, at place) {
-	divisor := s.fix(in.Args[1])
-	n, ok := s.boundsOf(in.Args[0], at)
-	if divisor == nil || !ok || n.stride <= 0 || n.lo == nil || n.hi == nil {
-		return
-	}
-	t, d := divisor.Type, s.long(divisor)
-	switch {
-	case in.Op == ir.ShrU && d.IsConst && d.Unsigned() < 30:
-		d = s.Int(1 << d.Bits)
-	case in.Op == ir.And && d.IsConst && d.Bits&(d.Bits+1) == 0:
-		d = s.Int(d.Bits + 1)
-	case in.Op == ir.ShrU || in.Op == ir.And:
-		return
-	}
-	if d.IsConst && d.Bits < minPeriod*n.stride {
-		return
-	}
-	// A dividend that does not reach a huge divisor has the quotient 0 either way.
-	s.require(at, s.Op(ir.LtS, s.Int(0), d))
-	d = s.OpConst(ir.MaxS, s.OpConst(ir.MinS, d, 1<<61), 1)
-	quotient := s.Op(ir.DivU, s.Op(ir.Add, n.lo, s.OpConst(ir.Mul, s.start, n.stride)), d)
-	taken := s.Op(ir.Mul, quotient, d)
-	room := s.scaled(n, -1)
-	room.lo = s.Op(ir.Add, room.lo, s.OpConst(ir.Sub, s.Op(ir.Add, taken, d), 1))
-	s.keepNatural(at, n)
-	s.keepNatural(at, room)
-	if t == ir.I32 {
-		quotient, taken = s.Convert(ir.Wrap, t, quotient), s.Convert(ir.Wrap, t, taken)
-	}
-	if in.Op == ir.RemS || in.Op == ir.RemU || in.Op == ir.And {
-		s.wrapped[in.Result()] = taken
-	} else {
-		s.fixed[in.Result()] = quotient
-	}
-}
-
-// minPeriod is the least constant divisor that leaves spans worth having.
-const minPeriod = 256

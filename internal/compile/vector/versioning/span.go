@@ -25,8 +25,8 @@ type splitter struct {
 
 	fixed    map[*ir.Value]*ir.Value // nil for those known not to be
 	same     map[*ir.Value]*ir.Value // a clamp's operand that it gives
-	wrapped  map[*ir.Value]*ir.Value // what a remainder takes from its dividend
-	counters map[*ir.Value]bounds
+	wrapped  map[*ir.Value]wrap      // by remainder
+	counters map[*ir.Value]counted
 	proved   map[*ir.Instr]bool
 	steers   map[*ir.Value]bool // decides a check or a loop's end
 	bits     int                // given to counters and conditions so far
@@ -35,6 +35,9 @@ type splitter struct {
 	allRows *bounds // of y, while a check is proved for all the rows of a group
 	ofRow   map[*ir.Value]bool
 }
+
+// A wrap is a remainder, as its dividend less something fixed.
+type wrap struct{ dividend, taken *ir.Value }
 
 // A place is what is known about a point of the kernel.
 type place struct {
@@ -54,8 +57,8 @@ type condition struct {
 func splitRows(f *analysis.Func) *ir.Func {
 	s := &splitter{
 		Uniformity: f.Uniformity(), f: f,
-		fixed: map[*ir.Value]*ir.Value{}, same: map[*ir.Value]*ir.Value{}, wrapped: map[*ir.Value]*ir.Value{},
-		counters: map[*ir.Value]bounds{}, proved: map[*ir.Instr]bool{}, steers: map[*ir.Value]bool{}, ofRow: map[*ir.Value]bool{},
+		fixed: map[*ir.Value]*ir.Value{}, same: map[*ir.Value]*ir.Value{}, wrapped: map[*ir.Value]wrap{},
+		counters: map[*ir.Value]counted{}, proved: map[*ir.Instr]bool{}, steers: map[*ir.Value]bool{}, ofRow: map[*ir.Value]bool{},
 	}
 	s.findSteering(f.Body, nil)
 	return ir.Replace(f.Func, func(r *ir.Rewriter, in *ir.Instr) bool {
@@ -74,8 +77,8 @@ func splitRows(f *analysis.Func) *ir.Func {
 			r.Set(v, s.fixed[v])
 		case s.same[v] != nil:
 			r.Set(v, r.Get(s.same[v]))
-		case s.wrapped[v] != nil:
-			r.Set(v, r.Op(ir.Sub, r.Get(in.Args[0]), s.wrapped[v]))
+		case s.wrapped[v].taken != nil:
+			r.Set(v, r.Op(ir.Sub, r.Get(s.wrapped[v].dividend), s.wrapped[v].taken))
 		default:
 			return false
 		}
@@ -129,7 +132,7 @@ func (s *splitter) region(region []*ir.Instr, at place) {
 			s.region(in.Body, at)
 			at.doubtful = at.doubtful || s.skipsAhead(in, at.inLoop) && !s.branchesOnData(in, at)
 		case ir.Loop:
-			s.findCounters(in)
+			s.findCounters(in, at)
 			at.inLoop = map[*ir.Instr]bool{}
 			s.region(in.Body, at)
 		case ir.Check:

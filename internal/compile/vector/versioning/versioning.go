@@ -20,6 +20,12 @@ var (
 	MergeGuards   = opt.Define("merge-guards", mergeGuards)
 )
 
+// These suit any version. They hide from SplitRows and GuardLoops what those look for, so they come later.
+var (
+	BoundWraps     = opt.Define("bound-wraps", boundWraps)
+	CompareAbreast = opt.Define("compare-abreast", compareAbreast)
+)
+
 // Endless is the length of a span that nothing limits.
 const Endless = 1 << 62
 
@@ -30,3 +36,18 @@ func SpanOf(f *ir.Func) int {
 
 // PerGang returns the part of a version that runs for each gang.
 func PerGang(f *ir.Func) []*ir.Instr { return f.Body[SpanOf(f)+1:] }
+
+// ByRow divides a version's body into what several rows need only once, and the rest.
+func ByRow(f *ir.Func) (once, each []*ir.Instr) {
+	span, shared := max(SpanOf(f), 0), ir.InstrTable[bool](f)
+	ofRow := func(v *ir.Value) bool { return v.Def != nil && !shared.Get(v.Def) }
+	for _, in := range f.Body[:span] {
+		if (in.Pure() || in.Op == ir.Guard) && (in.Op != ir.ThreadID || in.Imm != 1) && !slices.ContainsFunc(in.Args, ofRow) {
+			shared.Set(in, true)
+			once = append(once, in)
+		} else {
+			each = append(each, in)
+		}
+	}
+	return once, append(each, f.Body[span:]...)
+}
