@@ -27,7 +27,7 @@ var (
 )
 
 const (
-	batchSize  = 250 // spreads the fixed cost of a build
+	batchSize  = 500 // spreads the fixed cost of a build
 	maxSources = 5   // later differences are reported without their source
 )
 

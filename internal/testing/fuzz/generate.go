@@ -89,8 +89,12 @@ func Generate(seed uint64) string {
 
 	g.body = &body{inKernel: true, leave: func() string { return "sum[i] = acc\nreturn" }}
 	g.kernel = g.body
+	walks := g.chance(25) // and does little else
+	if walks {
+		g.budget = pick(g, 0, 0, 0, 1)
+	}
 	switch {
-	case g.chance(30):
+	case g.chance(30) && (!walks || g.chance(20)):
 		g.twoD, g.leave, g.panics = true, nil, g.chance(40)
 		g.openGroups()
 	case g.twoD:
@@ -101,8 +105,12 @@ func Generate(seed uint64) string {
 	g.capture("sum := batch.Output[%s](e, n)", g.digest)
 	g.line("var acc %s", g.digest)
 	g.scope(func() {
-		g.declareScalar()
-		g.declareScalar()
+		if walks {
+			g.walkRows()
+		} else {
+			g.declareScalar()
+			g.declareScalar()
+		}
 		for g.budget > 0 {
 			g.statement()
 		}

@@ -17,6 +17,9 @@ func (g *generator) idioms() []statementKind {
 		{3, false, g.search},
 		{3, false, g.storeFields},
 		{3, false, g.storeEitherWay},
+		{4, false, g.walkRows},
+		{2, false, g.moveStructs},
+		{2, false, g.updateByKey},
 	}
 }
 

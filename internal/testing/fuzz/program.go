@@ -91,7 +91,7 @@ func (p Program) Build(ctx context.Context) error {
 func (p Program) command(ctx context.Context, arch, name string, args ...string) error {
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir = p.Dir
-	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOPROXY=off", "GOARCH="+arch)
+	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOPROXY=off", "GOGC=400", "GOARCH="+arch)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", cmd, err, out)
 	}

@@ -25,6 +25,8 @@ type scalar struct {
 
 var (
 	tInt     = scalar{"int", signed, 64}
+	tInt8    = scalar{"int8", signed, 8}
+	tInt16   = scalar{"int16", signed, 16}
 	tInt32   = scalar{"int32", signed, 32}
 	tUint8   = scalar{"uint8", unsigned, 8}
 	tUint32  = scalar{"uint32", unsigned, 32}
@@ -34,7 +36,7 @@ var (
 	tBool    = scalar{"bool", boolean, 8}
 
 	integers = []scalar{
-		tInt, {"int8", signed, 8}, {"int16", signed, 16}, tInt32, {"int64", signed, 64},
+		tInt, tInt8, tInt16, tInt32, {"int64", signed, 64},
 		{"uint", unsigned, 64}, tUint8, {"uint16", unsigned, 16}, tUint32, tUint64, {"uintptr", unsigned, 64},
 	}
 )

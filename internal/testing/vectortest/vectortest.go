@@ -78,7 +78,9 @@ func Blame(t target.Target, differs func(Compiler) bool) string {
 			return limit < 0 || len(steps) <= limit
 		}
 		return differs(func(kernel *ir.Func, facts analysis.Facts) backend.Program {
-			return Interpret(vector.Compile(kernel, t, opt.NewPipeline(facts, opt.Settings{Gate: gate})))
+			settings, _ := backend.Settings() // the device has reported any error
+			settings.Gate = gate
+			return Interpret(vector.Compile(kernel, t, opt.NewPipeline(facts, settings)))
 		})
 	}
 	if !wrongAfter(-1) {

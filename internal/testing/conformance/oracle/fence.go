@@ -18,8 +18,11 @@ type Fence struct {
 }
 
 // Fenced is [Values] beside a fence.
-func Fenced[T any](f *Fence, seed uint64, n int) []T {
-	values := Values[T](seed, n)
+func Fenced[T any](f *Fence, seed uint64, n int) []T { return Place(f, Values[T](seed, n)) }
+
+// Place returns a copy of values beside a fence.
+func Place[T any](f *Fence, values []T) []T {
+	n := len(values)
 	memory := f.allocate(n * int(unsafe.Sizeof(values[0])))
 	if len(memory) == 0 {
 		return values

@@ -15,11 +15,8 @@ import (
 	"time"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/testing/conformance/oracle"
 )
-
-func init() { opt.Strict = true }
 
 // A Kernel makes its data and launches n = w*h threads, in one or two dimensions.
 type Kernel func(e *Env, w, h, n int)
@@ -60,19 +57,29 @@ func Main(kernels map[uint64]Kernel) {
 		v, fence, stop := Verdict{Seed: seed}, new(oracle.Fence), stress(seed)
 		for _, dev := range devices {
 			watchdog.Reset(patience)
-			launches := func(r *oracle.Run) { launch(r, fence, seed, kernels[seed]) }
-			err := oracle.Compare(dev, launches)
-			if err != nil {
-				v.Difference += fmt.Sprintf("on %s: %v\n", dev.Info().ID, err)
-			}
-			if err != nil && dev.Info().Backend == "cpu" {
-				v.Difference += fmt.Sprintf("To blame is %s.\n", blame(launches))
-			}
+			v.Difference += compare(dev, seed, func(r *oracle.Run) { launch(r, fence, seed, kernels[seed]) })
 		}
 		stop()
 		if err := errors.Join(fence.Close(), json.NewEncoder(os.Stdout).Encode(v)); err != nil {
 			log.Fatal(err)
 		}
+	}
+}
+
+func compare(dev *throng.Device, seed uint64, launches func(*oracle.Run)) string {
+	onCPU, settings := dev.Info().Backend == "cpu", ""
+	if onCPU {
+		var restore func()
+		settings, restore = steer(seed)
+		defer restore()
+	}
+	switch err := oracle.Compare(dev, launches); {
+	case err == nil:
+		return ""
+	case onCPU:
+		return fmt.Sprintf("on cpu: %v\nTo blame is %s.\n%s", err, blame(launches), settings)
+	default:
+		return fmt.Sprintf("on %s: %v\n", dev.Info().ID, err)
 	}
 }
 

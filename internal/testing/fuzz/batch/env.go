@@ -18,13 +18,19 @@ type Env struct {
 // Input returns n random elements, which start or end at a page that is not mapped.
 func Input[T any](e *Env, n int) []T {
 	e.data++
+	return place(e, oracle.Values[T](e.data, n))
+}
+
+func place[T any](e *Env, values []T) []T {
 	e.fence.AtStart = e.data%4 == 0
-	return oracle.Fenced[T](e.fence, e.data, n)
+	return oracle.Place(e.fence, values)
 }
 
 // Output returns n random elements, to be compared after the launch.
-func Output[T any](e *Env, n int) []T {
-	s := Input[T](e, n)
+func Output[T any](e *Env, n int) []T { return Compared(e, Input[T](e, n)) }
+
+// Compared returns s, and has it compared after the launch.
+func Compared[T any](e *Env, s []T) []T {
 	e.outputs = append(e.outputs, s)
 	return s
 }
