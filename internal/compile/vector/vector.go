@@ -4,6 +4,7 @@ package vector
 
 import (
 	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/vector/abi"
 	"github.com/throng/throng/internal/compile/vector/legalise"
 	"github.com/throng/throng/internal/compile/vector/plan"
 	"github.com/throng/throng/internal/compile/vector/schedule"
@@ -22,6 +23,7 @@ type Module struct {
 
 // Needs are what the host must know to launch a module.
 type Needs struct {
+	View       abi.View
 	Checks     []*ir.Instr // by the number that a failure reports
 	Lanes      int         // the threads in a vector
 	Gang       int         // the most threads of a row that run together
@@ -37,7 +39,9 @@ var promote = opt.Step("vectorise", opt.Plain(func(f *ir.Func) *ir.Func { return
 
 // Compile compiles for launches that keep to the pipeline's facts.
 func Compile(kernel *ir.Func, t target.Target, p *opt.Pipeline) *Module {
-	k := &vectorise.Kernel{Plan: plan.New(p.Run(kernel, opt.Specialise...), t, p)}
+	viewed := plan.ChooseView(p.Run(kernel, opt.Specialise...), t, p)
+	p = viewed.Pipeline
+	k := &vectorise.Kernel{Plan: plan.New(viewed.Func, t, p)}
 	m := &Module{Name: kernel.Name, Target: k.Target, Funcs: schedule.Build(k)}
 	expand, split := legalise.Passes(k.Target, p)
 	passes := []opt.Pass{promote, expand, opt.LiftPass, split}
@@ -45,7 +49,7 @@ func Compile(kernel *ir.Func, t target.Target, p *opt.Pipeline) *Module {
 		m.Funcs[i] = p.Consume(f, passes...)
 	}
 	m.Needs = Needs{
-		Checks: k.Checks, Lanes: k.Target.Lanes(), Gang: k.Target.Lanes(), Cost: k.Cost,
+		View: viewed.View, Checks: k.Checks, Lanes: k.Target.Lanes(), Gang: k.Target.Lanes(), Cost: k.Cost,
 		Grouped: p.Facts.Grouped(), GroupSize: max(p.Facts.GroupThreads(), 1), Rectangles: !p.Facts.Grouped() && k.Phases[0].InRectangles(),
 	}
 	for v := range k.Versions() {

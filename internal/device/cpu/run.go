@@ -56,7 +56,24 @@ func NewProgram(needs vector.Needs, entry Entry) backend.Program {
 }
 
 func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
-	b := p.describe(l)
+	grid := [3]int64{int64(l.Size[0]), int64(l.Size[1]), int64(l.Size[2])}
+	if p.View.Row == 0 {
+		return p.run(l, grid)
+	}
+	for row := range l.Size[1] * l.Size[2] {
+		failure, err := p.run(l, [3]int64{grid[0], 1, 1})
+		if failure != nil {
+			failure.Thread[1], failure.Thread[2] = row%l.Size[1], row/l.Size[1]
+		}
+		if failure != nil || err != nil {
+			return failure, err
+		}
+	}
+	return nil, nil
+}
+
+func (p *program) run(l *backend.Launch, grid [3]int64) (*backend.Failure, error) {
+	b := p.describe(l, grid)
 	if l.Context != nil {
 		defer watch(l.Context, &b.Status)()
 	}
@@ -78,19 +95,19 @@ func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
 	case abi.Interrupted:
 		return nil, l.Context.Err()
 	}
-	return &backend.Failure{Check: p.Checks[b.Check], Thread: [3]int{int(b.Thread[0]), int(b.Thread[1]), int(b.Thread[2])}, Mentioned: b.Mentioned}, nil
+	at := p.View.Thread(grid, b.Thread)
+	return &backend.Failure{Check: p.Checks[b.Check], Thread: [3]int{int(at[0]), int(at[1]), int(at[2])}, Mentioned: b.Mentioned}, nil
 }
 
 // describe writes a launch in its Room, as the kernel's code reads it.
-func (p *program) describe(l *backend.Launch) *block {
+func (p *program) describe(l *backend.Launch, grid [3]int64) *block {
 	if words := blockWords + len(l.Params) + len(l.Buffers); len(l.Room) < words {
 		l.Room = make([]int64, words)
 	}
 	b := blockOf(l)
 	b.bare.Launch = uintptr(unsafe.Pointer(&b.Launch))
 	b.Status, b.Cached = abi.Running, p.cached
-	b.Size = [3]int64{int64(l.Size[0]), int64(l.Size[1]), int64(l.Size[2])}
-	b.Total = b.Size[0] * b.Size[1] * b.Size[2]
+	b.Size, b.Total = p.View.Size(grid), grid[0]*grid[1]*grid[2]
 	roots := l.Room[blockWords+copy(l.Room[blockWords:], l.Params):]
 	for i := range l.Buffers {
 		roots[i] = int64(uintptr(l.Buffers[i].Data))

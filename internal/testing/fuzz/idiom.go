@@ -20,6 +20,7 @@ func (g *generator) idioms() []statementKind {
 		{4, false, g.walkRows},
 		{2, false, g.moveStructs},
 		{2, false, g.updateByKey},
+		{6, false, g.readNeighbours},
 	}
 }
 

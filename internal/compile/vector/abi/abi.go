@@ -39,9 +39,9 @@ const (
 type Launch struct {
 	Parts        uintptr // one for each worker
 	Workers      int64
-	Total, Chunk int64 // threads or groups: in all, and that a worker takes at once
-	Size         [3]int64
-	Cached       int64 // the most bytes of output that are worth keeping in the cache
+	Total, Chunk int64    // threads or groups: in all, and that a worker takes at once
+	Size         [3]int64 // of the View
+	Cached       int64    // the most bytes of output that are worth keeping in the cache
 	Status       int64
 	// Once it has Failed: the number of the check, where, and what its message mentions.
 	Check     int64

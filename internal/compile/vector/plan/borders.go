@@ -3,17 +3,22 @@ package plan
 // Borders: the few threads between two spans, where an index is clamped or wraps round.
 
 import (
+	"slices"
+
 	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/compile/vector/versioning"
 	"github.com/throng/throng/internal/ir"
 )
 
-var edgeOption = opt.DefineOption("scalar-borders")
+var (
+	edgeOption = opt.DefineOption("scalar-borders")
+	tailOption = opt.DefineOption("masked-tails")
+)
 
 // hasBorders reports whether spans are likely to end again and again: in every row, or at each multiple of a divisor.
 func hasBorders(f *analysis.Func) bool {
-	shapes, rows := f.Uniformity(), hasRows(f.Func)
+	shapes, rows := f.Uniformity(), hasRows(f.Func) || f.Facts.Grouped()
 	for in := range ir.All(f.Body) {
 		if len(in.Args) != 2 || !in.Op.Is(ir.Lanewise) {
 			continue
@@ -42,6 +47,18 @@ func (p planner) edge(f *ir.Func, general *Version) (*Version, int) {
 	f = p.Run(f, versioning.BoundWraps)
 	one := p.version(f, Shape{1, 1, 1}, false)
 	return one, min(max(int(gang/(straightCost(f)+1)), 2), general.Lanes-1)
+}
+
+// tail is given the kernel once its rows are split. Of the passes for full gangs, it has none.
+func (p planner) tail(split *ir.Func) *Version {
+	if !p.Allows(tailOption) {
+		return nil
+	}
+	f := p.Run(versioning.Masked(split), slices.Concat(guarding, narrowing, merging)...)
+	if p.Facts.Interruptible {
+		f = p.Run(f, pollsPass)
+	}
+	return &Version{Func: f, Shape: Shape{p.plan.Target.Lanes(), 1, 1}, Shapes: p.Analyse(f).Uniformity(), Live: p.Analyse(f).Liveness()}
 }
 
 // straightCost is scalarCost for threads whose branches all go the way of the last one's.

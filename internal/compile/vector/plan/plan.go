@@ -36,6 +36,8 @@ type Phase struct {
 	Single *Version
 	// Band is Wide for several rows at once.
 	Band *Version
+	// Tail is Single under a mask, for the end of a span whose threads cannot run twice.
+	Tail *Version
 	// Edge is General for one thread at a time. It runs borders of up to Border threads.
 	Edge   *Version
 	Border int
@@ -55,7 +57,7 @@ func (p Phase) InRectangles() bool { return p.Strip > 0 || p.Band != nil }
 func (p *Plan) Versions() iter.Seq[*Version] {
 	return func(yield func(*Version) bool) {
 		for _, phase := range p.Phases {
-			for _, v := range []*Version{phase.General, phase.Wide, phase.Single, phase.Band, phase.Edge} {
+			for _, v := range []*Version{phase.General, phase.Wide, phase.Single, phase.Band, phase.Tail, phase.Edge} {
 				if v != nil && !yield(v) {
 					return
 				}
@@ -77,8 +79,6 @@ var (
 const (
 	// maxVersioned is the size of the largest kernel that is worth compiling twice.
 	maxVersioned = 2000
-	// longGang is longer than many grids' rows.
-	longGang = 32
 	// ShortRow is the longest row of a group for which a call would weigh.
 	ShortRow = 64
 )
@@ -90,8 +90,8 @@ type planner struct {
 
 // New plans a kernel that has been through opt.Specialise.
 func New(f *ir.Func, t target.Target, pipeline *opt.Pipeline) *Plan {
-	// A group's rows might not fill the longest vectors.
-	if t.Lanes() == 16 && pipeline.Facts.Group[0]%16 != 0 {
+	// Rows might not fill the longest vectors.
+	if row := interiorOf(pipeline.Analyse(f)); t.Lanes() == 16 && (pipeline.Facts.Group[0]%16 != 0 || row > 0 && row < 16) {
 		t = t.Halved()
 	}
 	p := planner{pipeline, &Plan{Target: t, Facts: pipeline.Facts}}
@@ -135,22 +135,26 @@ func (p planner) phase(f *ir.Func) Phase {
 	}
 	shape, strip := p.shape(wide)
 	// Many processors take two cycles over a vector of 512 bits.
-	cycles := vectorCost(wide, min(lanes, 8))
-	if p.Facts.Group[0] == 1 || strip == 0 && scalarCost(p.Analyse(split)) < cycles && p.Allows(scalarOption) {
+	cycles, row := vectorCost(wide, min(lanes, 8)), interiorOf(p.Analyse(f))
+	shape = shape.fitted(row, wide.Func)
+	if p.Facts.Group[0] == 1 || strip == 0 && scalarCost(p.Analyse(split)) < costInRow(cycles, row, lanes) && p.Allows(scalarOption) {
 		one := Shape{1, 1, 1}
 		return Phase{General: p.version(f, one, false), Wide: p.version(split, one, false), Strip: strip}
 	}
-	phase, light := Phase{General: general(), Strip: strip}, cycles < lightCycles
+	phase, light := Phase{General: general(), Strip: strip}, cycles < lightCycles && (row == 0 || row > longRow)
 	if shape.Vectors == 0 {
 		return phase
 	}
 	phase.Band = p.band(wide, shape, light)
-	bordered := !p.Facts.Grouped() && hasBorders(p.Analyse(f))
-	if (shape.Width() >= longGang && hasRows(wide.Func) || shape.Vectors > 1 && bordered) && !p.Facts.Grouped() && p.Allows(singleOption) {
+	bordered := (!p.Facts.Grouped() || p.Facts.Group[0] > ShortRow) && hasBorders(p.Analyse(f))
+	if (bordered || !p.Facts.Grouped()) && needsSingle(wide.Func, shape, row, bordered) && p.Allows(singleOption) {
 		phase.Single = p.version(wide.Func, Shape{lanes, 1, 1}, light)
 	}
-	if phase.Wide = p.version(wide.Func, shape, light); bordered && phase.Wide.Align <= 1 {
+	if phase.Wide = p.version(wide.Func, shape, light); bordered && phase.Wide.Align <= 1 && !p.Facts.Grouped() {
 		phase.Edge, phase.Border = p.edge(f, phase.General)
+		if row > 0 && !phase.Wide.Overlap {
+			phase.Tail = p.tail(split)
+		}
 	}
 	return phase
 }
@@ -180,7 +184,7 @@ func powerOfTwoIn(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
 func (p planner) band(wide *analysis.Func, s Shape, light bool) *Version {
 	const accumulators, maxHeight = 8, 4
 	j, room := versioning.NewJammer(wide), accumulators/max(carriedRegisters(wide), 1)
-	streams := light && hasRows(wide.Func) // several rows keep more of memory busy
+	streams := light && p.Facts.Exact[0] > longRow && hasFewStreams(wide) // several rows keep more of memory busy
 	if j == nil || room < 2 || !j.Shares() && !p.Facts.Grouped() && !streams {
 		return nil
 	}

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
 )
@@ -59,14 +61,7 @@ func traversalOf(f *analysis.Func) (how traversal) {
 	return how
 }
 
-func hasRows(f *ir.Func) bool {
-	for in := range ir.All(f.Body) {
-		if in.Op == ir.ThreadID && in.Imm == 1 {
-			return true
-		}
-	}
-	return false
-}
+func hasRows(f *ir.Func) bool { return usesAxis(f, 1) }
 
 // isScaledX reports whether an index is x times something that is the same for every row, plus anything.
 func isScaledX(index *ir.Value, from map[*ir.Value]int) bool {
@@ -78,4 +73,25 @@ func isScaledX(index *ir.Value, from map[*ir.Value]int) bool {
 	}
 	const leastRow = 64
 	return index.Op() == ir.Mul && from[index] == fromX && (!index.Arg(1).IsConst || index.Arg(1).Bits >= leastRow)
+}
+
+// hasFewStreams reports whether a row's threads move along so few places in memory that a band's would not evict each other.
+func hasFewStreams(f *analysis.Func) bool {
+	const near, maxStreams = 256, 4
+	var streams []*ir.Instr
+	for in := range ir.All(f.Body) {
+		if !in.Op.IsAccess() || f.Uniformity().Of(in.Args[0]).Uniform() {
+			continue
+		}
+		at := analysis.AffineOf(in.Args[0])
+		if !slices.ContainsFunc(streams, func(other *ir.Instr) bool {
+			distance, known := at.DistanceTo(analysis.AffineOf(other.Args[0]))
+			return other.Root == in.Root && known && max(distance, -distance) < near
+		}) {
+			if streams = append(streams, in); len(streams) > maxStreams {
+				return false
+			}
+		}
+	}
+	return true
 }

@@ -56,35 +56,33 @@ func (f *function) phases(x, top, front *ir.Value) {
 	})
 }
 
-// eachRow goes through a group's rows, some at a time.
-func (f *function) eachRow(top, front *ir.Value, height int, body func(y, z *ir.Value)) {
-	f.Count(f.Facts.Group[2], 1, func(z *ir.Value) {
-		f.Count(f.Facts.Group[1], int64(height), func(y *ir.Value) { body(f.Op(ir.Add, top, y), f.Op(ir.Add, front, z)) })
+func (f *function) phase(phase plan.Phase, x, top, front *ir.Value) {
+	end, bottom := f.OpConst(ir.Add, x, f.Facts.Group[0]), f.OpConst(ir.Add, top, f.Facts.Group[1])
+	f.Count(f.Facts.Group[2], 1, func(plane *ir.Value) {
+		z := f.Op(ir.Add, front, plane)
+		if phase.Wide == nil || f.Facts.Group[0] > plan.ShortRow {
+			f.Count(f.Facts.Group[1], 1, func(y *ir.Value) { f.row(phase, x, end, f.Op(ir.Add, top, y), z) })
+			return
+		}
+		f.shortRows(phase, x, end, top, bottom, z)
 	})
 }
 
-func (f *function) phase(phase plan.Phase, x, top, front *ir.Value) {
-	if phase.Wide != nil && f.Facts.Group[0] <= plan.ShortRow {
-		f.call(f.shortRows(phase), x, top, front)
-		return
-	}
-	f.eachRow(top, front, 1, func(y, z *ir.Value) { f.row(phase, x, f.OpConst(ir.Add, x, f.Facts.Group[0]), y, z) })
-}
-
-// shortRows defines a function in which the fast version is inlined, so that what is the same for all rows is done once.
-func (m *module) shortRows(phase plan.Phase) string {
+// shortRows gives a plane of a group to the fast version. The general one takes each row, or band, in which that stops short.
+func (f *function) shortRows(phase plan.Phase, x, end, top, bottom, z *ir.Value) {
 	fast := cmp.Or(phase.Band, phase.Wide)
-	return m.define("rows", []string{"x", "top", "front"}, func(f *function, a []*ir.Value) *ir.Value {
-		x, end := a[0], f.OpConst(ir.Add, a[0], f.Facts.Group[0])
-		instance := f.Enter(f.Builder, fast, f.launch, f.scratch)
-		return f.untilFailure(func() {
-			f.eachRow(a[1], a[2], fast.Height, func(y, z *ir.Value) {
-				reached := instance.Row(x, end, y, z)
-				f.When(f.Op(ir.Unlikely, f.Op(ir.Ne, reached, end)), func() {
-					f.stopIfFailed(reached)
-					f.Count(int64(fast.Height), 1, func(row *ir.Value) { f.runRow("general", phase.General, reached, end, f.Op(ir.Add, y, row), z) })
-				})
+	width, height := f.Facts.Group[0], int64(fast.Height)
+	name := f.define("rows", []string{"x", "top", "bottom", "z"}, func(f *function, a []*ir.Value) *ir.Value {
+		return f.Enter(f.Builder, fast, f.launch, f.scratch).Rows(a[0], f.OpConst(ir.Add, a[0], width), a[1], a[2], a[3])
+	})
+	f.Steps(top, bottom, func(y *ir.Value) *ir.Value {
+		ran := f.Op(ir.Sub, f.call(name, x, y, bottom, z), x)
+		y = f.Op(ir.Add, y, f.OpConst(ir.Mul, f.OpConst(ir.DivU, ran, width), height))
+		f.When(f.Op(ir.Unlikely, f.Op(ir.LtS, y, bottom)), func() {
+			f.Count(height, 1, func(row *ir.Value) {
+				f.runRow("general", phase.General, f.Op(ir.Add, x, f.OpConst(ir.RemU, ran, width)), end, f.Op(ir.Add, y, row), z)
 			})
 		})
+		return f.OpConst(ir.Add, y, height)
 	})
 }

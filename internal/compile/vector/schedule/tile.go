@@ -6,6 +6,7 @@ package schedule
 import (
 	"github.com/throng/throng/internal/compile/vector/plan"
 	"github.com/throng/throng/internal/compile/vector/vectorise"
+	"github.com/throng/throng/internal/compile/vector/versioning"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -62,7 +63,7 @@ func (t *tile) span(x *ir.Value) *ir.Value {
 			if v == nil || v.Height > 1 && t.bottom == nil {
 				return
 			}
-			fits := t.Op(ir.LeS, t.Int(int64(v.Width())), t.Op(ir.Sub, t.end, x))
+			fits := t.Op(ir.LeS, t.Int(versioning.Shortest(v.Func, v.Width())), t.Op(ir.Sub, t.end, x))
 			if v.Height > 1 {
 				fits = t.Op(ir.And, fits, t.Op(ir.LeS, t.Int(int64(v.Height)), t.Op(ir.Sub, t.bottom, t.top)))
 			}
@@ -79,6 +80,7 @@ func (t *tile) span(x *ir.Value) *ir.Value {
 		try("band", t.Band)
 		try("wide", t.Wide)
 		try("single", t.Single)
+		try("tail", t.Tail)
 		t.Br(done, x)
 	})[0]
 }
@@ -137,7 +139,18 @@ func (t *tile) runRows(name string, v *plan.Version, x, end, top, bottom, z *ir.
 	}
 	if t.names[v] == "" {
 		t.names[v] = t.define(name, rectangleParams, func(f *function, a []*ir.Value) *ir.Value {
-			return f.Enter(f.Builder, v, f.launch, f.scratch).Rows(a[0], a[1], a[2], a[3], a[4])
+			instance := f.Enter(f.Builder, v, f.launch, f.scratch)
+			if v != t.Edge {
+				return instance.Rows(a[0], a[1], a[2], a[3], a[4])
+			}
+			// A border is narrow, so it runs down each of its columns.
+			return f.untilFailure(func() {
+				f.Steps(a[0], a[1], func(x *ir.Value) *ir.Value {
+					next := f.OpConst(ir.Add, x, 1)
+					f.stopIfFailed(instance.Rows(x, next, a[2], a[3], a[4]))
+					return next
+				})
+			})
 		})
 	}
 	return t.call(t.names[v], x, end, top, bottom, z)

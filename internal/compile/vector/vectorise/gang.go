@@ -4,6 +4,7 @@ package vectorise
 
 import (
 	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/compile/vector/versioning"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -11,8 +12,9 @@ import (
 type gang struct {
 	*Instance
 	*analysis.Uniformity
-	width  int
-	thread [3]*ir.Value // the first's position
+	width   int
+	thread  [3]*ir.Value // the first's position
+	lastRow *ir.Value    // of those that run together
 
 	values  ir.Table[*ir.Value, *ir.Value]
 	depths  ir.Table[*ir.Value, int] // how many loops a value changes in, those over rows and gangs included
@@ -105,6 +107,9 @@ func (g *gang) compute(in *ir.Instr) *ir.Value {
 	result := in.Result()
 	switch in.Op {
 	case ir.ThreadID, ir.SpanStart:
+		if in.Sym == versioning.LastRow {
+			return g.lastRow
+		}
 		return g.thread[in.Imm]
 	case ir.GroupID:
 		return g.group[in.Imm]

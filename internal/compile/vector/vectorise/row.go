@@ -32,6 +32,8 @@ func (g *gang) row(body []*ir.Instr, end *ir.Value) *ir.Value {
 
 func (g *gang) gangs(body []*ir.Instr, end *ir.Value) {
 	width, span := int64(g.width), slices.IndexFunc(body, func(in *ir.Instr) bool { return in.Op == ir.Span })
+	shortest := versioning.Shortest(g.version.Func, g.width)
+	masked := span < 0 || shortest < width
 	if span >= 0 {
 		if g.region(body[:span]); g.Dead() {
 			return
@@ -40,7 +42,7 @@ func (g *gang) gangs(body []*ir.Instr, end *ir.Value) {
 		if length := g.get(body[span].Args[0]); !length.Is(versioning.Endless) {
 			end = g.Op(ir.Add, x, g.Op(ir.MinS, g.Op(ir.Sub, end, x), length))
 		}
-		g.BrIf(g.OpConst(ir.LtS, g.Op(ir.Sub, end, x), width), g.done, x)
+		g.BrIf(g.OpConst(ir.LtS, g.Op(ir.Sub, end, x), shortest), g.done, x)
 		if align := int64(g.version.Align); align > 1 {
 			g.BrIf(g.OpConst(ir.Ne, g.OpConst(ir.And, x, align-1), 0), g.done, x)
 		}
@@ -48,7 +50,7 @@ func (g *gang) gangs(body []*ir.Instr, end *ir.Value) {
 	lastFull := g.OpConst(ir.Sub, end, width)
 	iteration := func(x *ir.Value) (next *ir.Value) {
 		g.thread[0], g.loop = named(x, "x"), &rowLoop{end: end, step: g.NewCell("step", g.Int(width)), busy: g.NewCell("busy", g.Bool(false))}
-		if span < 0 && width > 1 {
+		if masked && width > 1 {
 			left := g.Convert(ir.Wrap, ir.I32, g.OpConst(ir.MinS, g.Op(ir.Sub, end, x), width))
 			g.mask = named(g.Op(ir.LtS, g.Ramp(g.Const(ir.I32, 0), 1, g.width), g.Splat(left, g.width)), "mask")
 		}
@@ -58,14 +60,14 @@ func (g *gang) gangs(body []*ir.Instr, end *ir.Value) {
 		}
 		return g.Op(ir.Add, x, g.loop.step.Get())
 	}
-	if g.isWholeRow() {
+	if g.isWholeRow() || g.Op(ir.Sub, end, g.thread[0]).Is(width) {
 		g.Br(g.done, iteration(g.thread[0]))
 		return
 	}
 	g.Loop([]*ir.Value{g.thread[0]}, func(x []*ir.Value) []*ir.Value {
 		next := iteration(x[0])
 		switch {
-		case span < 0:
+		case masked:
 			g.BrIf(g.Op(ir.LeS, end, next), g.done, end)
 		case !g.version.Overlap:
 			g.BrIf(g.Op(ir.LtS, lastFull, next), g.done, next)

@@ -75,7 +75,7 @@ func named(v *ir.Value, name string) *ir.Value {
 // Row runs the threads of a row, or a band, from x up to end, which is further.
 // It gives the first that it has not run, or Failed.
 func (i *Instance) Row(x, end, y, z *ir.Value) *ir.Value {
-	return i.newGang(x, y, z).row(i.version.Body, end)
+	return i.newGang(x, y, i.OpConst(ir.Add, y, int64(i.version.Height)), z).row(i.version.Body, end)
 }
 
 // Rows is Row for each row, or band, from top up to bottom, until one stops short.
@@ -83,10 +83,12 @@ func (i *Instance) Row(x, end, y, z *ir.Value) *ir.Value {
 func (i *Instance) Rows(x, end, top, bottom, z *ir.Value) *ir.Value {
 	height := int64(i.version.Height)
 	return i.Block([]ir.Type{ir.I64}, func(done *ir.Instr) {
-		g := i.newGang(x, top, z)
+		g := i.newGang(x, top, bottom, z)
 		once, each := versioning.ByRow(i.version.Func)
 		g.done = done
-		g.region(once)
+		if g.region(once); g.Dead() {
+			return
+		}
 		i.Loop([]*ir.Value{top}, func(y []*ir.Value) []*ir.Value {
 			g.thread[1] = named(y[0], "y")
 			reached, next := g.row(each, end), i.OpConst(ir.Add, y[0], height)
@@ -105,9 +107,9 @@ func Area(b *ir.Builder, x, end, top, bottom *ir.Value, height int64) *ir.Value 
 	return b.Op(ir.Mul, b.Op(ir.Sub, end, x), b.OpConst(ir.DivU, b.Op(ir.Sub, bottom, top), height))
 }
 
-func (i *Instance) newGang(x, y, z *ir.Value) *gang {
+func (i *Instance) newGang(x, top, bottom, z *ir.Value) *gang {
 	g := &gang{
-		Instance: i, Uniformity: i.version.Shapes, width: i.version.Width(), thread: [3]*ir.Value{x, y, z},
+		Instance: i, Uniformity: i.version.Shapes, width: i.version.Width(), thread: [3]*ir.Value{x, top, z}, lastRow: i.OpConst(ir.Sub, bottom, 1),
 		values: ir.ValueTable[*ir.Value](i.version.Func), depths: ir.ValueTable[int](i.version.Func), results: map[*ir.Value]ir.Cell{},
 	}
 	for n, p := range i.version.Params {

@@ -2,7 +2,6 @@ package versioning
 
 import (
 	"math"
-	"slices"
 
 	"github.com/throng/throng/internal/ir"
 )
@@ -107,7 +106,7 @@ func (s *splitter) derive(v *ir.Value, at place) (bounds, bool) {
 		if op == ir.And {
 			a.size += s.sizeOf(v) // of a negative number, it may be larger
 		}
-		return a, ok && s.allRows == nil
+		return a, ok && (s.allRows == nil || !s.isOfRow(taken))
 	case op == ir.ThreadID && v.Def.Imm == 1:
 		return *s.allRows, true
 	case op == ir.ThreadID:
@@ -117,8 +116,10 @@ func (s *splitter) derive(v *ir.Value, at place) (bounds, bool) {
 		return c.bounds, ok
 	case op == ir.SExt || op == ir.Wrap:
 		return s.bound(v.Arg(0), at)
-	case op == ir.Select && s.allRows == nil:
+	case op == ir.Select:
 		return s.chosen(v, at)
+	case s.allRows != nil && (op.Is(ir.Division) || Period(v.Def) > 0):
+		return s.divided(v, at)
 	case op != ir.Add && op != ir.Sub && op != ir.Mul && op != ir.Shl && op != ir.MinS && op != ir.MaxS:
 		return bounds{}, false
 	}
@@ -158,27 +159,10 @@ func (s *splitter) chosen(v *ir.Value, at place) (bounds, bool) {
 	c := s.fix(v.Arg(0))
 	a, okA := s.bound(v.Arg(1), at)
 	b, okB := s.bound(v.Arg(2), at)
-	if c == nil || !okA || !okB || a.stride != b.stride || a.lo == nil || a.hi == nil || b.lo == nil || b.hi == nil {
+	if c == nil || s.allRows != nil && s.isOfRow(c) || !okA || !okB || a.stride != b.stride || a.lo == nil || a.hi == nil || b.lo == nil || b.hi == nil {
 		return bounds{}, false
 	}
 	return bounds{a.stride, s.Op(ir.Select, c, a.lo, b.lo), s.Op(ir.Select, c, a.hi, b.hi), max(a.size, b.size), a.used | b.used}, true
-}
-
-// isOfRow reports whether a fixed value depends on y.
-func (s *splitter) isOfRow(v *ir.Value) bool {
-	of, known := s.ofRow[v]
-	if !known && v.Def != nil {
-		of = v.Op() == ir.ThreadID && v.Def.Imm == 1 || slices.ContainsFunc(v.Def.Args, s.isOfRow)
-		s.ofRow[v] = of
-	}
-	return of
-}
-
-// rowsOfGroup bounds y for a whole group.
-func (s *splitter) rowsOfGroup() *bounds {
-	height := s.f.Facts.Group[1]
-	top := s.OpConst(ir.Mul, s.Value(ir.GroupID, ir.I64, ir.Attrs{Imm: 1}), height)
-	return &bounds{lo: top, hi: s.OpConst(ir.Add, top, height-1), size: float64(s.f.Facts.Size[1]), used: rowBit}
 }
 
 // rowBit is the first of a bounds' used.

@@ -64,6 +64,9 @@ func (s *splitter) fallsAfter(d bounds) *ir.Value {
 	if d.stride >= 0 {
 		return s.Int(Endless)
 	}
+	if d.stride == -1 {
+		return s.Op(ir.Sub, s.OpConst(ir.Add, d.lo, 1), s.start)
+	}
 	return s.OpConst(ir.Add, s.OpConst(ir.DivU, s.atStart(d), -d.stride), 1)
 }
 
@@ -76,6 +79,7 @@ func (s *splitter) lasts(d bounds) *ir.Value {
 func (s *splitter) length() *ir.Value {
 	s.Pos = nil
 	length := s.Int(Endless)
+	slices.SortStableFunc(s.limits, func(a, b *limits) int { return s.rowsLast(a.applies, b.applies) })
 	for _, l := range s.limits {
 		length = s.Block([]ir.Type{ir.I64}, func(done *ir.Instr) {
 			s.If(s.Op(ir.Not, l.applies), func() { s.Br(done, length) })
@@ -89,6 +93,7 @@ func (s *splitter) length() *ir.Value {
 				l.lengths = append(l.lengths, s.fallsAfter(d))
 			}
 			shortest := length
+			slices.SortStableFunc(l.lengths, s.rowsLast)
 			for _, n := range l.lengths {
 				switch row := s.f.Facts.Group[0]; {
 				case n.Is(Endless):

@@ -2,7 +2,12 @@ package versioning
 
 // Comparisons and clamps that keep their outcome for a span.
 
-import "github.com/throng/throng/internal/ir"
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/ir"
+)
 
 // settle makes an operation on x simple for the span, if it can.
 func (s *splitter) settle(in *ir.Instr, at place) {
@@ -22,7 +27,7 @@ func (s *splitter) settleOrder(in *ir.Instr, at place) {
 	x, y := in.Args[0], in.Args[1]
 	// A value that a loop sweeps past the threads, as j in j < i, meets them all.
 	d, ok := s.difference(x, y, gapOf(in.Op), at)
-	if !ok || d.stride == 0 || s.fix(x) == nil && s.fix(y) == nil {
+	if !ok || d.stride == 0 || s.fix(x) == nil && s.fix(y) == nil || s.splitsEveryGroup(d) {
 		return
 	}
 	below := s.shifted(s.scaled(d, -1), -1) // at or above zero when d is not
@@ -67,4 +72,12 @@ func (s *splitter) settleSelect(in *ir.Instr, at place) {
 	}
 	s.require(at, s.Op(ir.Not, c))
 	s.same[in.Result()] = chosen
+}
+
+// splitsEveryGroup reports whether a difference is that of a thread's place in a group, whose rows are too short for several spans.
+func (s *splitter) splitsEveryGroup(d bounds) bool {
+	row := s.f.Facts.Group[0]
+	return row > 0 && row <= wholeRow && slices.ContainsFunc(analysis.AffineOf(d.lo).Terms, func(t analysis.Term) bool {
+		return t.Value.Op() == ir.GroupID && t.Value.Def.Imm == 0 && t.Scale == -d.stride*row
+	})
 }

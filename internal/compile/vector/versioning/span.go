@@ -32,7 +32,7 @@ type splitter struct {
 	bits     int                // given to counters and conditions so far
 	budget   int
 
-	allRows *bounds // of y, while a check is proved for all the rows of a group
+	allRows *bounds // of y, while a check is proved for all the rows that run together
 	ofRow   map[*ir.Value]bool
 }
 
@@ -136,7 +136,7 @@ func (s *splitter) region(region []*ir.Instr, at place) {
 			at.inLoop = map[*ir.Instr]bool{}
 			s.region(in.Body, at)
 		case ir.Check:
-			s.proved[in] = !at.doubtful && (s.proveForGroup(in, at) || s.prove(in, at))
+			s.proved[in] = !at.doubtful && (s.proveForRows(in, at) || s.prove(in, at))
 		default:
 			if len(in.Results) == 1 && s.fix(in.Result()) == nil {
 				s.settle(in, at)
@@ -256,16 +256,6 @@ func gapOf(op ir.Op) int64 {
 		return 1
 	}
 	return 0
-}
-
-// proveForGroup is prove with a test that is the same for all the rows of a group, so that a band makes it once.
-func (s *splitter) proveForGroup(check *ir.Instr, at place) bool {
-	if s.f.Facts.Group[1] <= 1 || len(at.conditions) > 0 || s.isOfRow(at.reached) {
-		return false
-	}
-	s.allRows = s.rowsOfGroup()
-	defer func() { s.allRows = nil }()
-	return s.prove(check, at)
 }
 
 // prove ends the span before a check could fail, and reports whether it could tell.

@@ -4,6 +4,7 @@
 package versioning
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/throng/throng/internal/compile/opt"
@@ -37,17 +38,21 @@ func SpanOf(f *ir.Func) int {
 // PerGang returns the part of a version that runs for each gang.
 func PerGang(f *ir.Func) []*ir.Instr { return f.Body[SpanOf(f)+1:] }
 
-// ByRow divides a version's body into what several rows need only once, and the rest.
-func ByRow(f *ir.Func) (once, each []*ir.Instr) {
-	span, shared := max(SpanOf(f), 0), ir.InstrTable[bool](f)
-	ofRow := func(v *ir.Value) bool { return v.Def != nil && !shared.Get(v.Def) }
-	for _, in := range f.Body[:span] {
-		if (in.Pure() || in.Op == ir.Guard) && (in.Op != ir.ThreadID || in.Imm != 1) && !slices.ContainsFunc(in.Args, ofRow) {
-			shared.Set(in, true)
-			once = append(once, in)
-		} else {
-			each = append(each, in)
+// Masked returns a version whose last gang need not be full. Its Span has the least length that is worth running as Imm.
+func Masked(f *ir.Func) *ir.Func {
+	const shortest = 3
+	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
+		if in.Op == ir.Span {
+			r.Emit(ir.Span, nil, ir.Attrs{Imm: shortest}, r.Get(in.Args[0]))
 		}
+		return in.Op == ir.Span
+	})
+}
+
+// Shortest returns the fewest threads that a version runs, given how many a gang has.
+func Shortest(f *ir.Func, width int) int64 {
+	if span := SpanOf(f); span >= 0 {
+		return cmp.Or(f.Body[span].Imm, int64(width))
 	}
-	return once, append(each, f.Body[span:]...)
+	return 1
 }
