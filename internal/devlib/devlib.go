@@ -64,12 +64,35 @@ func indexByte[T text](s T, c byte) int {
 }
 
 func index[T text](s, part T) int {
-	for i := 0; i+len(part) <= len(s); i++ {
-		if compare(s[i:i+len(part)], part) == 0 {
+	if len(part) == 0 {
+		return 0
+	}
+	for i := 0; ; i++ {
+		if i = matchEnds(s, part, i); i < 0 || matchesInside(s, part, i) {
+			return i
+		}
+	}
+}
+
+// matchEnds finds the next place that has both ends of a part. Few do, and vector units are quick at this.
+func matchEnds[T text](s, part T, from int) int {
+	gap := len(part) - 1
+	first, last := part[0], part[gap]
+	for i := from; i < len(s)-gap; i++ {
+		if (s[i]^first)|(s[i+gap]^last) == 0 {
 			return i
 		}
 	}
 	return -1
+}
+
+func matchesInside[T text](s, part T, at int) bool {
+	for i := 1; i < len(part)-1; i++ {
+		if s[at+i] != part[i] {
+			return false
+		}
+	}
+	return true
 }
 
 func count[T text](s T, c byte) (n int) {

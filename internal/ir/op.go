@@ -131,6 +131,8 @@ const (
 	Poll        // ends the gang if the launch has failed or been interrupted
 	Halves      // the operation Imm on each 16-bit half; a shift's count or a divisor is a plain constant
 	StoreFields // stores its further operands side by side; of vectors, a lane of each in turn
+	Least       // of the operand in the threads that are here
+	Reduce      // gives its operands to the reduction Imm of a loop whose iterations are the threads
 
 	// Arithmetic that vector units are quick at.
 	Lesser    // the first operand if it is the lesser, or else the second
@@ -153,6 +155,7 @@ const (
 	Half        // the low (Imm 0) or high (1) lanes
 	Concat      // the lanes of two vectors
 	Pack        // in each 16 bytes, the first's lanes and the second's, clamped to half the bits without sign
+	MatchBytes  // bit k is the comparison Imm, which is Eq or LtS, of the kth bytes
 	LoadMasked  // touches only the memory of true lanes; the others get any value
 	LoadPage    // may read past the object, within its page, and gives any value there
 	LoadStrided // each lane Imm bytes past the one before
@@ -292,7 +295,7 @@ var ops = [numOps]opInfo{
 	AtomicUpdate: instr("atomicupdate", "aI>I", active, threadForms, Atomic|Reads|Writes),
 	AtomicCAS:    instr("atomiccas", "aII>I", active, everyForm, Atomic|Reads|Writes),
 
-	Call:      instr("call", "*>*", active, SourceForm|SIMTForm|VectorForm, 0),
+	Call:      instr("call", "*>*", active, SourceForm|SIMTForm|lockstep, 0),
 	Invoke:    instr("invoke", "p*>*", active, SourceForm, 0),
 	Refuse:    instr("refuse", ">*", active, SourceForm, 0),
 	Fits:      instr("fits", "f>", active, SourceForm, 0),
@@ -307,6 +310,8 @@ var ops = [numOps]opInfo{
 	Poll:        instr("poll", ">", active, GangForm, 0),
 	Halves:      instr("halves", "ww>w", pure, GangForm, 0),
 	StoreFields: instr("storefields", "a??*>", active, lockstep, Writes),
+	Least:       instr("least", "w>w", passive, GangForm, 0),
+	Reduce:      instr("reduce", "?*>", active, GangForm, 0),
 
 	Lesser:    lanewise("lesser", "FF>F", lockstep, FloatArith, func(a operands) int64 { return pick(a.fx() < a.fy(), a.x, a.y) }),
 	Greater:   lanewise("greater", "FF>F", lockstep, FloatArith, func(a operands) int64 { return pick(a.fx() > a.fy(), a.x, a.y) }),
@@ -327,6 +332,7 @@ var ops = [numOps]opInfo{
 	Half:        instr("half", "v>v", pure, VectorForm, 0),
 	Concat:      instr("concat", "VV>v", pure, VectorForm, 0),
 	Pack:        instr("pack", "VV>v", pure, VectorForm, 0),
+	MatchBytes:  instr("matchbytes", "VV>l", pure, VectorForm, 0),
 	LoadMasked:  instr("loadmasked", "pm>v", passive, VectorForm, Reads),
 	LoadPage:    instr("loadpage", "p>v", passive, VectorForm, Reads),
 	LoadStrided: instr("loadstrided", "p>v", passive, VectorForm, Reads),

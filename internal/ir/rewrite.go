@@ -119,6 +119,9 @@ func (r *Rewriter) Recompute(old *Value, given func(old *Value) *Value) *Value {
 // OnBr says what a branch to an old block becomes.
 func (r *Rewriter) OnBr(old *Instr, branch func(results []*Value)) { r.labels.Set(old, branch) }
 
+// Branch returns what that is at present.
+func (r *Rewriter) Branch(old *Instr) func(results []*Value) { return r.labels.Get(old) }
+
 // Jump copies a branch to an old block, with new results.
 func (r *Rewriter) Jump(old *Instr, results []*Value) { r.labels.Get(old)(results) }
 

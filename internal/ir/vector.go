@@ -13,6 +13,13 @@ const ZeroLane = -1
 // Nearby marks a Gather whose indices are often consecutive, or almost.
 const Nearby = "nearby"
 
+// Vector units move PieceSize bytes to or from a part of a register at once. In GangForm, Piece marks a StoreFields
+// of that many, at any offsets, and a Load of the element that lies Imm bytes into that many, which may all be read.
+const (
+	Piece     = "piece"
+	PieceSize = 16
+)
+
 // Pattern returns, for each lane of a Permute's result, its place among the lanes of both operands.
 func (in *Instr) Pattern() (lanes []int) {
 	for word := range strings.FieldsSeq(in.Sym) {
@@ -117,7 +124,7 @@ func (b *Builder) foldVector(op Op, t Type, attrs Attrs, args []*Value) *Value {
 		return b.Op(Add, x.Arg(0), b.OpConst(Mul, y, x.Def.Imm))
 	case op == Half && x.Op() == Concat:
 		return x.Arg(int(attrs.Imm))
-	case op == Not && x.Op() == Not:
+	case (op == Not || op == FNeg) && x.Op() == op:
 		return x.Arg(0)
 	case op == Wrap && (x.Op() == SExt || x.Op() == ZExt) && x.Arg(0).Type == t:
 		return x.Arg(0)

@@ -89,6 +89,9 @@ func findOrder(f *ir.Func) *Order {
 // Before reports whether a starts before b. Nil, which defines constants and parameters, is before all.
 func (o *Order) Before(a, b *ir.Instr) bool { return o.spans.Get(a).first < o.spans.Get(b).first }
 
+// Place numbers an instruction.
+func (o *Order) Place(in *ir.Instr) int { return int(o.spans.Get(in).first) }
+
 // Encloses reports whether in is outer, or lies in its body.
 func (o *Order) Encloses(outer, in *ir.Instr) bool {
 	around, at := o.spans.Get(outer), o.spans.Get(in).first

@@ -212,7 +212,7 @@ func (a *Ranges) transfer(in *ir.Instr, depth int) Interval {
 	switch in.Op {
 	case ir.Clz, ir.Ctz, ir.Popcount:
 		return Interval{0, t.Bits()}
-	case ir.SExt, ir.Lane:
+	case ir.SExt, ir.Lane, ir.Least:
 		return a.here(in.Args[0])
 	case ir.ZExt:
 		if x := a.here(in.Args[0]); x.Lo >= 0 {

@@ -85,7 +85,7 @@ func (u *Uniformity) spread(f *ir.Func) {
 	}
 	seen := ir.ValueTable[bool](f)
 	followUses(Of(f, Facts{}), seeds, func(v *ir.Value) bool {
-		if seen.Get(v) || v.Op() == ir.Lane {
+		if seen.Get(v) || v.Op() == ir.Lane || v.Op() == ir.Least {
 			return false
 		}
 		seen.Set(v, true)
@@ -206,7 +206,7 @@ func (u *Uniformity) transfer(in *ir.Instr) Shape {
 		return varying
 	case (in.Op == ir.ThreadID || in.Op == ir.LocalID) && in.Imm == 0:
 		return Shape{Stride: 1}
-	case in.Op == ir.Lane:
+	case in.Op == ir.Lane, in.Op == ir.Least:
 		return Shape{}
 	case in.Op.IsAtomic(), in.Op == ir.Load && in.Root.Space == ir.Private:
 		return varying

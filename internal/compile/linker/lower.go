@@ -84,6 +84,11 @@ func (w *lowerer) as(r *ir.Rewriter, old, v *ir.Value, only *referent) *ir.Value
 		return r.Int(0)
 	case w.only(old) == only:
 		return v
+	case only != nil && old.Op() == ir.Index && w.only(old.Arg(0)) == nil:
+		// The tag goes before the index is added, so that the address is seen to move with that.
+		return r.Op(ir.Add, w.as(r, old.Arg(0), r.Get(old.Arg(0)), only), r.OpConst(ir.Mul, r.Get(old.Arg(1)), old.Def.Imm))
+	case only != nil && old.Op() == ir.Offset && w.only(old.Arg(0)) == nil:
+		return r.OpConst(ir.Add, w.as(r, old.Arg(0), r.Get(old.Arg(0)), only), old.Def.Imm)
 	case only != nil:
 		return r.OpConst(ir.And, v, 1<<TagShift-1)
 	}
@@ -223,6 +228,11 @@ func (w *lowerer) compare(r *ir.Rewriter, in *ir.Instr) *ir.Value {
 	p, q := in.Args[0], in.Args[1]
 	if q.IsConst && !in.Op.Is(ir.Ordering) {
 		return r.Op(in.Op, w.isNil(r, p), r.Bool(true))
+	}
+	// Only copy orders pointers, and it can go either way between objects that do not overlap.
+	inBoth := func(ref *referent) bool { return ref.problem != nil || slices.Contains(w.of(q).referents(), ref) }
+	if in.Op.Is(ir.Ordering) && w.Aliasing == Disjoint && !slices.ContainsFunc(w.of(p).referents(), inBoth) {
+		return r.Bool(false)
 	}
 	hosted := func(p *ir.Value) *ir.Value {
 		return w.choose(r, p, w.tagged(r, p), func(ref *referent, offset *ir.Value) *ir.Value {

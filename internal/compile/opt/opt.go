@@ -13,6 +13,7 @@ var (
 	SweepPass          = Define("sweep", Plain(Sweep)).InPlace()
 	PromotePass        = Define("promote", Plain(Promote))
 	HoistPass          = Define("hoist", hoist)
+	ForwardPass        = Define("forward-stores", forward)
 	LiftPass           = Define("lift-invariants", liftInvariants)
 	UnrollBranchesPass = Define("unroll-branches", unrollBranches)
 	SinkStoresPass     = Define("sink-stores", sinkStores)

@@ -49,11 +49,11 @@ func Compile(kernel *ir.Func, t target.Target, p *opt.Pipeline) *Module {
 		m.Funcs[i] = p.Consume(f, passes...)
 	}
 	m.Needs = Needs{
-		View: viewed.View, Checks: k.Checks, Lanes: k.Target.Lanes(), Gang: k.Target.Lanes(), Cost: k.Cost,
+		View: viewed.View, Checks: k.Checks, Cost: k.Cost,
 		Grouped: p.Facts.Grouped(), GroupSize: max(p.Facts.GroupThreads(), 1), Rectangles: !p.Facts.Grouped() && k.Phases[0].InRectangles(),
 	}
 	for v := range k.Versions() {
-		m.Gang = max(m.Gang, v.Width())
+		m.Lanes, m.Gang = max(m.Lanes, v.Lanes), max(m.Gang, v.Width())
 	}
 	m.Scratch = k.Scratch.Shared + k.Scratch.Private*int64(m.Gang)
 	return m

@@ -52,6 +52,12 @@ func compute(in *ir.Instr, args []Value) Value {
 		return Value{int64(min(uint64(maskBits(x)), 1))}
 	case ir.MaskBits:
 		return Value{maskBits(x)}
+	case ir.MatchBytes:
+		holds := make(Value, len(x))
+		for j := range holds {
+			holds[j] = ir.Op(in.Imm).Apply(from.Elem(), ir.Bool, x[j], y[j], 0)
+		}
+		return Value{maskBits(holds)}
 	case ir.Permute:
 		lanes, pattern := slices.Concat(Value{0}, x, y), in.Pattern()
 		return each(func(j int) int64 { return lanes[pattern[j]-ir.ZeroLane] })

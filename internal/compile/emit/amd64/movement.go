@@ -30,6 +30,8 @@ func (s selector) movement(in *ir.Instr) bool {
 	case ir.MaskBits:
 		s.emit(maskMove(in.Args[0].Type), s.def(v).as(4), s.reg(in.Args[0]))
 		return in.Args[0].Type.Elem() != ir.M16
+	case ir.MatchBytes:
+		s.matchBytes(in)
 	case ir.Half:
 		s.half(v, in.Args[0], in.Imm)
 	case ir.Concat:
@@ -112,6 +114,24 @@ func (s selector) extract(v, from, lane *ir.Value) {
 	default:
 		s.emit("vpextr"+letter(v.Type), s.def(v), s.reg(from), number(lane.Bits))
 	}
+}
+
+func (s selector) matchBytes(in *ir.Instr) {
+	v, op, x, y := in.Result(), ir.Op(in.Imm), in.Args[0], in.Args[1]
+	if op == ir.LtS && !s.avx512 || op == ir.Eq && s.folds(x) {
+		x, y = y, x
+	}
+	if s.avx512 {
+		// k0 is never allocated, so its 64 bits are never spilled.
+		s.macro([]arg{s.def(v), s.reg(x), s.rm(y)}, func(o []operand) {
+			s.op("vpcmpb", operand{kind: mask}, o[1], o[2], imm(predicates[op]))
+			s.op("kmovq", o[0], operand{kind: mask})
+		})
+		return
+	}
+	holds := s.temp(x.Type)
+	s.emit(map[ir.Op]string{ir.Eq: "vpcmpeqb", ir.LtS: "vpcmpgtb"}[op], holds, s.reg(x), s.rm(y))
+	s.emit("vpmovmskb", s.def(v).as(4), holds.used())
 }
 
 // halves ends the mnemonics that insert and extract half a register.

@@ -79,6 +79,10 @@ func (p *printer) x86(in *ir.Instr) string {
 	switch op := in.Op; {
 	case op == ir.Any, op == ir.MaskBits && from.Bits() > 16:
 		return fmt.Sprintf(`ASM(i64, "%s %%1, %%k0", "=r", "x"($0))`, asInteger)
+	case op == ir.MatchBytes && p.isa == target.AVX512:
+		return fmt.Sprintf(`ASM(i64, "%s %%2, %%1, %%0", "=k", "v"($0), "v"($1))`, strings.Replace(maskMnemonics[ir.Op(in.Imm)], "@", "b", 1))
+	case op == ir.MatchBytes:
+		return fmt.Sprintf(`ASM(i64, "vpmovmskb %%1, %%k0", "=r", "x"($0 %s $1))`, map[ir.Op]string{ir.Eq: "==", ir.LtS: "<"}[ir.Op(in.Imm)])
 	case !t.IsVector():
 		return ""
 	case op == ir.Select:

@@ -12,13 +12,15 @@ import (
 
 // The passes, in the order in which they must run. GroupFields and Demote are for versions that start with full gangs.
 var (
-	PairChannels = opt.Define("pair-channels", pairChannels)
-	MergeBytes   = opt.Define("merge-bytes", mergeBytes)
-	MergeGathers = opt.Define("merge-gathers", mergeGathers)
-	Narrow       = opt.Define("narrow-lanes", narrow)
-	GroupFields  = opt.Define("group-fields", groupFields)
-	Demote       = opt.Define("demote", demote)
-	Reduce       = opt.Define("reduce-strength", reduceStrength)
+	PairChannels    = opt.Define("pair-channels", pairChannels)
+	MergeBytes      = opt.Define("merge-bytes", mergeBytes)
+	MergeGathers    = opt.Define("merge-gathers", mergeGathers)
+	TransposeLoads  = opt.Define("transpose-loads", transposeLoads)
+	TransposeStores = opt.Define("transpose-stores", transposeStores)
+	Narrow          = opt.Define("narrow-lanes", narrow)
+	GroupFields     = opt.Define("group-fields", groupFields)
+	Demote          = opt.Define("demote", demote)
+	Reduce          = opt.Define("reduce-strength", reduceStrength)
 )
 
 // narrow moves into 32-bit lanes what fits, of all that is not kept scalar.

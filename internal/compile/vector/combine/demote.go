@@ -49,7 +49,7 @@ func demote(f *analysis.Func) *ir.Func {
 		return f.Func
 	}
 	for in := range ir.All(f.Body) {
-		if d.shortOp(in) != ir.Invalid {
+		if d.shortOp(in) != ir.Invalid || in.Op == ir.Reduce && len(in.Args) == 2 {
 			for _, a := range in.Args {
 				d.wanted[a] = true
 			}

@@ -21,7 +21,7 @@ type neighbours struct {
 func mergeGathers(f *analysis.Func) *ir.Func {
 	shapes, merged := f.Uniformity(), map[*ir.Instr]*neighbours{}
 	isGather := func(in *ir.Instr) bool {
-		if in.Op != ir.Load || !in.Root.Stable || in.Narrow.Size(in.Result().Type) != 4 || merged[in] != nil {
+		if in.Op != ir.Load || !in.Root.Stable || in.Narrow.Size(in.Result().Type) != 4 || in.Sym == ir.Piece || merged[in] != nil {
 			return false
 		}
 		s := shapes.Of(in.Args[0])

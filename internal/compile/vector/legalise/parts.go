@@ -23,6 +23,8 @@ func (s *splitter) build(in *ir.Instr, k int) *ir.Value {
 		return s.Op(ir.Add, s.Splat(start, t.Lanes()), s.Ramp(s.Const(start.Type, first), in.Imm, t.Lanes()))
 	case op.Is(ir.Conversion) && in.Args[0].Type.Bits() != t.Bits():
 		return s.resize(in, t, k)
+	case s.movesParts(in):
+		return s.movedPart(in, k)
 	case op == ir.Select:
 		return s.selection(s.mask(in.Args[0], t, k), s.part(in.Args[1], k), s.part(in.Args[2], k))
 	}
@@ -63,6 +65,8 @@ func (s *splitter) whole(in *ir.Instr) {
 		s.Set(in.Result(), s.anyLane(in.Args[0]))
 	case ir.MaskBits:
 		s.Set(in.Result(), s.maskBits(in.Args[0]))
+	case ir.MatchBytes:
+		s.Set(in.Result(), s.matchBytes(in))
 	case ir.Spill:
 		s.Set(in.Result(), s.Spill(s.flatten(in.Args)...))
 	case ir.Extract:

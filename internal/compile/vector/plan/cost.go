@@ -12,24 +12,43 @@ import (
 // Vectors do not always pay. They gather and scatter lane by lane, and wait for the
 // slowest thread of a loop. These are rough costs of a thread, in cycles, with and without them.
 
-func vectorCost(f *analysis.Func, lanes int) (cycles float64) {
-	const laneByLane, idling = 1.5, 1.6
-	shapes := f.Uniformity()
-	structs, uneven := combine.InStructs(f), map[*ir.Instr]bool{}
+// A costs gives those of the instructions that have no body, and of an if's branch.
+type costs func(*ir.Instr) float64
+
+// total takes every loop to be of middling length.
+func (each costs) total(f *analysis.Func) (cycles float64) {
 	for in, runs := range analysis.Weighted(versioning.PerGang(f.Func)) {
-		if in.Op == ir.Loop && shapes.Partial[in] {
+		cycles += runs * each(in)
+	}
+	return cycles
+}
+
+func vectorCost(f *analysis.Func, lanes int) float64 { return vectorCosts(f, lanes).total(f) }
+
+func scalarCost(f *analysis.Func) float64 { return scalarCosts(f).total(f) }
+
+// The costs of a gathered or scattered element, and of a byte that is moved in a piece.
+const laneByLane, pieceByte = 1.5, 0.09
+
+func vectorCosts(f *analysis.Func, lanes int) costs {
+	const idling = 1.6
+	shapes := f.Uniformity()
+	structs, pieces, uneven := combine.InStructs(f), combine.InPieces(f), map[*ir.Instr]bool{}
+	for in := range ir.All(f.Body) {
+		if in.Op == ir.Loop && shapes.Partial[in] && !uneven[in] {
 			for inner := range ir.All(in.Body) {
 				uneven[inner] = true
 			}
 		}
-		if uneven[in] {
-			runs *= idling
-		}
+	}
+	return func(in *ir.Instr) float64 {
 		each := float64(shapes.Registers(in.Results)) / float64(lanes)
 		switch op := in.Op; {
+		case pieces[in] && !structs[in], op == ir.Load && in.Sym == ir.Piece:
+			each = pieceByte * float64(in.AccessSize())
 		case op.IsAccess() && !isWhole(in, shapes) && !structs[in]:
 			each = laneByLane
-		case op == ir.Store, op == ir.Guard, op == ir.Check, op == ir.If:
+		case op == ir.Store, op == ir.Guard, op == ir.Check, op == ir.If, op == ir.Reduce:
 			each = 2 / float64(lanes)
 		case op.HasBody():
 			each = 0
@@ -40,9 +59,11 @@ func vectorCost(f *analysis.Func, lanes int) (cycles float64) {
 		case isDivision(op):
 			each *= 8
 		}
-		cycles += runs * each
+		if uneven[in] {
+			return each * idling
+		}
+		return each
 	}
-	return cycles
 }
 
 func isDivision(op ir.Op) bool {
@@ -61,7 +82,7 @@ func isWhole(in *ir.Instr, shapes *analysis.Uniformity) bool {
 	return s.Stride == 0 || s.Stride == size
 }
 
-func scalarCost(f *analysis.Func) (cycles float64) {
+func scalarCosts(f *analysis.Func) costs {
 	const mispredicted, locked = 8, 20
 	shapes, sources := f.Uniformity(), f.Sources()
 	scaling := map[*ir.Value]bool{}
@@ -70,7 +91,7 @@ func scalarCost(f *analysis.Func) (cycles float64) {
 			scaling[in.Args[0]] = true
 		}
 	}
-	for in, runs := range analysis.Weighted(versioning.PerGang(f.Func)) {
+	return func(in *ir.Instr) float64 {
 		each := 0.45
 		switch op := in.Op; {
 		case op == ir.Load && isChased(in.Args[0], sources):
@@ -86,9 +107,8 @@ func scalarCost(f *analysis.Func) (cycles float64) {
 		case op.HasBody(), op.IsTerminator(), op == ir.Check, op == ir.Assume, op == ir.ThreadID, op == ir.SExt, op == ir.ZExt, op == ir.Wrap, len(in.Results) == 1 && scaling[in.Result()]:
 			each = 0
 		}
-		cycles += runs * each
+		return each
 	}
-	return cycles
 }
 
 // endsLoop reports whether a branch compares a counter.

@@ -23,9 +23,12 @@ func interleaving(f *analysis.Func, private int64, t target.Target) int {
 			gathers++
 		}
 	}
+	rows := rowsAtOnce(f, t)
 	switch room := t.Registers; {
 	case private*int64(t.Lanes()) > 32<<10 || size > 400 || carried > room/2 || carried > room/3 && long || walksRows(f):
 		return 1
+	case rows > 0:
+		return rows
 	case size > 300 || size > 100 && carried > 0 || carried > room/8 || gathers > 2:
 		return 2
 	}
@@ -43,6 +46,23 @@ func carriedRegisters(f *analysis.Func) (most int) {
 		}
 	}
 	return most
+}
+
+// rowsAtOnce returns how many vectors of threads should walk their rows together, if the rows are a constant apart, or else 0.
+func rowsAtOnce(f *analysis.Func, t target.Target) (vectors int) {
+	const streams, crowded = 16, 2 << 10 // rows that are a multiple of that apart fall into few sets of the cache
+	for in, runs := range analysis.Weighted(f.Body) {
+		if runs == 1 || !in.Op.IsAccess() || in.Root.Space == ir.Private {
+			continue
+		}
+		switch stride := f.Uniformity().Of(in.Args[0]).Stride; {
+		case stride != 0 && stride%crowded == 0:
+			return 1
+		case max(stride, -stride) > ir.PieceSize:
+			vectors = max(streams/t.Lanes(), 1)
+		}
+	}
+	return vectors
 }
 
 // walksRows reports whether each thread steps through memory of its own in a

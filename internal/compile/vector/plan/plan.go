@@ -11,6 +11,7 @@ import (
 
 	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
+	"github.com/throng/throng/internal/compile/vector/loops"
 	"github.com/throng/throng/internal/compile/vector/target"
 	"github.com/throng/throng/internal/compile/vector/versioning"
 	"github.com/throng/throng/internal/ir"
@@ -119,25 +120,29 @@ func New(f *ir.Func, t target.Target, pipeline *opt.Pipeline) *Plan {
 func (p planner) phase(f *ir.Func) Phase {
 	lanes := p.plan.Target.Lanes()
 	general := func() *Version {
-		return p.version(p.Run(p.Run(f, versioning.BoundWraps, versioning.CompareAbreast), narrowing...), Shape{lanes, 1, 1}, false)
+		return p.version(p.Run(p.Run(f, versioning.BoundWraps, versioning.CompareAbreast, loops.UnrollRows), narrowing...), Shape{lanes, 1, 1}, false)
 	}
 	if ir.Count(f.Body, maxVersioned) == maxVersioned {
 		return Phase{General: general()}
 	}
+	f = p.Run(f, opt.ForwardPass, loops.PromoteScalars)
 	split := p.Run(f, slices.Concat(unrolling, splitting)...)
 	if versioning.SpanOf(split) < 0 {
 		return Phase{General: general()}
 	}
-	split = p.Run(split, versioning.BoundWraps, versioning.GuardLoops, versioning.CompareAbreast)
-	wide := p.Analyse(p.Run(split, slices.Concat(guarding, narrowing, merging)...))
+	split = p.Run(split, versioning.BoundWraps, versioning.GuardLoops)
+	strategy := p.weigh(p.Analyse(split))
+	if strategy.prefersLoops() && p.Allows(loopLanesOption) {
+		return p.alongLoops(f, strategy)
+	}
+	wide := p.Analyse(p.Run(split, slices.Concat([]opt.Pass{versioning.CompareAbreast, loops.UnrollRows}, guarding, narrowing, merging)...))
 	if versioning.SpanOf(wide.Func) < 0 {
 		return Phase{General: general()}
 	}
 	shape, strip := p.shape(wide)
-	// Many processors take two cycles over a vector of 512 bits.
-	cycles, row := vectorCost(wide, min(lanes, 8)), interiorOf(p.Analyse(f))
+	cycles, row := vectorCost(wide, p.throughput()), interiorOf(p.Analyse(f))
 	shape = shape.fitted(row, wide.Func)
-	if p.Facts.Group[0] == 1 || strip == 0 && scalarCost(p.Analyse(split)) < costInRow(cycles, row, lanes) && p.Allows(scalarOption) {
+	if p.Facts.Group[0] == 1 || strip == 0 && strategy.prefersScalars(p.Analyse(split), costInRow(cycles, row, lanes)) && p.Allows(scalarOption) {
 		one := Shape{1, 1, 1}
 		return Phase{General: p.version(f, one, false), Wide: p.version(split, one, false), Strip: strip}
 	}
@@ -185,7 +190,7 @@ func (p planner) band(wide *analysis.Func, s Shape, light bool) *Version {
 	const accumulators, maxHeight = 8, 4
 	j, room := versioning.NewJammer(wide), accumulators/max(carriedRegisters(wide), 1)
 	streams := light && p.Facts.Exact[0] > longRow && hasFewStreams(wide) // several rows keep more of memory busy
-	if j == nil || room < 2 || !j.Shares() && !p.Facts.Grouped() && !streams {
+	if j == nil || !hasRows(wide.Func) || room < 2 || !j.Shares() && !p.Facts.Grouped() && !streams {
 		return nil
 	}
 	s.Height = powerOfTwoIn(min(room, maxHeight))

@@ -29,6 +29,8 @@ type Version struct {
 	Shape
 	Shapes *analysis.Uniformity
 	Live   *analysis.Liveness
+	// Loops are those that a lone thread calls, by name.
+	Loops map[string]*Loop
 	// Align is a power of two, no more than the width, of which each gang's first x is a multiple; or else 0.
 	Align int
 	// Overlap says that threads may run twice: to reach the end of a span, or an aligned address.
@@ -60,6 +62,9 @@ func (p planner) version(f *ir.Func, s Shape, light bool) *Version {
 		}
 		v.Overlap = (row == 0 || row%width != 0) && analysis.Idempotent(f) && p.Allows(overlapOption)
 		v.SkipIdle = row > width && p.Allows(idleOption)
+	}
+	if width > 1 {
+		f = p.Run(f, combine.TransposeStores)
 	}
 	if width > 1 && p.plan.Target.IsAVX() {
 		f = p.Run(f, combine.Reduce)

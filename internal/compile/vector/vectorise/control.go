@@ -84,7 +84,9 @@ func (g *gang) region(region []*ir.Instr) {
 		if g.Dead() {
 			return
 		}
-		g.Pos = in.Pos
+		if g.Pos = in.Pos; !in.Removable() {
+			g.pieces = nil
+		}
 		switch g.markBusy(in); in.Op {
 		case ir.Block:
 			g.block(in)
@@ -103,6 +105,10 @@ func (g *gang) region(region []*ir.Instr) {
 			g.poll()
 		case ir.Record:
 			g.record(in)
+		case ir.Call:
+			g.call(in)
+		case ir.Reduce:
+			g.reduce(in)
 		case ir.Load:
 			g.set(in.Result(), g.load(in))
 		case ir.Store:

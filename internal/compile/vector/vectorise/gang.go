@@ -25,6 +25,9 @@ type gang struct {
 	loop   *rowLoop // nil before it
 
 	done, failed *ir.Instr
+
+	pieces   map[pieceKey][]*ir.Value // that have been loaded since the last effect or branch
+	partials []*partial               // if its threads are a loop's iterations
 }
 
 // get returns a vector if v varies, and otherwise its first lane.
@@ -117,6 +120,8 @@ func (g *gang) compute(in *ir.Instr) *ir.Value {
 		return g.size[in.Imm]
 	case ir.Lane:
 		return g.lanesOf(in.Args[0])(g.endLane(in.Imm == 1))
+	case ir.Least:
+		return g.least(in.Args[0])
 	case ir.Halves:
 		return g.halves(in)
 	}

@@ -10,6 +10,9 @@ func (i *Instance) scalarLoad(t ir.Type, attrs ir.Attrs, p *ir.Value) *ir.Value 
 }
 
 func (g *gang) load(in *ir.Instr) *ir.Value {
+	if in.Sym == ir.Piece {
+		return g.loadFromPiece(in)
+	}
 	a, result := g.accessOf(in), in.Result()
 	if g.Of(result).Uniform() {
 		return g.scalarLoad(result.Type, in.Attrs, a.base)

@@ -59,6 +59,10 @@ func (g *gang) stream(a access, v *ir.Value) {
 
 // storeFields is only reached by all threads together.
 func (g *gang) storeFields(in *ir.Instr) {
+	if in.Sym == ir.Piece {
+		g.storePiece(in)
+		return
+	}
 	args := []*ir.Value{g.accessOf(in).base}
 	for _, field := range in.Args[1:] {
 		args = append(args, g.vector(field))
