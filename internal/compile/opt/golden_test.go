@@ -31,7 +31,7 @@ func TestPasses(t *testing.T) {
 	for name, passes := range map[string][]Pass{
 		"promote": {PromotePass}, "simplify": {plain(Simplify)}, "unroll": {plain(Simplify)}, "sweep": {SweepPass},
 		"legalise": {plain(legalise)}, "fuse": {plain(fuse)}, "stores": {SinkStoresPass}, "hoist": {HoistPass}, "invariants": {LiftPass},
-		"unchain": {plain(Unchain), SweepPass, PromotePass}, "tighten": {TightenPass}, "narrow": {narrowAll},
+		"unchain": {plain(Unchain), SweepPass, PromotePass}, "tighten": {TightenPass}, "forward-stores": {ForwardPass}, "narrow": {narrowAll},
 	} {
 		t.Run(name, func(t *testing.T) {
 			irtest.Golden(t, filepath.Join("testdata", name+".txtar"), func(_ string, f *ir.Func) string {
