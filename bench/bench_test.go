@@ -18,6 +18,9 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/bench/kernels"
+	"github.com/throng/throng/bench/kernels/heldout"
+	"github.com/throng/throng/bench/kernels/relaxed"
+	"github.com/throng/throng/bench/kernels/spellings"
 )
 
 func TestCompare(t *testing.T) {
@@ -116,6 +119,28 @@ func TestTable(t *testing.T) {
 `
 	if _, got := someTable(); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestSpellingsAreComparedEitherWay(t *testing.T) {
+	table := newTable([]contender{throngDevice{}, twin{}}, section{unit: milliseconds, symmetric: true})
+	for _, results := range [][]result{{{best: 1}, {best: 4}}, {{best: 4}, {best: 1}}} {
+		if got := table.row(row{}, kernels.Problem{}, results); !strings.Contains(got, " 0.25x ") {
+			t.Errorf("got %q, want 0.25x", got)
+		}
+	}
+}
+
+func TestAWrongTwinIsCaught(t *testing.T) {
+	dev, err := throng.Open("host")
+	if err != nil {
+		t.Fatal(err)
+	}
+	out := make([]int32, 3)
+	p := kernels.Problem{N: 3, For: func(i int) { out[i] = 1 }, Out: out, Twin: &kernels.Problem{N: 2, For: func(i int) { out[i] = 1 }}}
+	results, err := measure("ones", p, once, []contender{throngDevice{dev: dev}, twin{throngDevice{dev: dev}}}, 0, 0)
+	if err = cmp.Or(err, dev.Close()); err != nil || results[0].check.wrong != 0 || results[1].check.wrong != 1 {
+		t.Errorf("got %+v, %v, want one wrong value in the twin", results, err)
 	}
 }
 
@@ -225,7 +250,8 @@ func TestThrongAgrees(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	agrees(t, throngDevice{dev: dev}, rowsOf(kernels.All, once))
+	agrees(t, throngDevice{dev: dev}, rowsOf(slices.Concat(kernels.All, heldout.All, spellings.All, relaxed.All), once))
+	agrees(t, twin{throngDevice{dev: dev}}, rowsOf(spellings.All, once))
 	for _, section := range suites["gpu"].sections {
 		if section.appliesTo(dev) {
 			agrees(t, throngDevice{dev: dev}, section.rows)
@@ -253,10 +279,18 @@ func TestISPCAgrees(t *testing.T) {
 		t.Skip(err)
 	}
 	ispc.targets = ispc.targets[:1]
-	if err := ispc.compile(kernels.All); err != nil {
+	list := slices.Concat(kernels.All, heldout.All)
+	if err := ispc.compile(list); err != nil {
 		t.Fatal(err)
 	}
-	agrees(t, ispc, rowsOf(kernels.All, once))
+	agrees(t, ispc, rowsOf(list, once))
+}
+
+func TestArchSIMDAgrees(t *testing.T) {
+	if err := relaxed.Missing(); err != nil {
+		t.Skip(err)
+	}
+	agrees(t, archSIMD{}, rowsOf(relaxed.All, once))
 }
 
 func TestOpenCLAgrees(t *testing.T) {
@@ -265,7 +299,7 @@ func TestOpenCLAgrees(t *testing.T) {
 		t.Skip(err)
 	}
 	pocl.indices, pocl.groups = pocl.indices[:1], groupChoice{pocl.groups[0][:1], pocl.groups[1][:1]}
-	agrees(t, pocl, rowsOf(kernels.All, once))
+	agrees(t, pocl, rowsOf(kernels.Ported, once))
 	if err := pocl.Close(); err != nil {
 		t.Error(err)
 	}
@@ -282,7 +316,7 @@ func TestOpenMPAgrees(t *testing.T) {
 			if err := c.compile(kernels.All); err != nil {
 				t.Fatal(err)
 			}
-			agrees(t, c, append(rowsOf(kernels.All, once), waitedLaunch))
+			agrees(t, c, append(rowsOf(kernels.Ported, once), waitedLaunch))
 		})
 	}
 }

@@ -13,9 +13,15 @@ import (
 	"strings"
 
 	"github.com/throng/throng/bench/kernels"
+	"github.com/throng/throng/bench/kernels/heldout"
 )
 
-func readSource(name string) ([]byte, error) { return kernels.Sources.ReadFile(name) }
+func readSource(name string) ([]byte, error) {
+	if text, err := heldout.Sources.ReadFile(name); err == nil {
+		return text, nil
+	}
+	return kernels.Sources.ReadFile(name)
+}
 
 func hasSource(pattern, name string) bool {
 	_, err := readSource(fmt.Sprintf(pattern, name))

@@ -6,6 +6,10 @@
 // OpenCL device the peer is hand-written OpenCL. With -suite gpu it is hand-written
 // CUDA; ./bundle packs that for a machine without Go.
 //
+// -suite heldout has the kernels that throng is not tuned on: time them only to report the result.
+// -suite spellings has pairs of ways to write the same work.
+// -suite relaxed has //throng:relaxed beside Go's own vector instructions: build with GOEXPERIMENT=simd.
+//
 // Compilers come from the PATH, or from $ISPC, $GCC, $CLANG, $NVCC and $CC. A peer
 // whose tools are missing is left out. What ISPC compiles is kept in throng-bench, in the
 // user's cache folder. GODEBUG=cpu.avx512f=off holds every contender to AVX2.

@@ -11,6 +11,9 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/bench/kernels"
+	"github.com/throng/throng/bench/kernels/heldout"
+	"github.com/throng/throng/bench/kernels/relaxed"
+	"github.com/throng/throng/bench/kernels/spellings"
 )
 
 type suite struct {
@@ -23,6 +26,8 @@ type section struct {
 	title string
 	unit  unit
 	rows  []row
+	// symmetric is set if neither of two contenders is meant to win, so that no ratio is above 1.
+	symmetric bool
 }
 
 // A row is one way of timing a kernel.
@@ -50,15 +55,24 @@ var (
 
 var suites = map[string]suite{
 	"general": {(*field).generalPeers, []section{
-		{"Kernels", milliseconds, rowsOf(kernels.All, once)},
-		{"A warm launch", microseconds, []row{waitedLaunch}},
+		{title: "Kernels", unit: milliseconds, rows: rowsOf(kernels.All, once)},
+		{title: "A warm launch", unit: microseconds, rows: []row{waitedLaunch}},
+	}},
+	"heldout": {(*field).generalPeers, []section{
+		{title: "Kernels that throng is not tuned on", unit: milliseconds, rows: rowsOf(heldout.All, once)},
+	}},
+	"spellings": {(*field).spellingPeers, []section{
+		{title: "Two spellings of the same work", unit: milliseconds, rows: rowsOf(spellings.All, once), symmetric: true},
+	}},
+	"relaxed": {(*field).relaxedPeers, []section{
+		{title: "Under //throng:relaxed", unit: milliseconds, rows: rowsOf(relaxed.All, once)},
 	}},
 	"gpu": {(*field).gpuPeers, []section{
-		{"BabelStream", microseconds, rowsOf(kernels.BabelStream, ten)},
-		{"Kernels", microseconds, rowsOf(kernels.Heavy, ten)},
-		{"A warm launch, waited for or queued", microseconds, []row{waitedLaunch, queuedLaunch}},
+		{title: "BabelStream", unit: microseconds, rows: rowsOf(kernels.BabelStream, ten)},
+		{title: "Kernels", unit: microseconds, rows: rowsOf(kernels.Heavy, ten)},
+		{title: "A warm launch, waited for or queued", unit: microseconds, rows: []row{waitedLaunch, queuedLaunch}},
 		transfers,
-		{"Package algo", microseconds, rowsOf(kernels.Algorithms, ten)},
+		{title: "Package algo", unit: microseconds, rows: rowsOf(kernels.Algorithms, ten)},
 	}},
 }
 

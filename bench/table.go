@@ -21,6 +21,7 @@ var milliseconds, microseconds = unit{"ms", 1e3}, unit{"µs", 1e6}
 // each of the others.
 type table struct {
 	unit      unit
+	symmetric bool
 	kindWidth int
 	names     []string
 	titles    []string
@@ -28,7 +29,7 @@ type table struct {
 }
 
 func newTable(contenders []contender, s section) *table {
-	t := &table{unit: s.unit, kindWidth: 15}
+	t := &table{unit: s.unit, symmetric: s.symmetric, kindWidth: 15}
 	for _, r := range s.rows {
 		t.kindWidth = max(t.kindWidth, len(r.Kind))
 	}
@@ -54,17 +55,24 @@ func (t *table) format(l line) string {
 	for i, name := range t.names {
 		s += fmt.Sprintf(" %*s |", max(len(name)+3, 8), l.times[i])
 	}
-	for i, name := range t.names[1:] {
-		s += fmt.Sprintf(" %*s |", max(len(name)+3, 7), l.ratios[i+1])
+	for i := 1; i < len(t.names); i++ {
+		s += fmt.Sprintf(" %*s |", max(len(t.ratioTitle(i)), 7), l.ratios[i])
 	}
 	return s + fmt.Sprintf(" %-24s | %-16s |\n", l.results, l.notes)
+}
+
+func (t *table) ratioTitle(contender int) string {
+	if t.symmetric {
+		return "slower/faster"
+	}
+	return "vs " + t.names[contender]
 }
 
 func (t *table) heading() string {
 	l, rule := t.newLine(), t.newLine()
 	l.kernel, l.kind, l.results, l.notes = "kernel", "kind", "results", "notes"
 	for i, name := range t.names {
-		l.times[i], l.ratios[i] = name+" "+t.unit.name, "vs "+name
+		l.times[i], l.ratios[i] = name+" "+t.unit.name, t.ratioTitle(i)
 		rule.times[i], rule.ratios[i] = ":", ":"
 	}
 	return t.format(l) + strings.NewReplacer(": ", "-:", " ", "-").Replace(t.format(rule))
@@ -80,8 +88,12 @@ func (t *table) row(r row, p kernels.Problem, results []result) string {
 	}
 	var worst check
 	for i, r := range results {
-		ratios = append(ratios, r.best/results[0].best)
-		l.times[i], l.ratios[i] = cell("%.2f", r.best*t.unit.perSecond), cell("%.2fx", ratios[i])
+		ratio := r.best / results[0].best
+		if t.symmetric {
+			ratio = min(ratio, 1/ratio)
+		}
+		ratios = append(ratios, ratio)
+		l.times[i], l.ratios[i] = cell("%.2f", r.best*t.unit.perSecond), cell("%.2fx", ratio)
 		note := r.label
 		if p.Traffic > 0 {
 			note = strings.TrimSpace(fmt.Sprintf("%s %.1f GB/s", note, float64(p.Traffic)/r.best/1e9))

@@ -27,7 +27,7 @@ func (t throngDevice) about() string {
 		return "the same under //throng:unsafe, which drops the bounds checks"
 	}
 	info := t.dev.Info()
-	return strings.TrimSpace("device "+info.ID+", "+info.Name+" "+info.Version) + "; bounds checks on, no fusing"
+	return strings.TrimSpace("device "+info.ID+", "+info.Name+" "+info.Version) + "; bounds checks on, no fusing unless a directive allows it"
 }
 
 func (t throngDevice) enter(_ string, p kernels.Problem) (entry, error) {

@@ -7,7 +7,7 @@ import (
 	"github.com/throng/throng/bench/kernels"
 )
 
-var transfers = section{"Transfers of ordinary memory", microseconds, []row{
+var transfers = section{title: "Transfers of ordinary memory", unit: microseconds, rows: []row{
 	transferRow("upload", residence.push), transferRow("download", residence.pull),
 }}
 

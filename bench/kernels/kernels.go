@@ -136,6 +136,12 @@ type Problem struct {
 	// with a share for each of GOMAXPROCS threads, and each pass ends before the next begins.
 	Passes int
 
+	// Twin is the same work on the same data, spelt another way. Only package spellings sets it.
+	Twin *Problem
+
+	// ByHand is the same work with package simd/archsimd. Only package relaxed sets it.
+	ByHand []Version
+
 	// Args is the same data for the peers: slices, pointers, and ints that
 	// fit 32 bits. A float goes by pointer.
 	Args []any
@@ -149,6 +155,12 @@ type Problem struct {
 	// Tolerance is the error allowed in each result, relative to the larger
 	// of its magnitude and 1. Zero demands equal bits.
 	Tolerance float64
+}
+
+// A Version does the indices from lo up to hi with one vector unit.
+type Version struct {
+	Name string
+	Loop func(lo, hi int)
 }
 
 // Extent returns N, after Width if the problem has rows.
