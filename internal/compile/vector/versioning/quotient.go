@@ -68,6 +68,10 @@ func (s *splitter) settleQuotient(in *ir.Instr, at place) {
 	if s.fix(divisor) == nil || !ok || n.lo == nil || n.hi == nil || !EndsSpans(s.f, in, n.stride) {
 		return
 	}
+	if r, period := s.f.Ranges().Of(dividend), Period(in); IsRemainder(in.Op) && period > 0 && r.Lo >= 0 && r.Lo/period == r.Hi/period {
+		s.wrapped[in.Result()] = wrap{dividend, s.Const(divisor.Type, r.Lo/period*period)}
+		return
+	}
 	t, d, first := divisor.Type, s.long(s.fix(divisor)), s.atStart(n)
 	if in.Op == ir.And {
 		// Only the mask's lowest ones count, and a negative number is as good as any.

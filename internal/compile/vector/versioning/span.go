@@ -98,7 +98,7 @@ func (s *splitter) findSteering(region []*ir.Instr, inLoop map[*ir.Instr]bool) {
 			continue
 		case in.Op == ir.Block && inLoop != nil:
 			inLoop[in] = true
-		case in.Op == ir.Check, in.Op == ir.If && leavesLoop(in, inLoop):
+		case in.Op == ir.Check, in.Op == ir.Guard, in.Op == ir.If && leavesLoop(in, inLoop):
 			s.steer(in.Args[0])
 		}
 		s.findSteering(in.Body, inLoop)
@@ -135,7 +135,7 @@ func (s *splitter) region(region []*ir.Instr, at place) {
 			s.findCounters(in, at)
 			at.inLoop = map[*ir.Instr]bool{}
 			s.region(in.Body, at)
-		case ir.Check:
+		case ir.Check, ir.Guard:
 			s.proved[in] = !at.doubtful && (s.proveForRows(in, at) || s.prove(in, at))
 		default:
 			if len(in.Results) == 1 && s.fix(in.Result()) == nil {

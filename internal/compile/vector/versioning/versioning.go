@@ -13,6 +13,7 @@ import (
 
 // The passes. Without SplitRows there is no such version, and the others need it to have run.
 var (
+	Preload       = opt.Define("preload", preload) // comes before it
 	SplitRows     = opt.Define("split-rows", splitRows)
 	GuardLoops    = opt.Define("guard-loops", guardLoops)
 	GuardClusters = opt.Define("guard-clusters", guardClusters)
