@@ -130,7 +130,7 @@ const (
 	Guard       // gives the gang up, before it has had any effect, unless the operand holds for all
 	Poll        // ends the gang if the launch has failed or been interrupted
 	Halves      // the operation Imm on each 16-bit half; a shift's count or a divisor is a plain constant
-	StoreFields // stores its further operands side by side; of vectors, a lane of each in turn
+	StoreFields // stores its further operands side by side; of vectors, each lane's at the offset that the Pattern gives
 	Least       // of the operand in the threads that are here
 	Reduce      // gives its operands to the reduction Imm of a loop whose iterations are the threads
 
@@ -146,6 +146,7 @@ const (
 	// Only in vector code, where addresses are pointers again.
 	Splat       // the operand in each lane
 	Ramp        // the operand, plus Imm for each lane before
+	Constants   // the lanes are the Pattern
 	Extract     // the lane that the second operand numbers
 	Spill       // its operands end to end, held in memory, where a lane is quick to reach
 	Any         // whether a lane is true
@@ -309,7 +310,7 @@ var ops = [numOps]opInfo{
 	Guard:       instr("guard", "b>", active, GangForm, 0),
 	Poll:        instr("poll", ">", active, GangForm, 0),
 	Halves:      instr("halves", "ww>w", pure, GangForm, 0),
-	StoreFields: instr("storefields", "a??*>", active, lockstep, Writes),
+	StoreFields: instr("storefields", "a?*>", active, lockstep, Writes),
 	Least:       instr("least", "w>w", passive, GangForm, 0),
 	Reduce:      instr("reduce", "?*>", active, GangForm, 0),
 
@@ -323,6 +324,7 @@ var ops = [numOps]opInfo{
 
 	Splat:       instr("splat", "?>v", pure, VectorForm, 0),
 	Ramp:        instr("ramp", "i>v", pure, VectorForm, 0),
+	Constants:   instr("constants", ">v", pure, VectorForm, 0),
 	Extract:     instr("extract", "vl>?", pure, VectorForm, 0),
 	Spill:       instr("spill", "v*>v", pure, VectorForm, 0),
 	Any:         instr("any", "m>b", pure, VectorForm, 0),

@@ -68,7 +68,9 @@ func (m *matcher) admits(letter byte, t Type) bool {
 
 // lanesAgree checks what a signature's letters cannot say.
 func lanesAgree(in *Instr) bool {
-	if len(in.Args) == 0 || len(in.Results) == 0 && in.Op != StoreMasked {
+	if in.Op == Constants || in.Op == StoreFields && in.AccessType().IsVector() {
+		return len(in.Pattern()) == in.AccessType().Lanes()
+	} else if len(in.Args) == 0 || len(in.Results) == 0 && in.Op != StoreMasked {
 		return true
 	}
 	first, last, t := in.Args[0].Type, in.Args[len(in.Args)-1].Type, in.AccessType()

@@ -20,7 +20,7 @@ const (
 	PieceSize = 16
 )
 
-// Pattern returns, for each lane of a Permute's result, its place among the lanes of both operands.
+// Pattern returns the number that an instruction has for each lane. That of a Permute is a place among the lanes of both operands.
 func (in *Instr) Pattern() (lanes []int) {
 	for word := range strings.FieldsSeq(in.Sym) {
 		lane, _ := strconv.Atoi(word) // Verify rejects a pattern that is out of range
@@ -29,16 +29,37 @@ func (in *Instr) Pattern() (lanes []int) {
 	return lanes
 }
 
+// PatternOf returns the Sym of an instruction that has a number for each of some lanes.
+func PatternOf(lanes int, number func(lane int) int64) string {
+	text := make([]byte, 0, 4*lanes)
+	for lane := range lanes {
+		text = strconv.AppendInt(append(text, ' '), number(lane), 10)
+	}
+	return string(text[1:])
+}
+
+// Constants returns a vector of integers or bools that has a constant in each lane.
+func (b *Builder) Constants(t Type, lane func(j int) int64) *Value {
+	for j := range t.Lanes() {
+		if lane(j) != lane(0) {
+			return b.Value(Constants, t, Attrs{Sym: PatternOf(t.Lanes(), func(j int) int64 { return t.Normalise(lane(j)) })})
+		}
+	}
+	return b.Const(t, lane(0))
+}
+
 // Permute picks each lane of its result from x and y.
 func (b *Builder) Permute(x, y *Value, source func(lane int) int) *Value {
-	words, same := make([]string, x.Type.Lanes()), true
-	for lane := range words {
-		words[lane], same = strconv.Itoa(source(lane)), same && source(lane) == lane
-	}
+	same := true
+	pattern := PatternOf(x.Type.Lanes(), func(lane int) int64 {
+		from := source(lane)
+		same = same && from == lane
+		return int64(from)
+	})
 	if same {
 		return x
 	}
-	return b.Value(Permute, x.Type, Attrs{Sym: strings.Join(words, " ")}, x, y)
+	return b.Value(Permute, x.Type, Attrs{Sym: pattern}, x, y)
 }
 
 // Splat returns a vector with x in each of its lanes.

@@ -9,7 +9,13 @@ import (
 )
 
 func compute(in *ir.Instr, args []Value) Value {
-	if len(in.Results) != 1 || len(args) == 0 {
+	if in.Op == ir.Constants {
+		var v Value
+		for _, lane := range in.Pattern() {
+			v = append(v, int64(lane))
+		}
+		return v
+	} else if len(in.Results) != 1 || len(args) == 0 {
 		panic(lacks(in))
 	}
 	t, from, x, y := in.Result().Type, in.Args[0].Type, args[0], args[len(args)-1]

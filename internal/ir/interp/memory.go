@@ -65,7 +65,7 @@ func (m *Machine) access(in *ir.Instr, args []Value) Value {
 		atomics.Lock()
 		defer atomics.Unlock()
 	}
-	result, found := make(Value, t.Lanes()), false
+	result, pattern, found := make(Value, t.Lanes()), in.Pattern(), false
 	for j := range result {
 		result[j] = t.Normalise(junk)
 		switch own := int64(j) * size; in.Op {
@@ -91,7 +91,7 @@ func (m *Machine) access(in *ir.Instr, args []Value) Value {
 			}
 		case ir.StoreFields:
 			for k, field := range args[1:] {
-				put(at(own*int64(len(args)-1)+int64(k)*size), field[j])
+				put(at(int64(pattern[j])+int64(k)*size), field[j])
 			}
 		case ir.AtomicSwap, ir.AtomicCAS:
 			if result[j] = load(0); in.Op == ir.AtomicSwap || result[j] == args[1][0] {

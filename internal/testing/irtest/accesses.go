@@ -36,6 +36,9 @@ func (list *examples) access(t ir.Type, narrow ir.Narrow) {
 	add("load", func(e *example) *ir.Value { return e.Value(ir.Load, t, attrs, last(e, n*size)) })
 	add("store", func(e *example) *ir.Value { return store(e, ir.Store, e.Offset(e.memory, page+size), e.operand(t)) })
 	add("store of a constant", func(e *example) *ir.Value { return store(e, ir.Store, last(e, n*size), e.Const(t, -1<<33|77)) })
+	if n > 1 {
+		list.patterns(t, narrow)
+	}
 	if n == 1 || t.Elem() == ir.I16 {
 		return
 	}
@@ -54,14 +57,6 @@ func (list *examples) access(t ir.Type, narrow ir.Narrow) {
 	add("masked store", func(e *example) *ir.Value {
 		return store(e, ir.StoreMasked, last(e, page), e.operand(t), e.operand(t.With(ir.Bool)))
 	})
-	for _, stride := range []int64{-size, 2 * size, 3 * size, 4 * size, 40} {
-		add(fmt.Sprint("load with stride ", stride), func(e *example) *ir.Value {
-			from := func(offset int64) *ir.Value {
-				return e.Cast(t.Int(), e.Value(ir.LoadStrided, t, ir.Attrs{Narrow: narrow, Imm: stride}, e.Offset(e.memory, offset)))
-			}
-			return e.Op(ir.Xor, from(-min(stride, 0)*(n-1)), from(MemorySize-size-max(stride, 0)*(n-1)))
-		})
-	}
 	for _, index := range []ir.Type{ir.I32, ir.I64} {
 		add(fmt.Sprint("gather by ", index), func(e *example) *ir.Value {
 			return e.Value(ir.Gather, t, ir.Attrs{Narrow: narrow, Imm: 3 * size}, last(e, page), e.OpConst(ir.ShrS, e.operand(t.With(index)), index.Bits()-7))
@@ -72,17 +67,6 @@ func (list *examples) access(t ir.Type, narrow ir.Narrow) {
 		start := e.Op(ir.Select, e.operand(ir.Bool), last(e, n*size), e.memory)
 		return e.Value(ir.Gather, t, ir.Attrs{Narrow: narrow, Imm: size, Sym: ir.Nearby}, start, index)
 	})
-	for fields := int64(2); fields <= 4; fields++ {
-		if t.IsInt() && (size >= 4 || size*fields == 3) {
-			add(fmt.Sprint(fields, " fields"), func(e *example) *ir.Value {
-				args := []*ir.Value{last(e, page)}
-				for range fields {
-					args = append(args, e.operand(t))
-				}
-				return store(e, ir.StoreFields, args...)
-			})
-		}
-	}
 	if size >= 4 {
 		add("stream", func(e *example) *ir.Value {
 			store(e, ir.StoreStream, last(e, page), e.operand(t))

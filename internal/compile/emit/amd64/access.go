@@ -3,6 +3,8 @@ package amd64
 // The rules for loads, stores and atomics.
 
 import (
+	"fmt"
+
 	"github.com/throng/throng/internal/compile/emit/mach"
 	"github.com/throng/throng/internal/ir"
 )
@@ -17,6 +19,8 @@ func (s selector) access(in *ir.Instr) bool {
 		s.loadScalar(s.def(in.Result()), t, in.Narrow, memory())
 	case op == ir.Store && !t.IsVector():
 		s.storeScalar(memory(), in.Args[1])
+	case op == ir.Store && in.Narrow == ir.Whole && in.Args[1].Op() == ir.Half && in.Args[1].Def.Imm == 1 && s.Near(in.Args[1]):
+		s.emit("vextract"+halves(sizeOf(t)), memory(), s.reg(in.Args[1].Arg(0)), number(1))
 	case op == ir.Load, op == ir.LoadPage:
 		s.emit(moveOf(in, "vmovups"), s.def(in.Result()), memory())
 	case op == ir.Store:
@@ -47,10 +51,7 @@ func (s selector) access(in *ir.Instr) bool {
 }
 
 func maskedMove(t ir.Type) string {
-	if t.Bits() == 64 {
-		return "vmovdqu64"
-	}
-	return "vmovdqu32"
+	return fmt.Sprint("vmovdqu", t.Bits())
 }
 
 // moveOf names the instruction for a vector access, given that for one which is not narrow.
@@ -78,7 +79,11 @@ func (s selector) loadScalar(result arg, t ir.Type, narrow ir.Narrow, memory arg
 }
 
 func (s selector) storeScalar(memory arg, v *ir.Value) {
-	switch {
+	switch inRegister := v.Op() == ir.Extract && v.Arg(0).Op() != ir.Spill && s.Near(v) && v.Type.Size() == int64(memory.size); {
+	case inRegister && v.Arg(1).Is(0) && memory.size >= 4:
+		s.emit(vectorMove(memory.size), memory, s.reg(v.Arg(0)).as(16))
+	case inRegister:
+		s.emit("vpextr"+letter(v.Type.Int()), memory, s.reg(v.Arg(0)).as(16), number(v.Arg(1).Bits))
 	case v.Type.IsFloat():
 		s.emit(vectorMove(memory.size), memory, s.reg(v))
 	case memory.size < 4:

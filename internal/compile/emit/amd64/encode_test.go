@@ -45,7 +45,7 @@ func shapes(f *form, i int) (list []operand) {
 		sizes = []uint8{1 + bit(strings.HasSuffix(f.name, "w"))}
 	case strings.HasPrefix(f.name, "set"):
 		sizes = []uint8{1}
-	case f.name == "vmovd" && class == 'g', f.name == "movsxd" && i == 1:
+	case (f.name == "vmovd" || f.name == "vpextrb" || f.name == "vpextrw") && class == 'g', f.name == "movsxd" && i == 1:
 		sizes = sizes[:1]
 	case f.name == "movabs", f.name == "vmovq" && class == 'g':
 		sizes = sizes[1:]
@@ -55,6 +55,9 @@ func shapes(f *form, i int) (list []operand) {
 	}
 	if class == 'x' {
 		sizes = append(sizes, 2, 4, 8)
+	}
+	if class == 'g' && (f.name == "vpextrb" || f.name == "vpextrw") {
+		sizes = []uint8{1, 2}
 	}
 	if f.name == "lea" && place == 'M' {
 		add(memory, 0)

@@ -3,6 +3,8 @@ package amd64
 // The rules for addresses, and for moving values between lanes and scalars.
 
 import (
+	"encoding/binary"
+
 	"github.com/throng/throng/internal/compile/emit/mach"
 	"github.com/throng/throng/internal/ir"
 )
@@ -21,6 +23,8 @@ func (s selector) movement(in *ir.Instr) bool {
 		s.splat(v, in.Args[0])
 	case ir.Ramp:
 		s.Alias(v, s.Lanes(v.Type, func(j int) int64 { return in.Args[0].Bits + int64(j)*in.Imm }))
+	case ir.Constants:
+		s.Alias(v, s.constants(v.Type, in.Pattern()))
 	case ir.Spill:
 		s.spill(in)
 	case ir.Extract:
@@ -46,6 +50,14 @@ func (s selector) movement(in *ir.Instr) bool {
 		return false
 	}
 	return true
+}
+
+func (s selector) constants(t ir.Type, lanes []int) mach.VReg {
+	if !inMaskRegister(t) {
+		return s.Lanes(t, func(j int) int64 { return int64(lanes[j]) })
+	}
+	bits := pack(len(lanes), 1, func(j int) int { return lanes[j] }).value
+	return s.Pooled(mach.Mask, binary.LittleEndian.AppendUint32(nil, uint32(bits)))
 }
 
 // base returns the address of a pointer, with no index.
@@ -109,6 +121,8 @@ func (s selector) extract(v, from, lane *ir.Value) {
 		s.loadScalar(s.def(v), v.Type, ir.Whole, s.withIndex(s.element(from, 0, 0), s.reg(lane), size))
 	case lane.Is(0) && v.Type.IsFloat():
 		s.Alias(v, s.Of(from))
+	case size < 4:
+		s.emit("vpextr"+letter(v.Type), s.def(v), s.reg(from), number(lane.Bits))
 	case lane.Is(0):
 		s.emit(wordMove(v.Type), s.def(v), s.reg(from).as(16))
 	default:

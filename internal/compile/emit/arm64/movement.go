@@ -21,6 +21,9 @@ func (s selector) movement(in *ir.Instr) arg {
 		return s.splat(t, in.Args[0])
 	case ir.Ramp:
 		return s.lanes(t, func(j int) int64 { return in.Args[0].Bits + int64(j)*in.Imm })
+	case ir.Constants:
+		lanes := in.Pattern()
+		return s.lanes(t, func(j int) int64 { return int64(lanes[j]) })
 	case ir.Spill:
 		return s.spill(in)
 	case ir.Extract:

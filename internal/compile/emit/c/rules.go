@@ -141,6 +141,8 @@ func (p *printer) movement(in *ir.Instr, t ir.Type, args []string) string {
 		return fmt.Sprintf("%s(%s)", in.Sym, strings.Join(args, ", "))
 	case ir.Ramp:
 		return p.each(t, func(j int) string { return literal(t.Elem(), t.Normalise(in.Args[0].Bits+int64(j)*in.Imm)) })
+	case ir.Constants:
+		return p.constants(t, in.Pattern())
 	case ir.Half:
 		return p.each(t, func(j int) string { return fmt.Sprintf("%s[%d]", args[0], int(in.Imm)*t.Lanes()+j) })
 	case ir.Concat:

@@ -77,6 +77,17 @@ func (p *printer) value(v *ir.Value) string {
 	return literal(v.Type, v.Bits)
 }
 
+func (p *printer) constants(t ir.Type, lanes []int) string {
+	if !inMaskRegister(t) {
+		return p.each(t, func(j int) string { return literal(t.Elem(), int64(lanes[j])) })
+	}
+	bits := 0
+	for j, lane := range lanes {
+		bits |= lane << j
+	}
+	return fmt.Sprintf("%#x", bits)
+}
+
 func allLanes(t ir.Type) int64 { return 1<<t.Lanes() - 1 }
 
 func literal(t ir.Type, bits int64) string {

@@ -9,9 +9,10 @@ import (
 // One by one, a pixel's four bytes would each be gathered or scattered. As one
 // word, neighbouring pixels are a plain vector.
 
-// A word is narrow loads, or narrow stores, that together cover four bytes.
+// A word is narrow loads, or narrow stores, that together cover four bytes, or else two.
 type word struct {
 	*accessGroup
+	narrow ir.Narrow
 	loaded *ir.Value
 	pairs  map[*ir.Instr]*pair // by store; nil for the higher of the two
 }
@@ -47,8 +48,7 @@ func findWords(f *analysis.Func) (words map[*ir.Instr]*word, stores []*word) {
 			if !in.Op.IsAccess() || in.Root.Space == ir.Private || !fits(in) {
 				continue
 			}
-			if found := groupFrom(f, region[i:], 4, fits); found != nil {
-				w := &word{accessGroup: found}
+			if w := wordFrom(f, region[i:], fits); w != nil {
 				for _, part := range w.parts {
 					words[part] = w
 				}
@@ -59,6 +59,21 @@ func findWords(f *analysis.Func) (words map[*ir.Instr]*word, stores []*word) {
 		}
 	})
 	return words, stores
+}
+
+// wordFrom returns the word that a region's first instruction starts, or nil. Those of neighbouring threads must not overlap.
+func wordFrom(f *analysis.Func, region []*ir.Instr, fits func(*ir.Instr) bool) *word {
+	first := region[0]
+	for _, narrow := range []ir.Narrow{ir.Whole, ir.U16} {
+		size := narrow.Size(ir.I32)
+		if shape := f.Uniformity().Of(first.Args[0]); size == first.AccessSize() || shape.Stride%size != 0 || narrow != ir.Whole && shape.Uniform() {
+			continue
+		}
+		if found := groupFrom(f, region, size, fits); found != nil {
+			return &word{accessGroup: found, narrow: narrow}
+		}
+	}
+	return nil
 }
 
 func mergeWords(f *analysis.Func, pairs *pairer) *ir.Func {
@@ -97,13 +112,13 @@ func (w *word) offset(r *ir.Rewriter) *ir.Value {
 
 func (w *word) load(r *ir.Rewriter, part *ir.Instr) *ir.Value {
 	if part == w.parts[0] {
-		w.loaded = r.Value(ir.Load, ir.I32, ir.Attrs{Root: part.Root}, w.offset(r))
+		w.loaded = r.Value(ir.Load, ir.I32, ir.Attrs{Root: part.Root, Narrow: w.narrow}, w.offset(r))
 	}
 	below, bits := 8*w.byteOf(part), 8*part.Narrow.Size(ir.I32)
 	switch {
 	case part.Narrow == ir.S8 || part.Narrow == ir.S16:
 		return r.OpConst(ir.ShrS, r.OpConst(ir.Shl, w.loaded, 32-bits-below), 32-bits)
-	case below+bits == 32:
+	case below+bits == 8*w.narrow.Size(ir.I32):
 		return r.OpConst(ir.ShrU, w.loaded, below)
 	}
 	return r.OpConst(ir.And, r.OpConst(ir.ShrU, w.loaded, below), 1<<bits-1)
@@ -120,5 +135,5 @@ func (w *word) store(r *ir.Rewriter, pairs *pairer) {
 		}
 		value = r.Op(ir.Or, value, r.OpConst(ir.Shl, r.OpConst(ir.And, part, mask), 8*w.byteOf(store)))
 	}
-	r.Emit(ir.Store, nil, ir.Attrs{Root: w.parts[0].Root}, w.offset(r), value)
+	r.Emit(ir.Store, nil, ir.Attrs{Root: w.parts[0].Root, Narrow: w.narrow}, w.offset(r), value)
 }

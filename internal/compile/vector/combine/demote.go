@@ -78,10 +78,13 @@ func (d *demoter) shortOp(in *ir.Instr) ir.Op {
 	return ir.Invalid
 }
 
-// isPacked reports whether all threads make an access, to neighbouring narrow elements.
+// isPacked reports whether all threads make an access, to narrow elements that are near each other.
 func (d *demoter) isPacked(in *ir.Instr) bool {
+	const maxStride = 4
 	shapes := d.f.Uniformity()
-	return in.Narrow != ir.Whole && !shapes.Masked[in] && in.Root.Space != ir.Private && shapes.Of(in.Args[0]).Stride == in.AccessSize()
+	stride := shapes.Of(in.Args[0]).Stride
+	near := stride != 0 && max(stride, -stride) <= maxStride || in.Op == ir.Load && shapes.IsPeriodic(in.Args[0])
+	return in.Narrow != ir.Whole && !shapes.Masked[in] && in.Root.Space != ir.Private && near
 }
 
 func (d *demoter) replace(r *ir.Rewriter, in *ir.Instr) bool {

@@ -28,7 +28,10 @@ func findStructs(f *analysis.Func) map[*ir.Instr]*accessGroup {
 				continue
 			}
 			size, stride := in.AccessSize(), shapes.Of(in.Args[0]).Stride
-			if n := stride / size; stride%size != 0 || n < 2 || n > 4 || size < 4 && stride != 3 {
+			if stride = max(stride, -stride); shapes.IsPeriodic(in.Args[0]) {
+				stride = shapes.AddressOf(in.Args[0], true).Scale
+			}
+			if n := stride / size; stride%size != 0 || n < 2 || n > 4 {
 				continue
 			}
 			fits := func(other *ir.Instr) bool {

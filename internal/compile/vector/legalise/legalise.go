@@ -19,7 +19,10 @@ const (
 	Split  = "split"
 )
 
-var nearbyOption = opt.DefineOption("nearby-gathers")
+var (
+	nearbyOption  = opt.DefineOption("nearby-gathers")
+	shuffleOption = opt.DefineOption("shuffle-accesses")
+)
 
 // Func runs the passes by themselves.
 func Func(f *ir.Func, t target.Target) *ir.Func {

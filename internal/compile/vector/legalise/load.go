@@ -1,12 +1,10 @@
 package legalise
 
-// Loads, in parts. One that is strided may read what lies between the gang's elements,
-// but nothing before the first or after the last.
+// Loads, in parts.
 
 import (
 	"slices"
 
-	"github.com/throng/throng/internal/compile/vector/target"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -17,11 +15,16 @@ func plain(in *ir.Instr) ir.Attrs { return ir.Attrs{Root: in.Root, Narrow: in.Na
 
 func (s *splitter) load(in *ir.Instr, t ir.Type, k int) *ir.Value {
 	p, first := s.Get(in.Args[0]), int64(k*t.Lanes())
+	if isPatterned(in) {
+		if v := s.loadPattern(in, t, k); v != nil {
+			return v
+		}
+	}
 	switch in.Op {
 	case ir.Gather:
 		return s.gather(in, t, k)
 	case ir.LoadStrided:
-		return s.loadStrided(in, t, s.Offset(p, first*in.Imm), k)
+		return s.Value(in.Op, t, in.Attrs, s.Offset(p, first*in.Imm))
 	case ir.LoadMasked:
 		return s.loadMasked(in, t, s.Offset(p, first*in.AccessSize()), s.mask(in.Args[1], t, k))
 	}
@@ -47,75 +50,6 @@ func (s *splitter) loadMasked(in *ir.Instr, t ir.Type, p, mask *ir.Value) *ir.Va
 		})
 		return []*ir.Value{s.Load(t, ir.Whole, lanes)}
 	}, func() []*ir.Value { return []*ir.Value{s.Value(ir.LoadPage, t, in.Attrs, p)} })[0]
-}
-
-func (s *splitter) loadStrided(in *ir.Instr, t ir.Type, p *ir.Value, k int) *ir.Value {
-	size, stride, n := in.AccessSize(), in.Imm, t.Lanes()
-	// from loads consecutive elements.
-	from := func(element int) *ir.Value { return s.Value(ir.Load, t, plain(in), s.Offset(p, int64(element)*size)) }
-	switch {
-	case stride == -size:
-		v := from(1 - n)
-		return s.Permute(v, v, func(j int) int { return n - 1 - j })
-	case stride == 2*size && size >= 4 && s.target.ISA == target.NEON && s.count(in.Result().Type, ir.Void) > 1:
-		// The last part starts an element early, so that it ends with its own.
-		early := (k + 1) / s.count(in.Result().Type, ir.Void)
-		return s.alternate(t, from(-early), from(n-early), [2]int{early, early})
-	case stride == 2*size && size >= 4:
-		return s.alternate(t, from(0), from(n-1), [2]int{0, 1})
-	case stride == 3*size && size == 4:
-		last := from(2*n - 2)
-		all := s.blendThird(s.blendThird(from(0), from(n), 1, 0), s.Permute(last, last, func(j int) int { return (j + 2) % n }), 2, 0)
-		return s.Permute(all, all, func(j int) int { return j * 3 % n })
-	case size < 4 && t.Bits() == 32 && (stride == 3 || stride == 4):
-		return s.loadNarrow(in, t, p, k)
-	}
-	return s.Value(ir.LoadStrided, t, in.Attrs, p)
-}
-
-// loadNarrow loads narrow elements that are three or four bytes apart.
-func (s *splitter) loadNarrow(in *ir.Instr, t ir.Type, p *ir.Value, k int) *ir.Value {
-	size, spare, signed := in.AccessSize(), 4-in.AccessSize(), in.Narrow.Signed()
-	words := func(offset int64) *ir.Value { return s.Value(ir.Load, t, ir.Attrs{Root: in.Root}, s.Offset(p, offset)) }
-	down := map[bool]ir.Op{false: ir.ShrU, true: ir.ShrS}[signed]
-	// Each element is at one end of a word: the low end, unless that would pass the last.
-	switch last := k == len(s.parts.Get(in.Result()))-1; {
-	case in.Imm == 4 && !last && !signed:
-		return s.OpConst(ir.And, words(0), 1<<(8*size)-1)
-	case in.Imm == 4 && !last:
-		return s.OpConst(down, s.OpConst(ir.Shl, words(0), 8*spare), 8*spare)
-	case in.Imm == 4 && k > 0:
-		return s.OpConst(down, words(-spare), 8*spare)
-	case signed:
-		return s.OpConst(down, s.spread(in, t, p, int(spare)), 8*spare)
-	}
-	return s.spread(in, t, p, 0)
-}
-
-// spread puts each such element at some byte of a lane that is otherwise zero. It loads half a register from
-// either end, gives each block the words that hold its four elements, and then moves bytes within blocks.
-func (s *splitter) spread(in *ir.Instr, t ir.Type, p *ir.Value, at int) *ir.Value {
-	size, stride, n := int(in.AccessSize()), int(in.Imm), t.Lanes()
-	half := func(offset int) *ir.Value {
-		return s.Value(ir.Load, t.Times(n/2), ir.Attrs{Root: in.Root}, s.Offset(p, int64(offset)))
-	}
-	second := (n-1)*stride + size - 2*n
-	place := func(lane int) int { return lane*stride + lane/(n/2)*(2*n-second) }
-	firstWord := func(lane int) int {
-		own := lane &^ 3
-		if place(own) >= 4*own && place(own+3)+size <= 4*own+block {
-			return own
-		}
-		return min(place(own)/4, n-4)
-	}
-	both := s.Concat(half(0), half(second))
-	bytes := s.Cast(ir.I8, s.Permute(both, both, func(j int) int { return firstWord(j) + j%4 }))
-	return s.Cast(t, s.Permute(bytes, bytes, func(j int) int {
-		if lane, i := j/4, j%4-at; i >= 0 && i < size {
-			return j/block*block + place(lane) - 4*firstWord(lane) + i
-		}
-		return ir.ZeroLane
-	}))
 }
 
 // indices returns the parts of a gather's index that go with part k of its result.

@@ -15,6 +15,9 @@ func (s *splitter) build(in *ir.Instr, k int) *ir.Value {
 		return s.splatBool(s.Get(in.Args[0]), t)
 	case op == ir.Splat:
 		return s.Splat(s.Get(in.Args[0]), t.Lanes())
+	case op == ir.Constants:
+		lanes := in.Pattern()[k*t.Lanes():]
+		return s.Constants(t, func(j int) int64 { return int64(lanes[j]) })
 	case op == ir.Ramp:
 		start, first := s.Get(in.Args[0]), int64(k*t.Lanes())*in.Imm
 		if start.IsConst {

@@ -18,6 +18,9 @@ type splitter struct {
 	// usual is that of the bools which flow through blocks and loops.
 	usual  ir.Type
 	window window
+
+	extents map[*ir.Instr]*extent // of the patterned loads
+	loaded  map[piece]*ir.Value   // in this window
 }
 
 func split(f *ir.Func, t target.Target, allows func(opt.Option) bool) *ir.Func {
@@ -25,6 +28,7 @@ func split(f *ir.Func, t target.Target, allows func(opt.Option) bool) *ir.Func {
 		return f
 	}
 	s := &splitter{target: t, allows: allows, parts: ir.ValueTable[[]*ir.Value](f), widths: ir.ValueTable[ir.Type](f), usual: usualWidth(f)}
+	s.extents, s.loaded = findExtents(f), map[piece]*ir.Value{}
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
 		s.Rewriter = r
 		return s.visit(in)

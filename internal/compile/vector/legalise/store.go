@@ -14,8 +14,8 @@ func (s *splitter) store(in *ir.Instr) {
 	t := parts[0].Type
 	bytes, ratio := size*int64(t.Lanes()), int(t.Elem().Size()/size)
 	if in.Op == ir.Store && ratio > 1 && len(parts)%ratio == 0 && s.target.IsAVX() {
-		for k := 0; k < len(parts); k += ratio {
-			s.Emit(ir.Store, nil, ir.Attrs{Root: in.Root}, s.Offset(p, int64(k)*bytes), s.packAll(parts[k:k+ratio], size))
+		for k, v := range s.truncate(in.Args[1], size) {
+			s.Emit(ir.Store, nil, ir.Attrs{Root: in.Root}, s.Offset(p, int64(k*ratio)*bytes), v)
 		}
 		return
 	}
@@ -29,6 +29,26 @@ func (s *splitter) store(in *ir.Instr) {
 			s.storePart(in, at, part)
 		}
 	}
+}
+
+// truncate returns registers that hold the low bytes of a vector's lanes, side by side. If they do not fill one, they repeat.
+func (s *splitter) truncate(v *ir.Value, size int64) (registers []*ir.Value) {
+	parts, ratio := s.all(v), int(v.Type.Elem().Size()/size)
+	if ratio == 1 {
+		return parts
+	}
+	for some := range slices.Chunk(slices.Repeat(parts, max(ratio/len(parts), 1)), ratio) {
+		if s.target.IsAVX() {
+			registers = append(registers, s.packAll(some, size))
+			continue
+		}
+		for len(some) > 1 {
+			t := some[0].Type
+			some = append(some[2:], s.alternate(t.As(bySize[t.Elem().Size()/2]), some[0], some[1], [2]int{}))
+		}
+		registers = append(registers, some[0])
+	}
+	return registers
 }
 
 // packAll makes one register of the low bytes of several.
@@ -53,29 +73,7 @@ func (s *splitter) storePart(in *ir.Instr, p, v *ir.Value) {
 	if packed = s.pack(s.Half(packed, 0), s.Half(packed, 1)); packed.Type.Elem().Size() > size {
 		packed = s.pack(packed, packed)
 	}
-	s.storePrefix(in, p, packed, size*int64(v.Type.Lanes()))
-}
-
-// storePrefix stores the first bytes of a register, which are a multiple of four.
-func (s *splitter) storePrefix(in *ir.Instr, p, v *ir.Value, bytes int64) {
-	store := func(offset int64, v *ir.Value) {
-		s.Emit(ir.Store, nil, ir.Attrs{Root: in.Root}, s.Offset(p, offset), v)
-	}
-	switch whole := v.Type.Size(); {
-	case bytes == whole:
-		store(0, v)
-	case whole > block:
-		if s.storePrefix(in, p, s.Half(v, 0), min(bytes, whole/2)); bytes > whole/2 {
-			s.storePrefix(in, s.Offset(p, whole/2), s.Half(v, 1), bytes-whole/2)
-		}
-	default:
-		if bytes >= 8 {
-			store(0, s.Extract(s.Cast(ir.I64, v), s.Int(0)))
-		}
-		if bytes%8 != 0 {
-			store(bytes-4, s.Extract(s.Cast(ir.I32, v), s.Int(bytes/4-1)))
-		}
-	}
+	s.storeBytes(in, p, packed, extent{0, int(size) * v.Type.Lanes()})
 }
 
 func (s *splitter) storeMasked(in *ir.Instr, p, v, mask *ir.Value) {
@@ -94,28 +92,3 @@ func (s *splitter) storeMasked(in *ir.Instr, p, v, mask *ir.Value) {
 	s.IfElse(s.every(mask), func() { s.storePart(in, p, v) }, some)
 }
 
-func (s *splitter) storeFields(in *ir.Instr) {
-	p, t := s.Get(in.Args[0]), s.partType(in.Args[1].Type, ir.Void)
-	for k := range s.count(in.Args[1].Type, ir.Void) {
-		var fields []*ir.Value
-		for _, field := range in.Args[1:] {
-			fields = append(fields, s.part(field, k))
-		}
-		at := s.Offset(p, int64(k*t.Lanes()*len(fields))*in.AccessSize())
-		if in.AccessSize() == 1 {
-			s.storePrefix(in, at, s.pixels(fields), 3*int64(t.Lanes()))
-			continue
-		}
-		for i, structs := range s.interleave(fields) {
-			s.Emit(ir.Store, nil, in.Attrs, s.Offset(at, int64(i)*t.Size()), structs)
-		}
-	}
-}
-
-// pixels puts the low bytes of three registers side by side, at the start of one.
-func (s *splitter) pixels(channels []*ir.Value) *ir.Value {
-	low := s.Op(ir.Or, s.OpConst(ir.And, channels[0], 255), s.OpConst(ir.Shl, s.OpConst(ir.And, channels[1], 255), 8))
-	bytes := s.Cast(ir.I8, s.Op(ir.Or, low, s.OpConst(ir.Shl, channels[2], 16)))
-	words := s.Cast(ir.I32, s.Permute(bytes, bytes, func(j int) int { return j/block*block + j%block*4/3%block }))
-	return s.Permute(words, words, func(j int) int { return (j + j/3) % words.Type.Lanes() })
-}

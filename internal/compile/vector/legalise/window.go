@@ -64,6 +64,7 @@ func (s *splitter) flush() {
 			s.part(v, round*len(s.parts.Get(v))/rounds)
 		}
 	}
+	clear(s.loaded)
 }
 
 // latency is roughly how long a vector operation keeps others waiting. Loads start early, and

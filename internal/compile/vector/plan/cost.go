@@ -74,12 +74,14 @@ func isDivision(op ir.Op) bool {
 func isWhole(in *ir.Instr, shapes *analysis.Uniformity) bool {
 	s, size := shapes.Of(in.Args[0]), in.AccessSize()
 	switch {
-	case s.Varying || in.Op.IsAtomic():
+	case in.Op.IsAtomic():
 		return false
+	case s.Varying:
+		return !shapes.Masked[in] && shapes.IsPeriodic(in.Args[0])
 	case in.Op == ir.Load:
-		return max(s.Stride, -s.Stride) <= max(3*size, 4)
+		return max(s.Stride, -s.Stride) <= max(3*size, 12)
 	}
-	return s.Stride == 0 || s.Stride == size
+	return max(s.Stride, -s.Stride) <= size
 }
 
 func scalarCosts(f *analysis.Func) costs {

@@ -33,6 +33,8 @@ type Version struct {
 	Loops map[string]*Loop
 	// Align is a power of two, no more than the width, of which each gang's first x is a multiple; or else 0.
 	Align int
+	// Patterns is nil unless the gangs are full vectors.
+	Patterns *analysis.Patterns
 	// Overlap says that threads may run twice: to reach the end of a span, or an aligned address.
 	Overlap bool
 	// Streams are the stores that go round the cache, if the launch's output would not stay there anyway.
@@ -45,6 +47,7 @@ type Version struct {
 var (
 	overlapOption = opt.DefineOption("overlap-gangs")
 	streamOption  = opt.DefineOption("stream-stores")
+	alignOption   = opt.DefineOption("align-gangs")
 	idleOption    = opt.DefineOption("skip-idle")
 )
 
@@ -60,14 +63,18 @@ func (p planner) version(f *ir.Func, s Shape, light bool) *Version {
 		if f = p.Run(f, combine.GroupFields); s.Vectors%2 == 0 {
 			f = p.Run(f, combine.Demote)
 		}
-		v.Overlap = (row == 0 || row%width != 0) && analysis.Idempotent(f) && p.Allows(overlapOption)
-		v.SkipIdle = row > width && p.Allows(idleOption)
 	}
 	if width > 1 {
 		f = p.Run(f, combine.TransposeStores)
 	}
 	if width > 1 && p.plan.Target.IsAVX() {
 		f = p.Run(f, combine.Reduce)
+	}
+	if versioning.SpanOf(f) >= 0 && width > 1 {
+		v.Align = p.alignment(p.Analyse(f), s.Width())
+		v.Patterns = analysis.NewPatterns(p.Analyse(f), s.Width(), max(v.Align, 1))
+		v.Overlap = (row == 0 || row%width != 0) && v.Align == 0 && analysis.Idempotent(f) && p.Allows(overlapOption)
+		v.SkipIdle = row > width && p.Allows(idleOption)
 	}
 	v.Func, v.Live, v.Shapes = f, p.Analyse(f).Liveness(), p.Analyse(f).Uniformity()
 	if width == 1 {
@@ -79,6 +86,35 @@ func (p planner) version(f *ir.Func, s Shape, light bool) *Version {
 		}
 	}
 	return v
+}
+
+// alignment returns the least that gives a pattern to all the addresses that can have one, or 0 if none is needed.
+func (p planner) alignment(f *analysis.Func, width int) int {
+	var addresses []*ir.Value
+	for in := range ir.All(f.Body) {
+		if in.Op.IsAccess() && !in.Op.IsAtomic() && in.Root.Space != ir.Private && !f.Uniformity().Masked[in] && f.Uniformity().IsPeriodic(in.Args[0]) {
+			addresses = append(addresses, in.Args[0])
+		}
+	}
+	found := func(align int) (n int) {
+		patterns := analysis.NewPatterns(f, width, align)
+		for _, v := range addresses {
+			if patterns.Of(v) != nil {
+				n++
+			}
+		}
+		return n
+	}
+	// Each row of a group is to start at a multiple.
+	most := int64(width) | p.Facts.Group[0]
+	align, all := 1, found(int(most&-most))
+	for all > 0 && found(align) < all {
+		align *= 2
+	}
+	if align == 1 || !p.Allows(alignOption) {
+		return 0
+	}
+	return align
 }
 
 // findStreams finds the stores of whole vectors that each thread makes once, to memory that nothing reads.

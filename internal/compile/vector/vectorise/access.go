@@ -31,7 +31,7 @@ func (a access) isUniform() bool { return a.index == nil && a.stride == 0 }
 func (g *gang) accessOf(in *ir.Instr) access {
 	interleaved := in.Root.Space == ir.Private && g.width > 1
 	a, address := access{Instr: in, size: in.AccessSize(), base: g.roots[in.Root]}, g.AddressOf(in.Args[0], !interleaved)
-	spread := int64(1)
+	spread, first := int64(1), g.Int(0) // first is the index of the first lane, if base is to include that
 	switch {
 	case interleaved && address.Index != nil:
 		// The offset is small, so 32 bits of each part give it.
@@ -42,6 +42,12 @@ func (g *gang) accessOf(in *ir.Instr) access {
 		return a
 	case interleaved:
 		spread, a.stride = int64(g.width), a.size
+	case address.Index != nil && !in.Op.IsAtomic() && g.patternOf(in.Args[0]) != nil:
+		p, strided := g.patternOf(in.Args[0]), false
+		if a.stride, strided = strideOf(p); !strided {
+			a.index, a.scale = g.distances(ir.I32, p), 1
+		}
+		first = g.Resize(ir.I64, g.first(address.Index))
 	case address.Index != nil:
 		a.index, a.scale = g.vector(address.Index), address.Scale
 		a.fromZero = len(address.Terms) == 0 && address.Constant >= 0 && address.Constant < max(a.scale, 1)
@@ -52,15 +58,29 @@ func (g *gang) accessOf(in *ir.Instr) access {
 	// What changes least comes first, so that loops need not repeat it.
 	byDepth := func(x, y analysis.Term) int { return g.depths.Get(x.Value) - g.depths.Get(y.Value) }
 	for _, t := range slices.SortedStableFunc(slices.Values(address.Terms), byDepth) {
-		// A product that addressing cannot make is a value of its own, which others can share.
-		if scale := t.Scale * spread; scale > 0 && scale <= 8 && scale&(scale-1) == 0 {
-			a.base = g.Index(a.base, g.get(t.Value), scale)
-		} else {
-			a.base = g.Index(a.base, g.OpConst(ir.Mul, g.get(t.Value), scale), 1)
-		}
+		a.base = g.advance(a.base, g.get(t.Value), t.Scale*spread)
 	}
-	a.base = g.Offset(a.base, address.Constant*spread)
+	a.base = g.Offset(g.advance(a.base, first, address.Scale), address.Constant*spread)
 	return a
+}
+
+// advance is Index, but a product that addressing cannot make is a value of its own, which others can share.
+func (g *gang) advance(p, index *ir.Value, scale int64) *ir.Value {
+	if scale > 0 && scale <= 8 && scale&(scale-1) == 0 {
+		return g.Index(p, index, scale)
+	}
+	return g.Index(p, g.OpConst(ir.Mul, index, scale), 1)
+}
+
+// offsets returns the Pattern of where the lanes are from base, or "" if that is not constant.
+func (g *gang) offsets(a access) string {
+	switch {
+	case a.index == nil:
+		return ir.PatternOf(g.width, func(j int) int64 { return int64(j) * a.stride })
+	case a.index.Op() == ir.Constants && a.scale == 1:
+		return a.index.Def.Sym
+	}
+	return ""
 }
 
 func (g *gang) sum(form analysis.Affine) *ir.Value {

@@ -125,6 +125,9 @@ func (g *gang) compute(in *ir.Instr) *ir.Value {
 	case ir.Halves:
 		return g.halves(in)
 	}
+	if v := g.periodic(in); v != nil {
+		return v
+	}
 	args := make([]*ir.Value, len(in.Args))
 	for i, a := range in.Args {
 		args[i] = g.as(result, a)

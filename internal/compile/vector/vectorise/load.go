@@ -34,9 +34,20 @@ func (g *gang) load(in *ir.Instr) *ir.Value {
 		if attrs.Imm = a.scale; a.nearby {
 			attrs.Sym = ir.Nearby
 		}
-		v = g.Value(ir.Gather, t, attrs, a.base, g.harmless(a))
+		v = g.gather(t, attrs, a.base, g.harmless(a))
 	}
 	return g.fromMemory(result.Type, v)
+}
+
+// gather fills lanes of at least 32 bits, unless it knows where each is.
+func (g *gang) gather(t ir.Type, attrs ir.Attrs, p, index *ir.Value) *ir.Value {
+	if t.Bits() >= 32 || index.Op() == ir.Constants {
+		return g.Value(ir.Gather, t, attrs, p, index)
+	}
+	if attrs.Narrow == ir.Whole {
+		attrs.Narrow = ir.U16
+	}
+	return g.Convert(ir.Wrap, t, g.Value(ir.Gather, t.With(ir.I32), attrs, p, index))
 }
 
 // harmless returns an index whose idle lanes can be loaded from: they take the

@@ -18,8 +18,7 @@ func (g *gang) store(in *ir.Instr) {
 		g.Emit(ir.Store, nil, attrs, a.base, g.toMemory(g.lanesOf(value)(g.endLane(true))))
 		return
 	case !a.isContiguous():
-		address, lane := g.addresses(a), g.lanesOf(value)
-		g.eachLane(func(j *ir.Value) { g.Emit(ir.Store, nil, attrs, address(j), g.toMemory(lane(j))) })
+		g.scatter(a)
 		return
 	}
 	switch v := g.toMemory(g.vector(value)); {
@@ -57,15 +56,33 @@ func (g *gang) stream(a access, v *ir.Value) {
 	g.loop.aligned = true
 }
 
-// storeFields is only reached by all threads together.
 func (g *gang) storeFields(in *ir.Instr) {
 	if in.Sym == ir.Piece {
 		g.storePiece(in)
+	} else {
+		g.scatter(g.accessOf(in))
+	}
+}
+
+// scatter stores each thread's one value, or its several side by side.
+func (g *gang) scatter(a access) {
+	_, attrs := inMemory(a.AccessType(), a.Attrs)
+	if offsets := g.offsets(a); offsets != "" && g.mask == nil {
+		args := []*ir.Value{a.base}
+		for _, field := range a.Args[1:] {
+			args = append(args, g.toMemory(g.vector(field)))
+		}
+		attrs.Sym = offsets
+		g.Emit(ir.StoreFields, nil, attrs, args...)
 		return
 	}
-	args := []*ir.Value{g.accessOf(in).base}
-	for _, field := range in.Args[1:] {
-		args = append(args, g.vector(field))
+	address, fields := g.addresses(a), []lanes{}
+	for _, field := range a.Args[1:] {
+		fields = append(fields, g.lanesOf(field))
 	}
-	g.Emit(ir.StoreFields, nil, in.Attrs, args...)
+	g.eachLane(func(j *ir.Value) {
+		for k, lane := range fields {
+			g.Emit(ir.Store, nil, attrs, g.Offset(address(j), int64(k)*a.size), g.toMemory(lane(j)))
+		}
+	})
 }
