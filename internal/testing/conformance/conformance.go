@@ -31,6 +31,7 @@ func Cases() []Case {
 		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), unevaluatedCases(), unnamedCases(), go127Cases(), libraryCases(),
 		atomicCases(), groupCases(), scanCases(), groupFailureCases(), mappingCases(), streamCases(),
 		checkCases(), panicCases(), printCases(),
+		shuffleCases(),
 		bitsCases(), math64Cases(), math32Cases(), precisionCases(), cmplxCases(),
 	))
 }

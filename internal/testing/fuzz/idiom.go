@@ -11,7 +11,7 @@ func (g *generator) idioms() []statementKind {
 	if !g.inKernel || g.loops() == maxLoopNesting {
 		return nil
 	}
-	return []statementKind{
+	return append(g.shuffleIdioms(), []statementKind{
 		{3, false, g.dataLoop},
 		{4, false, g.columnLoop},
 		{3, false, g.search},
@@ -21,7 +21,7 @@ func (g *generator) idioms() []statementKind {
 		{2, false, g.moveStructs},
 		{2, false, g.updateByKey},
 		{6, false, g.readNeighbours},
-	}
+	}...)
 }
 
 // roomyInput returns an input of 4n+256 elements.
