@@ -88,6 +88,8 @@ func (list *examples) shorts(lanes int) {
 			list.withConstants(op, mask, []ir.Type{t, t}, true)
 		case op == ir.SExt, op == ir.ZExt:
 			list.apply(op, t.With(ir.I32), []ir.Type{t}, nil)
+		case op == ir.Wrap:
+			list.apply(op, t, []ir.Type{t.With(ir.I32)}, nil)
 		}
 	}
 	for _, other := range []ir.Type{t, t.With(ir.I32), t.With(ir.F64)} {

@@ -55,6 +55,8 @@ func (s *splitter) resize(in *ir.Instr, t ir.Type, k int) *ir.Value {
 	case in.Op != ir.Wrap:
 		half := t.Times(from.Lanes())
 		return s.Concat(s.Convert(in.Op, half, s.part(x, 2*k)), s.Convert(in.Op, half, s.part(x, 2*k+1)))
+	case t.Bits() < 32 && s.target.IsAVX():
+		return s.Cast(t, s.packAll([]*ir.Value{s.part(x, 2*k), s.part(x, 2*k+1)}, t.Elem().Size()))
 	case x.Op() == ir.ShrU && x.Arg(1).Is(t.Bits()):
 		return s.alternate(t, s.part(x.Arg(0), 2*k), s.part(x.Arg(0), 2*k+1), [2]int{1, 1})
 	}
