@@ -6,8 +6,9 @@ package vectorise
 import "github.com/throng/throng/internal/ir"
 
 type pieceKey struct {
-	base, index *ir.Value
-	t           ir.Type
+	base, index   *ir.Value
+	stride, scale int64
+	t             ir.Type
 }
 
 // transpose exchanges the elements of blocks with the vectors that they are in.
@@ -30,7 +31,7 @@ func (g *gang) transpose(rows []*ir.Value) []*ir.Value {
 
 func (g *gang) loadFromPiece(in *ir.Instr) *ir.Value {
 	a, t := g.accessOf(in), in.AccessType()
-	if a.isUniform() {
+	if g.Of(in.Result()).Uniform() {
 		return g.scalarLoad(t, ir.Attrs{Root: in.Root}, a.base)
 	}
 	if a.base, a.fromZero = g.Offset(a.base, -in.Imm), false; g.mask != nil {
@@ -39,7 +40,7 @@ func (g *gang) loadFromPiece(in *ir.Instr) *ir.Value {
 		}
 		a.index = g.harmless(a)
 	}
-	key, n := pieceKey{a.base, a.index, t.Int()}, int(ir.PieceSize/t.Size())
+	key, n := pieceKey{a.base, a.index, a.stride, a.scale, t.Int()}, int(ir.PieceSize/t.Size())
 	if g.pieces[key] == nil {
 		address, rows := g.addresses(a), make([]*ir.Value, n)
 		var join func(lane, blocks int) *ir.Value
