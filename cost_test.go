@@ -95,6 +95,7 @@ func testAllocations(t *testing.T) {
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("the race detector empties pools")
 	}
+	t.Run("Rows", testRowsAllocateNothing)
 	eachCost(t, func(name string, q throng.Queue, launch func() error) {
 		most := 0.0
 		switch {

@@ -62,7 +62,7 @@ func (b *binding) claimData() (queued bool, err error) {
 		owned := b.plan.writes[i] && (copies || b.presences[i] == memory.Absent)
 		whole := owned && n.Kind == linker.Elements
 		if n.Many {
-			b.claim.AddRegion(whole, b.region(n))
+			b.claim.AddRows(whole, b.rowsOf(n).Rows)
 		} else {
 			b.claim.Add(whole, b.span(n))
 		}

@@ -123,14 +123,18 @@ func (d *decoder) text(pointer, length int64) string {
 	}
 	// Objects that overlap do so wherever they are, so the last that starts in time will do.
 	offset, objects := pointer&(1<<linker.TagShift-1), d.byOffset(n)
-	o := objects[sort.Search(len(objects), func(i int) bool { return objects[i].offset > offset })-1]
+	i := sort.Search(len(objects), func(i int) bool { return objects[i].offset > offset }) - 1
+	if i < 0 {
+		return "" // the program has changed its headers during the launch
+	}
+	o := objects[i]
 	return unsafe.String((*byte)(unsafe.Add(o.Data, offset-o.offset)), length)
 }
 
 // byOffset returns the objects of a node that are not empty, in order.
 func (d *decoder) byOffset(n *linker.Node) []object {
 	if d.sorted[n] == nil {
-		objects := slices.DeleteFunc(slices.Clone(d.objects(n)), func(o object) bool { return o.Size == 0 })
+		objects := slices.DeleteFunc(slices.Clone(d.allObjects(n)), func(o object) bool { return o.Size == 0 })
 		slices.SortFunc(objects, func(a, b object) int { return cmp.Compare(a.offset, b.offset) })
 		d.sorted[n] = objects
 	}

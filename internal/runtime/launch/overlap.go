@@ -11,12 +11,23 @@ import (
 
 // touches reports whether a span overlaps any object of a node.
 func (b *binding) touches(n *linker.Node, s memory.Span) bool {
-	return b.span(n).Overlaps(s) && b.region(n).Overlaps(s.Region())
+	return b.span(n).Overlaps(s) && (!n.Many || b.rowsOf(n).Touches(s))
 }
 
 // overlap reports whether any objects of two nodes do.
 func (b *binding) overlap(n, other *linker.Node) bool {
-	return b.span(n).Overlaps(b.span(other)) && b.region(n).Overlaps(b.region(other))
+	return b.span(n).Overlaps(b.span(other)) && b.overlapExactly(n, other)
+}
+
+// overlapExactly is overlap for nodes whose spans do.
+func (b *binding) overlapExactly(n, other *linker.Node) bool {
+	switch {
+	case !other.Many:
+		return b.touches(n, b.span(other))
+	case !n.Many:
+		return b.touches(other, b.span(n))
+	}
+	return b.rowsOf(n).Overlaps(b.rowsOf(other).Rows)
 }
 
 // aliasing finds what else lies in the memory that the kernel writes. A scalar

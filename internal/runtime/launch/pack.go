@@ -15,10 +15,24 @@ import (
 
 func isPacked(n *linker.Node) bool { return n.Packed && n.Kind != linker.Constant }
 
+// leafOf returns the rows that have a node's copy ready, or nil.
+func (b *binding) leafOf(n *linker.Node) *rows {
+	if len(n.Edges) == 1 && n.Edges[0].Spread && len(n.Edges[0].Cases) == 1 {
+		if to := n.Edges[0].Cases[0].Node; to != nil && b.rows[to.Index].headers.Count > 0 {
+			return &b.rows[to.Index]
+		}
+	}
+	return nil
+}
+
 // placePacked makes room for the copies, and gives objects their offsets there.
 func (b *binding) placePacked() {
 	b.packed = resized(b.packed, len(b.extents))
 	for _, n := range b.plan.packed {
+		if r := b.leafOf(n); r != nil {
+			b.packed[n.Index] = r.Packed()
+			continue
+		}
 		var size int64
 		objects := b.objects(n)
 		for i, o := range objects {
@@ -31,7 +45,7 @@ func (b *binding) placePacked() {
 // pack fills the copies in.
 func (b *binding) pack() {
 	for _, n := range b.plan.packed {
-		if n.Kind != linker.Captures {
+		if n.Kind != linker.Captures && b.leafOf(n) == nil {
 			for _, o := range b.objects(n) {
 				copy(b.packed[n.Index][o.offset:], o.Bytes())
 			}

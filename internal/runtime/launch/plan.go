@@ -3,6 +3,7 @@ package launch
 // What can be worked out once for all the launches of a linked kernel.
 
 import (
+	"reflect"
 	"slices"
 	"unsafe"
 
@@ -42,7 +43,23 @@ type fixedNode struct {
 
 type spreadEdge struct {
 	*linker.Edge
-	steps []step // by case
+	steps []step        // by case
+	leaf  memory.Format // zero unless its node is one array of strings or slices, whose rows lead nowhere
+}
+
+func leafFormat(e *linker.Edge) memory.Format {
+	t, kind := e.Node.Type, e.Type.Kind
+	for t.Kind == reflect.Array {
+		t = t.Elem
+	}
+	if kind != reflect.String && kind != reflect.Slice || t.Kind != kind || e.Node.Many || !isPacked(e.Node) || len(e.Node.Edges) > 1 {
+		return memory.Format{}
+	}
+	to := e.Cases[0].Node
+	if to.Packed || len(to.Edges) > 0 {
+		return memory.Format{}
+	}
+	return memory.Format{Slices: kind == reflect.Slice, ElemSize: to.Type.Size, Tag: uintptr(to.Tag()), OffsetBits: 1<<linker.TagShift - 1}
 }
 
 func newPlan(k *linker.Kernel, h *host, aliasing linker.Aliasing) *plan {
@@ -93,7 +110,7 @@ func (p *plan) addNode(n *linker.Node, h *host) {
 		}
 		switch {
 		case e.Spread:
-			p.spread = append(p.spread, spreadEdge{e, steps})
+			p.spread = append(p.spread, spreadEdge{e, steps, leafFormat(e)})
 		case len(steps) == 0: // its node was nil, and a launch in which it is not needs another plan
 			p.steps = append(p.steps, step{from: n.Index, id: &noIdentity})
 		default:

@@ -113,7 +113,11 @@ func (b *binding) detach() bool {
 		if b.presences[i] == memory.Present || neverChanges(n) || b.span(n).Size == 0 {
 			continue
 		}
-		switch writer := b.claim.Writer(b.region(n)); {
+		region := b.span(n).Region() // of rows, all that counts is whether the stream holds them in one piece
+		if n.Packed {
+			region = b.region(n)
+		}
+		switch writer := b.claim.Writer(region); {
 		case writer == memory.OwnStream && !n.Packed, writer == memory.NoWriter && n.Packed:
 		case writer == memory.NoWriter && !n.Many && b.plan.compared == nil:
 			snapshots, size = append(snapshots, n), size+b.span(n).Size
@@ -125,7 +129,18 @@ func (b *binding) detach() bool {
 		return false
 	}
 	b.snapshots = snapshots
+	b.holdRows()
 	return true
+}
+
+// holdRows keeps alive the rows that are not listed. The table does that for those that are
+// mapped, but their headers are also needed to read the strings that the kernel records.
+func (b *binding) holdRows() {
+	for i := range b.many {
+		if r := &b.rows[i]; r.presence != memory.Present || b.plan.channels != [2]bool{} {
+			r.hold()
+		}
+	}
 }
 
 // snapshot replaces a node's one object with a copy. Words keep the alignment.

@@ -4,46 +4,89 @@ package launch
 // the gaps, so those only serve to rule overlaps out.
 
 import (
+	"unsafe"
+
 	"github.com/throng/throng/internal/compile/linker"
 	"github.com/throng/throng/internal/runtime/memory"
 )
 
-// rows is what a table says about the objects of a node.
+// rows is what is known about the objects of a node.
 type rows struct {
-	memory.Rows
+	*memory.Rows // nil until it is asked for
+	// headers is set if the objects are not listed, since Rows has packed what points to them.
+	headers memory.Headers
+	strings []string // a copy of those, if the program's may change before the launch ends
+	slices  [][]byte // likewise
+
 	table    *memory.Table // nil until they are looked up
 	presence memory.Presence
+	offsets  []int64
 	err      error
 }
 
 func (r *rows) forget() {
-	r.table = nil
-	r.Reset()
+	if r.Rows != nil {
+		r.Release()
+		clear(r.strings)
+		clear(r.slices)
+		*r = rows{strings: r.strings[:0], slices: r.slices[:0]}
+	}
 }
 
-// rowsOf looks up a node that has Many, once for each table.
+// hold keeps the rows from the collector, whatever becomes of the program's headers.
+func (r *rows) hold() {
+	switch h := &r.headers; {
+	case h.Count == 0:
+	case h.Slices:
+		r.slices = append(r.slices, unsafe.Slice((*[]byte)(h.Data), h.Count)...)
+		h.Data = unsafe.Pointer(&r.slices[0])
+	default:
+		r.strings = append(r.strings, unsafe.Slice((*string)(h.Data), h.Count)...)
+		h.Data = unsafe.Pointer(&r.strings[0])
+	}
+}
+
+// rowsOf is for a node that has Many.
 func (b *binding) rowsOf(n *linker.Node) *rows {
 	r := &b.rows[n.Index]
-	if r.table != b.table {
-		headers := uintptr(b.span(n.From.Node).Data) + uintptr(n.From.Offset)
-		r.table = b.table
-		r.presence, r.err = b.engine.space.LookUp(&r.Rows, b.table, headers, b.spansOf(n))
+	if r.Rows == nil {
+		origin := uintptr(b.span(n.From.Node).Data) + uintptr(n.From.Offset)
+		r.Rows = b.engine.space.Rows(origin, memory.HeadersOf(b.spansOf(n)))
 	}
 	return r
+}
+
+// allObjects is objects, even for a node whose objects are not listed.
+func (b *binding) allObjects(n *linker.Node) []object {
+	if !n.Many || b.rows[n.Index].headers.Count == 0 {
+		return b.objects(n)
+	}
+	h := b.rows[n.Index].headers
+	objects := make([]object, h.Count)
+	for i := range objects {
+		row := h.Row(i)
+		objects[i] = object{row, int64(uintptr(row.Data) - uintptr(b.span(n).Data))}
+	}
+	return objects
 }
 
 // region returns the bytes of a node's objects.
 func (b *binding) region(n *linker.Node) memory.Region {
 	if n.Many {
-		return b.rowsOf(n).Region
+		return b.rowsOf(n).Region()
 	}
 	return b.span(n).Region()
 }
 
+// presence looks a node that has Many up once for each table.
 func (b *binding) presence(n *linker.Node) (memory.Presence, error) {
-	if n.Many {
-		r := b.rowsOf(n)
-		return r.presence, r.err
+	if !n.Many {
+		return b.table.Presence(b.span(n))
 	}
-	return b.table.Presence(b.span(n))
+	r := b.rowsOf(n)
+	if r.table != b.table {
+		r.table = b.table
+		r.presence, r.offsets, r.err = b.engine.space.LookUp(r.Rows, b.table)
+	}
+	return r.presence, r.err
 }

@@ -111,7 +111,7 @@ func (b *binding) locate(n *linker.Node, first int, packed bool) place {
 // locateMapped is locate for rows that are used in place.
 func (b *binding) locateMapped(n *linker.Node, piece int) place {
 	objects := b.objects(n)
-	for i, offset := range b.rowsOf(n).Offsets {
+	for i, offset := range b.rowsOf(n).offsets {
 		objects[i].offset = offset
 	}
 	block, _ := b.stage.Place(piece)

@@ -19,6 +19,8 @@ type Claim struct {
 	Stream uint64
 
 	parts     []part
+	rough     []ownRoughPart
+	suspects  []roughPart // of earlier claims, while it is being queued
 	exclusive bool        // some part is
 	space     *Space      // nil unless it is queued
 	blocked   atomic.Bool // it is queued, and not yet granted
@@ -111,7 +113,7 @@ func (s *Space) publish(c *Claim, next *Table) {
 func (s *Space) admit(c *Claim) {
 	c.space = s
 	s.users++
-	claims.add(c)
+	c.enter()
 }
 
 // Release ends the claim, granted or not, and makes it ready for another use.
@@ -125,7 +127,12 @@ func (c *Claim) Release() {
 	c.reset()
 }
 
-func (c *Claim) reset() { c.parts, c.exclusive, c.space = c.parts[:0], false, nil }
+func (c *Claim) reset() {
+	for i := range c.rough {
+		c.rough[i].Rows = nil
+	}
+	c.parts, c.rough, c.exclusive, c.space = c.parts[:0], c.rough[:0], false, nil
+}
 
 // Granted reports whether a queued claim has nothing more to wait for.
 func (c *Claim) Granted() bool { return !c.blocked.Load() }
@@ -165,7 +172,7 @@ func (c *Claim) HasWriters() bool { return c.exclusive || !c.Granted() }
 // maxLookBack is how many earlier writers are tried for being the claim's own stream.
 const maxLookBack = 8
 
-// Writer looks at a queued claim and those before it. The region is among what it claims.
+// Writer looks at a queued claim and those before it. Unless the region is among what it claims, NoWriter may be wrong.
 func (c *Claim) Writer(r Region) Writer {
 	list, writer := r.intervals(), NoWriter
 	for i := range c.parts {
@@ -173,6 +180,11 @@ func (c *Claim) Writer(r Region) Writer {
 			if writer = OtherWriter; covers(p.intervals(), list) {
 				return OwnStream
 			}
+		}
+	}
+	for i := range c.rough {
+		if p := &c.rough[i]; p.exclusive && writer == NoWriter && p.overlaps(list) {
+			writer = OtherWriter
 		}
 	}
 	if c.Granted() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"unsafe"
 
 	"github.com/throng/throng/internal/device/driver"
 )
@@ -14,6 +15,26 @@ import (
 type request struct {
 	Claim
 	reads, writes []Span
+	rows          []*Rows
+}
+
+// add claims many spans as rows.
+func (r *request) add(s *Space, exclusive bool, spans []Span) {
+	if len(spans) < minUnsorted {
+		r.AddAll(exclusive, spans)
+		return
+	}
+	rows := s.Rows(uintptr(unsafe.Pointer(&spans[0])), HeadersOf(spans))
+	r.rows = append(r.rows, rows)
+	r.AddRows(exclusive, rows)
+}
+
+func (r *request) Release() {
+	r.Claim.Release()
+	for _, rows := range r.rows {
+		rows.Release()
+	}
+	r.rows = nil
 }
 
 func enqueue(t testing.TB, s *Space, stream uint64, reads, writes []Span) *request {
@@ -23,9 +44,12 @@ func enqueue(t testing.TB, s *Space, stream uint64, reads, writes []Span) *reque
 }
 
 func (r *request) enqueue(t testing.TB, s *Space, reads, writes []Span) {
-	r.reads, r.writes = reads, writes
-	r.AddAll(false, reads)
-	r.AddAll(true, writes)
+	filled := func(spans []Span) []Span {
+		return slices.DeleteFunc(slices.Clone(spans), func(s Span) bool { return s.Size == 0 })
+	}
+	r.reads, r.writes = filled(reads), filled(writes)
+	r.add(s, false, reads)
+	r.add(s, true, writes)
 	_, err := s.Enqueue(&r.Claim, nil)
 	check(t, err)
 }
@@ -45,10 +69,16 @@ func isClosed(c <-chan struct{}) bool {
 
 // The model grants a claim when no earlier one conflicts. Claims are released in any order, granted or not, and used again.
 func TestClaimsAgreeWithModel(t *testing.T) {
-	for seed := range 60 {
+	for seed := range 90 {
 		random, spaces := seeded(seed), [...]*Space{hostSpace(t), hostSpace(t)}
 		arena, most, crowd := make([]byte, 100<<(seed%9)), 1<<(seed%5), 4<<(seed%4)
-		some := func(n int) []Span { return randomSpans(random, arena, []int{0, 0, n, n, 2, 12}[random.IntN(6)], most) }
+		some := func(n int) []Span {
+			spans := randomSpans(random, arena, []int{0, 0, n, n, 2, 12}[random.IntN(6)], most)
+			if seed >= 60 && random.IntN(3) == 0 {
+				spans = append(spans, make([]Span, minUnsorted)...)
+			}
+			return spans
+		}
 		var live, spare []*request
 		for step := 0; step < 150 || len(live) > 0; step++ {
 			if step >= 150 || len(live) > crowd/2+random.IntN(crowd) {
@@ -73,7 +103,7 @@ func TestClaimsAgreeWithModel(t *testing.T) {
 				}
 			}
 		}
-		if claims.unindexed != nil || claims.shared.root != nil || claims.exclusive.root != nil {
+		if claims.unindexed != nil || claims.shared.root != nil || claims.exclusive.root != nil || len(claims.rough) > 0 {
 			t.Fatalf("seed %d: released claims are still queued", seed)
 		}
 	}

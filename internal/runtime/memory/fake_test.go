@@ -130,5 +130,5 @@ func rowsOf(n, size int) []Span {
 }
 
 func anyOverlap(a, b []Span) bool {
-	return slices.ContainsFunc(a, func(s Span) bool { return slices.ContainsFunc(b, s.Overlaps) })
+	return slices.ContainsFunc(a, func(s Span) bool { return s.Size > 0 && slices.ContainsFunc(b, s.Overlaps) })
 }

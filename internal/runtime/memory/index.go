@@ -134,6 +134,15 @@ func (n *node) include(sub *node) {
 	n.oldest, n.newest = min(n.oldest, sub.oldest), max(n.newest, sub.newest)
 }
 
+// appendWithin appends the subtree's intervals that overlap bounds, until there are more than maxProbes.
+func (n *node) appendWithin(to []interval, bounds interval) []interval {
+	for ; n != nil && len(to) <= maxProbes && n.extent.start < bounds.end && bounds.start < n.extent.end; n = n.right {
+		own := within(n.intervals(), bounds)
+		to = n.left.appendWithin(append(to, own[:min(len(own), maxProbes+1-len(to))]...), bounds)
+	}
+	return to
+}
+
 // A search looks for the latest node with a ticket strictly between two others.
 type search struct {
 	after, before ticket

@@ -130,6 +130,9 @@ func (s *Space) allocate(entries []*entry) error {
 		for _, e := range entries {
 			e.allocation = a
 		}
+		if len(entries) >= minUnsorted {
+			a.set = newEntrySet(entries)
+		}
 		return nil
 	}
 	for len(entries) > 0 {
@@ -282,8 +285,6 @@ func (m *Mapping) leave(claim *Claim, filled bool) ([]*entry, error) {
 	for _, e := range ended {
 		e.allocation.shrunk.Store(next.version)
 	}
-	if s.publish(claim, next); next.IsEmpty() {
-		s.memos.clear()
-	}
+	s.publish(claim, next)
 	return ended, nil
 }

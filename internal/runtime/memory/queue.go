@@ -8,7 +8,10 @@ package memory
 // comes that could conflict with them, so a launch that is alone pays for no
 // index, and nor do any number that only read or use mapped data.
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 var claims struct {
 	sync.Mutex
@@ -20,6 +23,7 @@ type queue struct {
 	last              ticket
 	unindexed         *Claim // the latest of a list: one exclusive claim, or any number of others
 	shared, exclusive index
+	rough             []roughPart
 	search            search
 }
 
@@ -59,13 +63,16 @@ func (q *queue) indexAll() {
 	}
 	for q.unindexed = nil; c != nil; c, c.prev, c.next = c.next, nil, nil {
 		for _, p := range c.parts {
-			if p.exclusive {
-				q.exclusive.add(c, p.Region)
-			} else {
-				q.shared.add(c, p.Region)
-			}
+			q.indexOf(p.exclusive).add(c, p.Region)
 		}
 	}
+}
+
+func (q *queue) indexOf(exclusive bool) *index {
+	if exclusive {
+		return &q.exclusive
+	}
+	return &q.shared
 }
 
 // watch gives a claim its blocker, and reports whether there is one.
@@ -84,6 +91,15 @@ func (q *queue) watch(c *Claim) bool {
 	b := s.found.claim
 	s.found, c.blocker, c.position, b.watchers = nil, b, len(b.watchers), append(b.watchers, c)
 	return true
+}
+
+func (c *Claim) unwatch() {
+	if b := c.blocker; b != nil {
+		last := len(b.watchers) - 1
+		b.watchers[last].position = c.position
+		b.watchers[c.position] = b.watchers[last]
+		b.watchers[last], b.watchers, c.blocker = nil, b.watchers[:last], nil
+	}
 }
 
 // lastWriter returns the latest exclusive region before a ticket that overlaps a sorted list, or nil.
@@ -106,12 +122,12 @@ func (q *queue) remove(c *Claim) {
 		c.next.prev = c.prev
 	}
 	c.prev, c.next, c.done = nil, nil, nil
-	if b := c.blocker; b != nil {
-		last := len(b.watchers) - 1
-		b.watchers[last].position = c.position
-		b.watchers[c.position] = b.watchers[last]
-		b.watchers[last], b.watchers, c.blocker = nil, b.watchers[:last], nil
+	if c.blocker != nil {
+		c.unwatch()
 		c.blocked.Store(false)
+	}
+	if len(c.rough) > 0 {
+		q.rough = slices.DeleteFunc(q.rough, func(p roughPart) bool { return p.claim == c })
 	}
 	if len(c.nodes) == 0 {
 		return

@@ -78,47 +78,25 @@ func within(list []interval, bounds interval) []interval {
 // A sorter makes regions. Each uses the memory of the one before.
 type sorter struct{ list, spare []interval }
 
-// region joins spans that overlap. Neighbours stay apart, since they may be in different mappings.
 func (s *sorter) region(spans []Span) Region {
-	list, sorted := slices.Grow(s.list[:0], len(spans)), true
+	s.list = slices.Grow(s.list[:0], len(spans))
 	for _, span := range spans {
 		if span.Size > 0 {
-			sorted = sorted && (len(list) == 0 || list[len(list)-1].start <= span.start())
-			list = append(list, span.interval())
+			s.list = append(s.list, span.interval())
 		}
 	}
-	if s.list = list; !sorted {
-		s.sort()
-	}
-	return s.joined()
+	return s.finish()
 }
 
-// patched returns a region without some of its intervals, and with the bytes of some spans.
-// For a few of each that is much quicker than sorting all again.
-func (s *sorter) patched(old Region, gone []interval, come []Span) Region {
-	slices.SortFunc(gone, byStart)
-	s.spare = appendDifference(s.spare[:0], old.intervals(), gone)
-	kept, added := s.spare, regionOf(come)
-	s.list = s.list[:0]
-	for _, in := range added.intervals() {
-		n := sort.Search(len(kept), func(i int) bool { return kept[i].start >= in.start })
-		s.list, kept = append(append(s.list, kept[:n]...), in), kept[n:]
+// finish makes a region of the list. Neighbours stay apart, since they may be in different mappings.
+func (s *sorter) finish() Region {
+	for i := 1; i < len(s.list); i++ {
+		if s.list[i].start < s.list[i-1].start {
+			s.sort()
+			break
+		}
 	}
-	s.list = append(s.list, kept...)
 	return s.joined()
-}
-
-// appendDifference appends the intervals of one sorted list that are not in another.
-func appendDifference(to, list, other []interval) []interval {
-	for _, in := range list {
-		for len(other) > 0 && other[0].start < in.start {
-			other = other[1:]
-		}
-		if len(other) == 0 || other[0] != in {
-			to = append(to, in)
-		}
-	}
-	return to
 }
 
 // joined makes a region of the list, which is sorted.
@@ -144,7 +122,7 @@ func (s *sorter) joined() Region {
 // minRadixSort is the length from which counting digits beats comparing.
 const minRadixSort = 48
 
-// sort is a radix sort on the bits in which the starts differ. A launch does it
+// sort is a radix sort on the bits in which the starts differ. A launch may do it
 // for all its rows, where a comparison sort would cost more than all the rest.
 func (s *sorter) sort() {
 	if len(s.list) < minRadixSort {

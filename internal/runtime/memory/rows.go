@@ -1,193 +1,240 @@
 package memory
 
-// Looking up the rows that a kernel picks among, such as those of a [][]T or a
-// []string. The program may change their headers at any time, so each launch
-// compares them with a remembered copy, and looks up only the rows that are new.
+// The rows that a kernel picks among, such as those of a [][]T or a []string.
+//
+// The program may change their headers at any time, so each launch compares them
+// with a packed copy. While they stay the same, so does all that has been found out
+// about the rows. Sorting them costs as much as dozens of passes over the copy, so
+// it waits until that many have been made, or a question needs it.
 
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
+	"unsafe"
 )
 
-// Rows is the memory of many spans, as Space.LookUp finds it. It can be used again after Reset.
+// Rows is the memory that some headers point to. It holds only numbers, so it keeps none of that
+// alive, and is as true of whatever comes to lie there. It changes only while it has a single user.
 type Rows struct {
-	Region
-	// Offsets has the place of each span in their block, if they are Present on a device with memory of its own.
-	Offsets []int64
+	packed packed
+	room   []uintptr // of that
+	hull   interval  // may reach higher than the rows do
+	id     uint64    // changes with the set of rows, but not with their order
+	users  atomic.Int32
+	cached // belongs to the cache's lock
 
-	known    bool // the region is set
-	sorter   sorter
-	coverage coverage
+	sorting sync.Mutex
+	sorted  atomic.Bool
+	region  Region
+	sorter  sorter
+
+	asking  sync.Mutex
+	answers [2 * maxProbes]answer // the latest
+	asked   int
+
+	placement placement
 }
 
-// Reset lets r stand for other spans.
-func (r *Rows) Reset() { r.known = false }
+// A question is whether the rows overlap an interval, or else other rows.
+type question struct {
+	interval
+	rows uint64 // their id
+}
 
-func (r *Rows) sort(spans []Span) {
-	if !r.known {
-		r.Region, r.known = r.sorter.region(spans), true
-	}
+type answer struct {
+	question
+	overlaps bool
 }
 
 const (
-	// minRemembered is the fewest rows that are quicker to compare than to look up.
-	minRemembered = 8
-	// A region is patched while at most one in so many rows has changed.
+	// maxProbes is how many intervals are looked for, each in a pass of its own, before sorting is the quicker.
+	maxProbes = 8
+	// maxPasses is how many are made over the same rows before those are sorted.
+	maxPasses = 32
+	// minUnsorted is the fewest rows that are worth leaving unsorted.
+	minUnsorted = 128
+	// Rows are patched while at most one in so many has changed.
 	rowsPerPatch = 8
+	// maxShuffled is how many changed rows are tried for having only changed places.
+	maxShuffled = 16
 )
 
-// LookUp tells how much of some spans a table has, and fills r in.
-// headers is the address of what points to them, and only serves to find what is remembered.
-func (s *Space) LookUp(r *Rows, t *Table, headers uintptr, spans []Span) (Presence, error) {
-	key, worthwhile := memoKey{headers, len(spans)}, len(spans) >= minRemembered && !t.IsEmpty()
-	r.Offsets = r.Offsets[:0]
-	if worthwhile {
-		if m := s.memos.get(key); m != nil && m.update(r, t, spans) {
-			return Present, nil
-		}
-	}
-	r.sort(spans)
-	r.coverage = coverage{allocations: r.coverage.allocations[:0]}
-	if err := t.count(&r.coverage, r.intervals()); err != nil {
-		return Absent, err
-	}
-	if presence := r.coverage.presence(); presence != Present {
-		return presence, nil
-	}
-	for i := 0; i < len(spans) && s.pool != nil; i++ {
-		r.Offsets = append(r.Offsets, t.offset(spans[i]))
-	}
-	if worthwhile {
-		s.memos.put(key, newMemo(r, t, spans))
-	}
-	return Present, nil
+var lastRowsID atomic.Uint64
+
+// Packed returns the packed headers, and a word to spare.
+func (r *Rows) Packed() []byte {
+	return unsafe.Slice((*byte)(r.packed.Data), len(r.room)*wordSize)
 }
 
-// A memo is rows that were Present.
-type memo struct {
-	mu          sync.Mutex
-	headers     []interval
-	offsets     []int64 // as in Rows
-	filled      int     // rows that are not empty; the region has as many intervals unless some overlap
-	region      Region  // claims share it, so it is replaced and never changed
-	allocations []*allocation
-	version     uint64 // of the table
+// Hull returns what lies from the lowest row to the end of the highest, or beyond. The caller must keep the rows alive.
+func (r *Rows) Hull() Span {
+	return Span{*(*unsafe.Pointer)(unsafe.Pointer(&r.hull.start)), int64(r.hull.end - r.hull.start)}
 }
 
-func newMemo(r *Rows, t *Table, spans []Span) *memo {
-	m := &memo{headers: make([]interval, len(spans)), offsets: slices.Clone(r.Offsets)}
-	for i, s := range spans {
-		m.setHeader(i, s)
-	}
-	m.setRegion(r, t)
-	return m
+// reserve makes room for a packed copy.
+func (r *Rows) reserve(h Headers) {
+	words := h.Count*h.words() + 1
+	r.room = slices.Grow(r.room[:0], words)[:words]
+	r.packed.Headers = Headers{unsafe.Pointer(&r.room[0]), h.Count, h.Format}
 }
 
-// update reports whether the memo shows some spans to be Present, and if so fills r in, and remembers them.
-func (m *memo) update(r *Rows, t *Table, spans []Span) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if t.version < m.version || slices.ContainsFunc(m.allocations, func(a *allocation) bool { return a.shrunk.Load() > m.version }) {
-		return false
+// read makes r stand for other headers.
+func (r *Rows) read(h Headers) {
+	r.reserve(h)
+	r.hull, r.placement.known = r.packed.fill(h), false
+	r.forgetOverlaps()
+}
+
+func (r *Rows) forgetOverlaps() {
+	r.id, r.asked = lastRowsID.Add(1), 0
+	r.sorted.Store(false)
+}
+
+// copyFrom makes r the same as other rows.
+func (r *Rows) copyFrom(old *Rows) {
+	r.reserve(old.packed.Headers)
+	copy(r.room, old.room)
+	r.packed.base, r.hull, r.id = old.packed.base, old.hull, old.id
+	if r.sorted.Store(old.sorted.Load()); r.sorted.Load() {
+		r.sorter.list = append(r.sorter.list[:0], old.region.intervals()...)
+		r.region = r.sorter.joined()
 	}
-	var changed []int
-	for i, s := range spans {
-		if m.headers[i] != s.interval() {
-			changed = append(changed, i)
+	old.asking.Lock()
+	r.answers, r.asked = old.answers, old.asked
+	old.asking.Unlock()
+	r.placement.copyFrom(&old.placement)
+}
+
+// patch catches up with as many headers, given the first that has changed.
+func (r *Rows) patch(h Headers, first int) {
+	var gone, come [maxShuffled]interval
+	changes, p := 0, &r.packed
+	atBase := 0 // rows that have come to start there, less those that no longer do
+	for i := first; i < h.Count; i = p.nextChange(h, i+1) {
+		old, now := p.row(i), p.update(h, i)
+		// Only a placement makes it worth going on for long.
+		tooMany := changes >= maxShuffled && (!r.placement.known || changes >= h.Count/rowsPerPatch)
+		if tooMany || r.hull.isEmpty() || !now.isEmpty() && now.start < p.base {
+			r.read(h)
+			return
 		}
-	}
-	if len(changed) > 0 && !m.updateRegion(r, t, spans, changed) {
-		return false
-	}
-	for _, i := range changed {
-		if m.setHeader(i, spans[i]); len(m.offsets) > 0 {
-			m.offsets[i] = t.offset(spans[i])
+		if old.start == p.base {
+			atBase--
 		}
+		if now.start == p.base {
+			atBase++
+		}
+		gone[changes%maxShuffled], come[changes%maxShuffled] = old, now
+		changes, r.hull.end = changes+1, max(r.hull.end, now.end)
+		r.placement.doubt(i, h.Count)
 	}
-	r.Region, r.known, r.Offsets = m.region, true, append(r.Offsets, m.offsets...)
+	switch {
+	case atBase < 0: // a kernel's idle lanes read at offset 0, so a row has to be there
+		r.read(h)
+	case changes > maxShuffled || !isShuffled(gone[:changes], come[:changes]):
+		r.forgetOverlaps()
+	}
+}
+
+// isShuffled reports whether two lists differ only in their order, which it changes.
+func isShuffled(a, b []interval) bool {
+	for i, in := range a {
+		k := slices.Index(b[i:], in)
+		if k < 0 {
+			return false
+		}
+		b[i+k] = b[i]
+	}
 	return true
 }
 
-// updateRegion looks up the memory that some changed rows add, and reports whether all is still Present.
-func (m *memo) updateRegion(r *Rows, t *Table, spans []Span, changed []int) bool {
-	old := m.region.intervals()
-	if len(changed) <= len(spans)/rowsPerPatch && len(old) == m.filled && !r.known {
-		var gone []interval
-		var come []Span
-		for _, i := range changed {
-			if come = append(come, spans[i]); !m.headers[i].isEmpty() {
-				gone = append(gone, m.headers[i])
-			}
+// Region returns the bytes of the rows, for which it sorts them. It is valid until Release.
+func (r *Rows) Region() Region {
+	if !r.sorted.Load() {
+		r.sorting.Lock()
+		defer r.sorting.Unlock()
+		if !r.sorted.Load() {
+			r.sorter.list = r.packed.appendRows(slices.Grow(r.sorter.list[:0], r.packed.Count), 0, r.packed.Count)
+			r.region = r.sorter.finish()
+			r.sorted.Store(true)
 		}
-		r.Region, r.known = r.sorter.patched(m.region, gone, come), true
 	}
-	r.sort(spans)
-	now := r.intervals()
-	if slices.Equal(old, now) {
-		return true
+	return r.region
+}
+
+// isRough reports whether the Region is to be done without.
+func (r *Rows) isRough() bool { return r.packed.Count >= minUnsorted && !r.sorted.Load() }
+
+// Touches reports whether a span has a byte in common with a row.
+func (r *Rows) Touches(s Span) bool {
+	return s.Size > 0 && r.overlaps([]interval{s.interval()})
+}
+
+// overlaps is Touches for a sorted list.
+func (r *Rows) overlaps(list []interval) bool {
+	switch list = within(list, r.hull); {
+	case len(list) == 0:
+		return false
+	case r.isRough() && len(list) <= maxProbes:
+		return slices.ContainsFunc(list, r.probe)
 	}
-	added := appendDifference(nil, now, old)
-	kept := len(now) - len(added)
-	r.coverage = coverage{kept, kept, append(r.coverage.allocations[:0], m.allocations...)}
-	// The allocations of rows that have gone stay in the list, until it is made anew.
-	if t.count(&r.coverage, added) != nil || r.coverage.presence() != Present || len(r.coverage.allocations) > 2*len(spans) {
+	region := r.Region()
+	return overlap(list, region.intervals())
+}
+
+// probe reports whether an interval overlaps a row, without waiting for a sort.
+func (r *Rows) probe(in interval) bool {
+	overlaps, known := r.recall(question{interval: in})
+	if known {
+		return overlaps
+	}
+	if overlaps = r.packed.touches(in); r.note(answer{question{interval: in}, overlaps}) == maxPasses {
+		// Whoever happens to ask may be a brief launch that has nothing to do with these rows.
+		r.users.Add(1)
+		go func() {
+			defer r.Release()
+			r.Region()
+		}()
+	}
+	return overlaps
+}
+
+// Overlaps reports whether any rows of two sets do.
+func (r *Rows) Overlaps(other *Rows) bool {
+	if r.hull.start >= other.hull.end || other.hull.start >= r.hull.end {
 		return false
 	}
-	m.setRegion(r, t)
-	return true
-}
-
-func (m *memo) setHeader(i int, s Span) {
-	if !m.headers[i].isEmpty() {
-		m.filled--
+	overlaps, known := r.recall(question{rows: other.id})
+	if !known {
+		if r.packed.Count < other.packed.Count {
+			region := r.Region()
+			overlaps = other.overlaps(region.intervals())
+		} else {
+			region := other.Region()
+			overlaps = r.overlaps(region.intervals())
+		}
+		r.note(answer{question{rows: other.id}, overlaps})
 	}
-	if m.headers[i] = s.interval(); s.Size > 0 {
-		m.filled++
+	return overlaps
+}
+
+func (r *Rows) recall(q question) (overlaps, known bool) {
+	r.asking.Lock()
+	defer r.asking.Unlock()
+	for _, a := range r.answers[:min(r.asked, len(r.answers))] {
+		if a.question == q {
+			return a.overlaps, true
+		}
 	}
+	return false, false
 }
 
-func (m *memo) setRegion(r *Rows, t *Table) {
-	m.region, m.allocations, m.version = Region{r.bounds, slices.Clone(r.list)}, slices.Clone(r.coverage.allocations), t.version
-}
-
-type memoKey struct {
-	headers uintptr
-	rows    int
-}
-
-// A memoCache forgets everything when it has too many rows.
-type memoCache struct {
-	mu            sync.Mutex
-	memos         map[memoKey]*memo
-	rows, largest int
-}
-
-// A cache may hold minCachedRows, or maxLargeMemos of the largest that it has seen.
-const (
-	minCachedRows = 1 << 18
-	maxLargeMemos = 8
-)
-
-func (c *memoCache) get(key memoKey) *memo {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.memos[key]
-}
-
-func (c *memoCache) put(key memoKey, m *memo) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.memos[key] == nil {
-		c.rows, c.largest = c.rows+key.rows, max(c.largest, key.rows)
-	}
-	if c.memos == nil || c.rows > max(minCachedRows, maxLargeMemos*c.largest) {
-		c.memos, c.rows = map[memoKey]*memo{}, key.rows
-	}
-	c.memos[key] = m
-}
-
-func (c *memoCache) clear() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.memos, c.rows, c.largest = nil, 0, 0
+// note remembers an answer, and returns how many there have been.
+func (r *Rows) note(a answer) int {
+	r.asking.Lock()
+	defer r.asking.Unlock()
+	r.answers[r.asked%len(r.answers)] = a
+	r.asked++
+	return r.asked
 }

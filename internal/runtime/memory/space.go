@@ -27,7 +27,7 @@ type Space struct {
 
 	mapping sync.Mutex // held to make the next table
 	table   atomic.Pointer[Table]
-	memos   memoCache
+	rows    rowCache
 
 	toDevice, fromDevice atomic.Int64
 
@@ -116,7 +116,7 @@ func (s *Space) Close() (err error) {
 	if busy {
 		<-s.drained
 	}
-	if s.memos.clear(); s.pool == nil {
+	if s.rows.clear(); s.pool == nil {
 		return nil
 	}
 	s.Table().entries.each(func(e *entry) { err = errors.Join(err, s.free(e)) })

@@ -15,6 +15,7 @@ package memory
 func (c *Claim) Acquire(seen *Table) bool { return c.Granted() || c.standBy(seen) }
 
 func (c *Claim) standBy(seen *Table) bool {
+	c.sortRows()
 	place, queued := borrowClaim(), true
 	defer place.giveBack()
 	place.parts, place.exclusive = append(place.parts, c.parts...), c.exclusive
@@ -26,7 +27,7 @@ func (c *Claim) standBy(seen *Table) bool {
 		place.Wait()
 		claims.Lock()
 		if queued = c.space.current() == seen; queued {
-			claims.add(c)
+			c.enter()
 		}
 	}
 	if !c.Granted() {

@@ -64,6 +64,7 @@ type entry struct {
 type allocation struct {
 	block
 	entries int           // belongs to Space.mapping
+	set     entrySet      // nil unless there are many, in the host's memory
 	shrunk  atomic.Uint64 // the version of the latest table that dropped one of them
 }
 
@@ -79,13 +80,15 @@ func (e *entry) copyBack(s Span) {
 }
 
 // find returns the entry that holds a span, or nil if it is empty or not mapped.
-func (t *Table) find(s Span) (*entry, error) {
-	found := t.entries.find(s.interval())
+func (t *Table) find(s Span) (*entry, error) { return t.entryAround(s.interval()) }
+
+func (t *Table) entryAround(in interval) (*entry, error) {
+	found := t.entries.find(in)
 	switch {
-	case found == nil || s.Size == 0:
+	case found == nil || in.isEmpty():
 		return nil, nil
-	case !found.contains(s.interval()):
-		return nil, overlapError(s.interval(), found.interval)
+	case !found.contains(in):
+		return nil, overlapError(in, found.interval)
 	}
 	return found.entry, nil
 }
@@ -103,10 +106,10 @@ func (t *Table) Address(s Span) (driver.Address, error) {
 	return e.addressOf(s), e.err
 }
 
-// offset returns where a span that is mapped lies in its block, or 0 if it is empty.
-func (t *Table) offset(s Span) int64 {
-	if e, _ := t.find(s); e != nil {
-		return e.addressOf(s).Offset
+// offset returns where an interval that is mapped lies in its block, or 0 if it is empty.
+func (t *Table) offset(in interval) int64 {
+	if e, _ := t.entryAround(in); e != nil {
+		return e.at.Offset + int64(in.start-e.start())
 	}
 	return 0
 }
@@ -138,11 +141,19 @@ type coverage struct {
 	allocations   []*allocation // may repeat
 }
 
+func (c *coverage) include(a *allocation) {
+	if len(c.allocations) == 0 || c.allocations[len(c.allocations)-1] != a {
+		c.allocations = append(c.allocations, a)
+	}
+}
+
+func (c *coverage) spansBlocks() bool { return len(c.allocations) > 1 && c.allocations[0].Block != 0 }
+
 func (c *coverage) presence() Presence {
 	switch {
 	case c.mapped == 0:
 		return Absent
-	case c.mapped < c.total, len(c.allocations) > 1 && c.allocations[0].Block != 0:
+	case c.mapped < c.total, c.spansBlocks():
 		return Scattered
 	}
 	return Present
@@ -158,9 +169,7 @@ func (t *Table) count(c *coverage, list []interval) (err error) {
 			}
 		}
 		c.mapped += len(inside)
-		if a := found.entry.allocation; len(c.allocations) == 0 || c.allocations[len(c.allocations)-1] != a {
-			c.allocations = append(c.allocations, a)
-		}
+		c.include(found.entry.allocation)
 	})
 	return err
 }

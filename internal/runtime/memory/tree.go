@@ -124,6 +124,21 @@ func (t *tree) find(in interval) *tree {
 	return nil
 }
 
+// appendWithin appends, in order, the entries that overlap bounds, until there are more than maxProbes.
+func (t *tree) appendWithin(to []interval, bounds interval) []interval {
+	for ; t != nil && len(to) <= maxProbes; t = t.right {
+		if bounds.start < t.start {
+			to = t.left.appendWithin(to, bounds)
+		}
+		if bounds.end <= t.start {
+			break
+		} else if bounds.start < t.end && len(to) <= maxProbes {
+			to = append(to, t.interval)
+		}
+	}
+	return to
+}
+
 // meet visits, in order, each entry that overlaps some of a sorted list, with
 // those intervals. One that overlaps several entries is given to only one.
 func (t *tree) meet(list []interval, visit func(*tree, []interval)) {
