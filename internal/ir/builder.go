@@ -144,7 +144,8 @@ func (b *Builder) Op(op Op, args ...*Value) *Value {
 }
 
 func (b *Builder) withDirectives(op Op, attrs Attrs) Attrs {
-	if b.Directives&Fast != 0 && op.Is(Contractible) {
+	atomicSum := op == AtomicUpdate && Op(attrs.Imm) == FAdd && b.Directives&Relaxed != 0
+	if b.Directives&Fast != 0 && op.Is(Contractible) || atomicSum {
 		attrs.Fast, attrs.Relaxed = true, attrs.Relaxed || b.Directives&Relaxed != 0
 	}
 	return attrs

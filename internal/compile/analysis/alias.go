@@ -48,22 +48,6 @@ func Idempotent(f *ir.Func) bool {
 	return true
 }
 
-// Counters returns the roots that a kernel only adds to, without looking at the sums.
-func Counters(f *ir.Func) map[*ir.Root]bool {
-	counters := ir.RootsOf(f.Body, ir.AtomicAdd)
-	for in := range ir.All(f.Body) {
-		if in.Root != nil && (in.Op != ir.AtomicAdd || in.Root.Space != ir.Global || !in.Root.Alone) {
-			delete(counters, in.Root)
-		}
-		for _, a := range in.Args {
-			if a.Op() == ir.AtomicAdd {
-				delete(counters, a.Def.Root)
-			}
-		}
-	}
-	return counters
-}
-
 // SelfContained reports whether an instruction's body is left only by its end, and
 // reaches no memory that anything outside the thread changes.
 func (f *Func) SelfContained(outer *ir.Instr) bool {

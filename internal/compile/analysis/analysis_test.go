@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -128,10 +129,26 @@ func TestIdempotent(t *testing.T) {
 	}
 }
 
-func TestCounters(t *testing.T) {
-	for rest, want := range map[string]int{"": 1, "store 0:i64 %3 $2": 0, "%4:i64 = load 0:i64 $1": 0, "%4:i64 = atomicadd 0:i64 1:i64 $2": 1} {
-		if f, _ := parse(t, "%3:i64 = atomicadd %2.x 1:i64 $1\n"+rest+"\nreturn"); len(Counters(f.Func)) != want {
-			t.Errorf("before %q there are %d counters", rest, len(Counters(f.Func)))
+func TestTallies(t *testing.T) {
+	const add = "%3:i64 = atomicadd %2.x 1:i64 $1\n"
+	update := func(op ir.Op, flags string) string {
+		return fmt.Sprintf("%%4:i32 = atomicupdate 0:i64 1:i32 #%d $1 %s\n", op, flags)
+	}
+	for body, want := range map[string][]Tally{
+		add:                                  {{true, true, ir.I64}},
+		add + "store 0:i64 %3 $2":            {{Adds: true}},
+		add + "%4:i64 = load 0:i64 $1":       {{Adds: true}},
+		add + "%4:i64 = atomicload 0:i64 $1": nil,
+		add + update(ir.MaxS, ""):            {{Adds: true}},
+		add + update(ir.FAdd, "relaxed"):     {{Adds: true, Blind: true}},
+		update(ir.FMin, ""):                  {{}},
+		update(ir.FAdd, ""):                  {{Adds: true, Blind: true}},
+		update(ir.FAdd, "relaxed"):           {{true, true, ir.F32}},
+		"%4:i64 = atomicadd 0:i64 1:i64 $2":  nil,
+	} {
+		f, _ := parse(t, body+"\nreturn")
+		if got := slices.Collect(maps.Values(Tallies(f.Func))); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", body, got, want)
 		}
 	}
 }

@@ -69,7 +69,7 @@ func (w *lowerer) accessIn(r *ir.Rewriter, in *ir.Instr, ref *referent) []*ir.Va
 	for _, a := range in.Args[1:] {
 		args = append(args, w.tagged(r, a))
 	}
-	values := r.Emit(in.Op, results, ir.Attrs{Root: ref.root, Narrow: in.Narrow, Imm: in.Imm}, args...)
+	values := r.Emit(in.Op, results, ir.Attrs{Root: ref.root, Narrow: in.Narrow, Imm: in.Imm, Fast: in.Fast, Relaxed: in.Relaxed}, args...)
 	if in.Op == ir.Load && w.only(in.Result()) != nil {
 		values[0] = r.OpConst(ir.And, values[0], 1<<TagShift-1)
 	}

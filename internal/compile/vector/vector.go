@@ -31,6 +31,7 @@ type Needs struct {
 	Grouped    bool        // chunks are of groups, not threads
 	GroupSize  int64       // 1 unless Grouped
 	Rectangles bool        // the more whole rows a chunk has, the better
+	Tallies    []abi.Tally
 	// Cost is the number of operations in a thread, or 0 if it has loops.
 	Cost int
 }
@@ -55,6 +56,6 @@ func Compile(kernel *ir.Func, t target.Target, p *opt.Pipeline) *Module {
 	for v := range k.Versions() {
 		m.Lanes, m.Gang = max(m.Lanes, v.Lanes), max(m.Gang, v.Width())
 	}
-	m.Scratch = k.Scratch.Shared + k.Scratch.Private*int64(m.Gang)
+	m.Scratch, m.Tallies = k.Scratch.Shared+k.Scratch.Private*int64(m.Gang), k.Scratch.Tallies
 	return m
 }

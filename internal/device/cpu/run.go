@@ -52,7 +52,7 @@ type program struct {
 
 // NewProgram returns the program that launches a module.
 func NewProgram(needs vector.Needs, entry Entry) backend.Program {
-	return &program{Needs: needs, entry: entry, cached: lastCache() * 3 / 4}
+	return &program{Needs: needs, entry: withTallies(needs, entry), cached: lastCache() * 3 / 4}
 }
 
 func (p *program) Run(l *backend.Launch) (*backend.Failure, error) {
@@ -77,7 +77,7 @@ func (p *program) run(l *backend.Launch, grid [3]int64) (*backend.Failure, error
 	if l.Context != nil {
 		defer watch(l.Context, &b.Status)()
 	}
-	if workers := p.divide(&b.Launch); workers == 1 {
+	if workers := p.divide(&b.Launch); workers == 1 || p.wouldQueue(l, workers) {
 		p.alone(l, 0, b.Total)
 	} else if done := p.tryAlone(l); done < b.Total {
 		start := time.Now()

@@ -44,7 +44,7 @@ func (b *binding) writesOf(n *linker.Node) []memory.Span {
 }
 
 // claimData queues the claim, unless b.table is out of date. Launches share
-// what is mapped, unless one of them has to work on a copy of it.
+// what is mapped, unless one of them has to work on a copy of it, or has it as a tally.
 func (b *binding) claimData() (queued bool, err error) {
 	copies := false
 	b.presences = resized(b.presences, len(b.plan.data))
@@ -59,7 +59,7 @@ func (b *binding) claimData() (queued bool, err error) {
 		b.presences[i], copies = presence, copies || presence == memory.Scattered
 	}
 	for i, n := range b.plan.data {
-		owned := b.plan.writes[i] && (copies || b.presences[i] == memory.Absent)
+		owned := b.plan.writes[i] && (copies || b.presences[i] == memory.Absent || b.plan.tallies[i] && b.engine.accelerator == nil)
 		whole := owned && n.Kind == linker.Elements
 		if n.Many {
 			b.claim.AddRows(whole, b.rowsOf(n).Rows)

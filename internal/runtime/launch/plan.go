@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/linker"
 	"github.com/throng/throng/internal/ir"
 	"github.com/throng/throng/internal/runtime/memory"
@@ -28,6 +29,7 @@ type plan struct {
 	data    []*linker.Node // its buffers
 	writes  []bool         // by those
 	written []*linker.Node
+	tallies []bool // likewise: it is an analysis.Tally, which a worker on the host may update plainly
 	// compared are the nodes whose addresses it uses, if one of them is rows; else nil.
 	compared []*linker.Node
 	channels [2]bool
@@ -69,7 +71,10 @@ func newPlan(k *linker.Kernel, h *host, aliasing linker.Aliasing) *plan {
 	}
 	p.identifyFirst()
 	p.data = slices.DeleteFunc(slices.Clone(k.Buffers), func(n *linker.Node) bool { return n == nil })
+	tallies := analysis.Tallies(k.Func)
 	for _, n := range p.data {
+		_, isTally := tallies[k.Func.Roots[slices.Index(k.Buffers, n)]]
+		p.tallies = append(p.tallies, isTally)
 		if p.writes = append(p.writes, n.Written()); n.Written() {
 			p.written = append(p.written, n)
 		}

@@ -83,7 +83,7 @@ func atomicWideAdd(r *oracle.Run, n int) {
 	r.Check(total, count.Load())
 }
 
-// There are more counters than a worker can hold additions for. The second launch starts from the sums of the first.
+// The second launch starts from the sums of the first.
 func atomicManyCounters(r *oracle.Run) {
 	n := oracle.Scale(r, 30000, 300)
 	in, narrow, wide := oracle.Values[int32](1, n), make([]int32, 3*4096), make([]int64, 2*4096+1)

@@ -55,6 +55,11 @@ func (p program) memory(w *abi.Worker, l *backend.Launch) [][]byte {
 	for _, b := range l.Buffers {
 		pieces = append(pieces, unsafe.Slice((*byte)(b.Data), b.Size))
 	}
+	for _, t := range p.Tallies {
+		if word := t.WordOf(w); *word > abi.Logged {
+			pieces = append(pieces, unsafe.Slice((*byte)(pointer(word)), l.Buffers[t.Root].Size))
+		}
+	}
 	for _, c := range l.Channels {
 		pieces = append(pieces, bytesOf(unsafe.SliceData(c.Words), len(c.Words)))
 	}

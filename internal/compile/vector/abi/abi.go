@@ -48,6 +48,7 @@ type Launch struct {
 	Thread    [3]int64
 	Mentioned [2]int64
 	Channels  [2]Channel
+	Lock      int64 // see Logged
 }
 
 // The offsets of fields, and sizes.
@@ -77,5 +78,6 @@ const (
 	Thread    = int64(unsafe.Offsetof(Launch{}.Thread))
 	Mentioned = int64(unsafe.Offsetof(Launch{}.Mentioned))
 	Channels  = int64(unsafe.Offsetof(Launch{}.Channels))
+	Lock      = int64(unsafe.Offsetof(Launch{}.Lock))
 	Arguments = int64(unsafe.Sizeof(Launch{}))
 )

@@ -74,7 +74,6 @@ var (
 	scalarOption     = opt.DefineOption("stay-scalar")
 	singleOption     = opt.DefineOption("single-vector")
 	jamOption        = opt.DefineOption("jam-rows")
-	countersOption   = opt.DefineOption("privatise-counters")
 )
 
 const (
@@ -103,11 +102,8 @@ func New(f *ir.Func, t target.Target, pipeline *opt.Pipeline) *Plan {
 	if p.Facts.Grouped() {
 		phases = opt.SplitPhases(p.Analyse(f))
 	}
-	counters := analysis.Counters(f)
-	if len(counters) > 0 && !p.Allows(countersOption) {
-		counters = nil
-	}
-	p.plan.Scratch = newScratch(f, phases, p.Facts.GroupThreads(), counters)
+	p.plan.Scratch = newScratch(f, phases, p.Facts.GroupThreads())
+	p.planTallies(f)
 	for _, phase := range phases {
 		p.Show("phases", phase)
 		planned := p.phase(phase)

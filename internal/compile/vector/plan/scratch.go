@@ -8,7 +8,7 @@ import (
 )
 
 // A Scratch lays out a worker's own memory: the index of the group that it is running, then
-// shared roots and pending additions, then private roots for as many threads as a gang has.
+// shared roots, what serves tallies, then private roots for as many threads as a gang has.
 type Scratch struct {
 	Zeroed  int64 // the end of the kernel's own shared roots
 	Shared  int64 // the start of the private ones
@@ -16,19 +16,17 @@ type Scratch struct {
 
 	State, Next *ir.Root // of a group; see opt.SplitPhases
 
-	// A worker keeps its additions to Counters in a table, which starts at Pending, until it has finished.
-	Counters map[*ir.Root]bool
-	Pending  int64
+	Tallies []abi.Tally
+	Logged  map[*ir.Root]bool // the tallies whose additions may wait in a log
+	Logs    []ir.Type         // one for each type of those
+	logs    int64             // where they start
 
 	offsets map[*ir.Root]int64 // from the start; if private, from Shared and for one thread
 }
 
-// The entries in the table of pending additions, and the size of each.
-const PendingEntries, PendingSize = 4096, 16
-
 // newScratch lays out the roots of a kernel's phases, which start with the kernel's own.
-func newScratch(kernel *ir.Func, phases []*ir.Func, threads int64, counters map[*ir.Root]bool) Scratch {
-	s := Scratch{offsets: map[*ir.Root]int64{}, Counters: counters}
+func newScratch(kernel *ir.Func, phases []*ir.Func, threads int64) Scratch {
+	s := Scratch{offsets: map[*ir.Root]int64{}}
 	if threads > 0 {
 		extra := phases[0].Roots[len(kernel.Roots):]
 		s.Shared, s.State, s.Next = abi.CacheLine, extra[0], extra[1]
@@ -52,9 +50,6 @@ func newScratch(kernel *ir.Func, phases []*ir.Func, threads int64, counters map[
 			s.offsets[root] = s.Private
 			s.Private += (size + 7) &^ 7
 		}
-	}
-	if s.Pending = s.Shared; len(counters) > 0 {
-		s.Shared += PendingEntries * PendingSize
 	}
 	return s
 }

@@ -37,7 +37,7 @@ func Build(k *vectorise.Kernel) []*ir.Func {
 	} else {
 		f.eachChunk(f.Field(ir.I64, f.worker, abi.WorkerSeat), f.threads)
 	}
-	k.Leave(f.Builder, f.scratch)
+	k.Leave(f.Builder, f.launch, f.scratch)
 	f.Return()
 	return append(append(k.Helpers, f.funcs...), f.Finish())
 }

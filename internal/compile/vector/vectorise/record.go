@@ -10,9 +10,7 @@ import (
 const reserveName = "reserve"
 
 func (g *gang) record(in *ir.Instr) {
-	if g.kernel.Helpers == nil {
-		g.kernel.Helpers = []*ir.Func{reserve()}
-	}
+	g.kernel.needHelper(reserveName, reserve)
 	var words []lanes
 	for _, a := range in.Args[1:] {
 		words = append(words, g.lanesOf(a))

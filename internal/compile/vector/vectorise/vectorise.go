@@ -32,6 +32,7 @@ type Instance struct {
 	launch, scratch *ir.Value
 	params          []*ir.Value
 	roots           map[*ir.Root]*ir.Value
+	tallyWords      map[*ir.Root]*ir.Value
 	size, group     [3]*ir.Value
 	total, cached   *ir.Value
 }
@@ -52,6 +53,7 @@ func (k *Kernel) Enter(b *ir.Builder, v *plan.Version, launch, scratch *ir.Value
 			i.roots[root] = b.Offset(scratch, k.Scratch.Offset(root, v.Width()))
 		}
 	}
+	i.enterTallies()
 	for axis := range int64(3) {
 		i.size[axis], i.group[axis] = b.Field(ir.I64, launch, abi.Size+8*axis), b.Field(ir.I64, scratch, 8*axis)
 	}
