@@ -26,8 +26,9 @@ type function struct {
 	phis    map[*ssa.Phi]*ir.Value
 	leaving map[ssa.Value]*ir.Value
 	locals  map[*ssa.Alloc]*ir.Value
-	forward map[*node]*ir.Instr // the block that ends where a node starts
-	repeat  map[*node]*ir.Instr // the block that ends where a header's loop continues
+	spilled map[ssa.Value]*ir.Value // arrays that are in memory too
+	forward map[*node]*ir.Instr     // the block that ends where a node starts
+	repeat  map[*node]*ir.Instr     // the block that ends where a header's loop continues
 
 	places       map[*ssa.Alloc]int // in their blocks
 	initialisers map[*ssa.Alloc]initialiser
@@ -51,7 +52,7 @@ func (c *Compiler) lower(fn *ssa.Function) *ir.Func {
 		origin.Flags |= ir.Reenters // Pow(-Inf, y) is Pow(-0, -y)
 	}
 	f := c.newFunction(c.names[fn], origin, fn.Pos(), fn.Signature.Results())
-	f.fn, f.values = fn, map[ssa.Value]value{}
+	f.fn, f.values, f.spilled = fn, map[ssa.Value]value{}, map[ssa.Value]*ir.Value{}
 	if len(fn.FreeVars) > 0 {
 		origin.Flags |= ir.Closure
 		captures := f.Param(ir.Ptr, "captures")
@@ -78,6 +79,9 @@ func (c *Compiler) lower(fn *ssa.Function) *ir.Func {
 		return f.Builder.Finish()
 	}
 	f.reserve()
+	for _, p := range fn.Params {
+		f.spillEarly(p, &node{})
+	}
 	f.tree(f.graph.nodes[0])
 	return f.Builder.Finish()
 }
@@ -130,6 +134,7 @@ func (f *function) reserve() {
 // define gives an instruction its value.
 func (f *function) define(v ssa.Value, parts value) {
 	f.values[v] = parts
+	f.spillEarly(v, f.at)
 	if slot := f.leaving[v]; slot != nil {
 		for i, part := range parts {
 			f.Store(ir.Whole, f.Offset(slot, int64(i)*layout.Word), part)

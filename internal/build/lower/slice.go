@@ -6,6 +6,7 @@ package lower
 import (
 	"go/types"
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -28,9 +29,27 @@ func (f *function) sequence(v ssa.Value) sequence {
 	case reflect.Slice:
 		return sequence{t.Elem, parts[0], parts[1], parts[2]}
 	case reflect.Array:
+		if f.spilled[v] != nil {
+			return sequence{t.Elem, f.spilled[v], f.Int(t.Len), f.Int(t.Len)}
+		}
 		return sequence{t.Elem, f.spill(t, parts), f.Int(t.Len), f.Int(t.Len)}
 	}
 	return sequence{t.Elem.Elem, f.dereference(v), f.Int(t.Elem.Len), f.Int(t.Elem.Len)}
+}
+
+// spillEarly puts an array in memory where it is made, if a loop further in indexes it, as a range over it does.
+func (f *function) spillEarly(v ssa.Value, made *node) {
+	inDeeperLoop := func(user ssa.Instruction) bool {
+		index, ok := user.(*ssa.Index)
+		if !ok || index.X != v {
+			return false
+		}
+		at := f.graph.of[index.Block()]
+		return at != nil && at.loop != made.loop
+	}
+	if f.leaving[v] == nil && slices.ContainsFunc(*v.Referrers(), inDeeperLoop) && f.Layout(v.Type()).Kind == reflect.Array {
+		f.spilled[v] = f.spill(f.Layout(v.Type()), f.values[v])
+	}
 }
 
 // index returns an integer operand as an i64, with what a fault about it must add.

@@ -15,7 +15,7 @@ const descents = 3
 // is never reached, provided that those before it have held. The grid has just the size in facts.
 func ProveChecks(f *ir.Func, facts Facts, checks int) []bool {
 	pr := &proof{}
-	a := findRanges(f, facts, pr)
+	a := findRanges(f, facts, pr, ceilings{})
 	defer a.recycle()
 	// Each pass starts from ranges that hold, so whatever any of them proves is true.
 	proved := make([]bool, checks)

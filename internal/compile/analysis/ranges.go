@@ -24,7 +24,8 @@ type Ranges struct {
 	pass    int
 	changed bool
 
-	proof *proof // nil unless the facts are those of one launch
+	ceilings ceilings
+	proof    *proof // nil unless the facts are those of one launch
 }
 
 // Passes in which loop parameters grow exactly, and then by steps; after both they are given up.
@@ -42,11 +43,11 @@ func (a *Ranges) recycle() {
 }
 
 // FindRanges analyses f.
-func FindRanges(f *ir.Func, facts Facts) *Ranges { return findRanges(f, facts, nil) }
+func FindRanges(f *ir.Func, facts Facts) *Ranges { return findRanges(f, facts, nil, ceilings{}) }
 
-func findRanges(f *ir.Func, facts Facts, proof *proof) *Ranges {
+func findRanges(f *ir.Func, facts Facts, proof *proof, known ceilings) *Ranges {
 	a := &Ranges{
-		proof: proof,
+		proof: proof, ceilings: known,
 		facts: facts, values: intervalTables.Get(), operands: operandTables.Get(),
 		carried: map[*ir.Value]Interval{},
 	}
@@ -145,6 +146,9 @@ func (a *Ranges) region(region []*ir.Instr) {
 			a.carry(in, in.Args, false)
 			for _, p := range in.Results {
 				a.values.Set(p, a.carried[p])
+				if ceiling, known := a.ceilings.params[p]; known {
+					a.values.Set(p, a.carried[p].meet(ceiling))
+				}
 			}
 			a.region(in.Body)
 		case ir.Continue:
@@ -237,6 +241,9 @@ func (a *Ranges) transfer(in *ir.Instr, depth int) Interval {
 		}
 		return Interval{1, a.facts.Size[in.Imm]}
 	case ir.Load:
+		if ceiling, known := a.ceilings.roots[in.Root]; known {
+			return ceiling
+		}
 		return Stored(t, in.Narrow)
 	}
 	return Full(t)

@@ -78,6 +78,12 @@ func (a *Ranges) sharpen(v *ir.Value, r Interval) {
 	if v.Op() == ir.SExt || v.Op() == ir.ZExt && r.In(Full(v.Arg(0).Type)) {
 		a.sharpen(v.Arg(0), r)
 	}
+	// The builder folds (k+1)+1 into k+2, so what a range loop tells of k+1 must reach k.
+	if v.Op() == ir.Add && v.Arg(1).IsConst && v.Arg(0).Op() == ir.Loop && a.NeverWraps(v.Def) {
+		if before, ok := exact(ir.Sub, r, a.Of(v.Arg(1))); ok {
+			a.sharpen(v.Arg(0), before)
+		}
+	}
 }
 
 // onSteps lowers the end of a counter's range to a value that it can have: k < 64 means k <= 48 in steps of 16 from 0.

@@ -11,7 +11,7 @@ import (
 
 // A motion is a plan to move instructions.
 type motion struct {
-	before map[*ir.Instr][]*ir.Instr // by loop
+	before map[*ir.Instr][]*ir.Instr // by loop; an if stands for a copy of the first iteration up to there
 	moved  *ir.Table[*ir.Instr, bool]
 }
 
@@ -26,6 +26,16 @@ func (m *motion) move(in, loop *ir.Instr) {
 	m.moved.Set(in, true)
 }
 
+// cancel leaves in a loop all but the first n that were to move.
+func (m *motion) cancel(loop *ir.Instr, n int) {
+	for _, in := range m.before[loop][n:] {
+		m.moved.Delete(in)
+	}
+	if m.before[loop] = m.before[loop][:n]; n == 0 {
+		delete(m.before, loop)
+	}
+}
+
 func (m *motion) apply(f *ir.Func) *ir.Func {
 	defer m.close()
 	if len(m.before) == 0 {
@@ -34,8 +44,12 @@ func (m *motion) apply(f *ir.Func) *ir.Func {
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
 		if in.Op == ir.Loop {
 			for _, invariant := range m.before[in] {
-				r.Locate(invariant)
-				r.Copy(invariant)
+				if r.Locate(invariant); invariant.Op != ir.If {
+					r.Copy(invariant)
+					continue
+				}
+				r.SetAll(in.Results, r.GetAll(in.Args))
+				r.Region(in.Body[:slices.Index(in.Body, invariant)+1])
 			}
 			r.Locate(in)
 		}
@@ -44,15 +58,26 @@ func (m *motion) apply(f *ir.Func) *ir.Func {
 }
 
 // hoist moves out of each loop what every iteration is sure to compute alike, such as the check and load of the bound in k < start[i+1].
-func hoist(f *analysis.Func) *ir.Func { return certain(f).apply(f.Func) }
+// A loop that tests before it loads, as a range over a slice does, makes its first test twice.
+func hoist(f *analysis.Func) *ir.Func { return certain(f, true).apply(f.Func) }
 
-func certain(f *analysis.Func) *motion {
+// headTest returns the exit that only arithmetic comes before, if there is one.
+func headTest(loop *ir.Instr) *ir.Instr {
+	in := loop.Body[slices.IndexFunc(loop.Body, func(in *ir.Instr) bool { return !in.Pure() })]
+	if in.Op != ir.If || in.Body[0].Op != ir.Br {
+		return nil
+	}
+	return in
+}
+
+func certain(f *analysis.Func, pastTest bool) *motion {
 	m := newMotion()
 	for loop := range ir.All(f.Body) {
 		if loop.Op != ir.Loop {
 			continue
 		}
 		changes := func(v *ir.Value) bool { return f.Order().Encloses(loop, v.Def) && !m.moved.Get(v.Def) }
+		test := headTest(loop)
 		first := true // nothing before could have failed, or had an effect
 		var visit func(region []*ir.Instr)
 		visit = func(region []*ir.Instr) {
@@ -62,6 +87,8 @@ func certain(f *analysis.Func) *motion {
 				case movable && !slices.ContainsFunc(in.Args, changes):
 					m.move(in, loop)
 				case in.Removable():
+				case pastTest && in == test:
+					m.before[loop] = append(m.before[loop], in)
 				case in.Op.IsWrite() && !in.Op.IsAtomic():
 					first = false
 				case in.Op == ir.Block:
@@ -75,6 +102,9 @@ func certain(f *analysis.Func) *motion {
 			}
 		}
 		visit(loop.Body)
+		if i := slices.Index(m.before[loop], test); i >= 0 && !ir.Contains(m.before[loop][i+1:], ir.Load) {
+			m.cancel(loop, i)
+		}
 	}
 	return m
 }
@@ -82,7 +112,7 @@ func certain(f *analysis.Func) *motion {
 // liftInvariants moves arithmetic out of all the loops that do not change its operands, even from
 // under conditions, but not from code that seldom runs. Loads go as far as hoist would take them.
 func liftInvariants(f *analysis.Func) *ir.Func {
-	m, sure, depths := newMotion(), certain(f), placeTables.Get()
+	m, sure, depths := newMotion(), certain(f, false), placeTables.Get()
 	defer sure.close()
 	defer placeTables.Put(depths)
 	var visit func(region, loops []*ir.Instr, floor int)

@@ -22,6 +22,10 @@ func Narrow(f *analysis.Func, worth func(*ir.Value) bool) *ir.Func {
 				r.SetAll(in.Results, n.extendAll(r, in, params))
 				return n.lowAll(r, in, r.Iteration(in))
 			})
+		case in.Op == ir.Load && n.ranges.IsShallow(in.Root):
+			r.Set(in.Result(), r.Convert(ir.SExt, ir.I64, r.Value(ir.Load, ir.I32, in.Attrs, r.Get(in.Args[0]))))
+		case in.Op == ir.Store && n.ranges.IsShallow(in.Root):
+			r.Emit(ir.Store, nil, in.Attrs, r.Get(in.Args[0]), low(r.Builder, r.Get(in.Args[1]), 0))
 		case in.Op.Is(ir.Lanewise) && worth(in.Result()):
 			v := n.narrow(r, in)
 			if v == nil {

@@ -26,8 +26,13 @@ func unrollBranches(f *analysis.Func) *ir.Func {
 		return loop.Op == ir.Loop && slices.ContainsFunc(loop.Args, func(v *ir.Value) bool { return v.IsConst })
 	}
 	return ir.ReplaceSome(f.Func, counts, func(r *ir.Rewriter, loop *ir.Instr) bool {
+		within := loop // the last loop that has started, whose own exits do not count
 		for in := range ir.All(loop.Body) {
-			if in.Op == ir.If && in.Last().Op == ir.Br && f.Order().Encloses(loop, in.Last().Target) && isOfIndices(in.Args[0], f.Uniformity(), 0) {
+			if in.Op == ir.Loop {
+				within = in
+			}
+			if in.Op == ir.If && in.Last().Op == ir.Br && f.Order().Encloses(loop, in.Last().Target) && isOfIndices(in.Args[0], f.Uniformity(), 0) &&
+				(!f.Order().Encloses(within, in) || f.Order().Encloses(within, in.Last().Target)) {
 				return unroll(r, loop, branchesUnrolled)
 			}
 		}

@@ -23,6 +23,7 @@ func walkCases() []Case {
 		walked("RowFailures", rowFailures),
 		walked("RowScans", rowScans),
 		agrees("RaggedRows", raggedRows),
+		agrees("RowsWalkedAgain", rowsWalkedAgain),
 		agrees("LongRow", longRow),
 		agrees("StructPieces", structPieces),
 	}
@@ -134,13 +135,16 @@ func rowSearches(r *oracle.Run, n int) {
 
 // Of equal zeros, a comparison keeps the first or the last, and it passes over a NaN that does not come first.
 func rowFloatExtremes(r *oracle.Run, n int) {
-	a, wide, out := oracle.Values[float32](1, walkers*n), oracle.Values[float64](2, walkers*n), make([][6]float64, walkers)
+	a, wide, out := oracle.Values[float32](1, walkers*n), oracle.Values[float64](2, walkers*n), make([][7]float64, walkers)
 	for i := range a[:10*n] {
 		a[i] = [...]float32{0, float32(math.Copysign(0, -1)), -1}[math.Float32bits(a[i])%3]
+		if i >= 7*n {
+			a[i] -= float32(i%5 + 1)
+		}
 	}
 	r.For(walkers, func(i int) {
 		row := a[i*n : (i+1)*n]
-		first, last, builtin := row[0], float32(-1), row[0]
+		first, last, highest, deepest := row[0], float32(-1), row[0], row[0]
 		for _, v := range row {
 			if v > first {
 				first = v
@@ -152,7 +156,7 @@ func rowFloatExtremes(r *oracle.Run, n int) {
 			}
 		}
 		for _, v := range row {
-			builtin = max(builtin, v)
+			highest, deepest = max(highest, v), min(deepest, -v)
 		}
 		least, at, lowest := math.Inf(1), -1, 5.0
 		for k := range n {
@@ -163,7 +167,7 @@ func rowFloatExtremes(r *oracle.Run, n int) {
 		for k := range n {
 			lowest = min(lowest, wide[i*n+k])
 		}
-		out[i] = [6]float64{float64(first), float64(last), float64(builtin), least, float64(at), lowest}
+		out[i] = [7]float64{float64(first), float64(last), float64(highest), float64(deepest), least, float64(at), lowest}
 	})
 	r.Check(out)
 }
@@ -373,6 +377,28 @@ func raggedRows(r *oracle.Run) {
 		}
 	})
 	r.Check(bits)
+}
+
+// Each thread walks its row for several centres, and some only from the third.
+func rowsWalkedAgain(r *oracle.Run) {
+	const n, length = 77, 37
+	points, centres, marks, out := moderate(1, n*length), moderate(2, 9*length), oracle.Values[int8](3, n*length), make([]float32, n)
+	r.For(n, func(i int) {
+		least := float32(math.MaxFloat32)
+		for c := range len(centres) / length {
+			if c < 2 && i%3 == 0 {
+				continue
+			}
+			var sum float32
+			for k := range length {
+				gap := points[i*length+k] - centres[c*length+k]
+				sum += float32(gap*gap) + float32(marks[i*length+length-1-k])
+			}
+			least = min(least, sum)
+		}
+		out[i] = least
+	})
+	r.Check(out)
 }
 
 // Its sum passes 32 bits, though every term is small.

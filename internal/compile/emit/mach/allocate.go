@@ -186,13 +186,17 @@ func (a *allocator) take(v VReg, avoid RegSet, hints ...Reg) Reg {
 
 // furthest returns the value that it costs least to evict, of those in some registers.
 func (a *allocator) furthest(class Class, among RegSet) (victim VReg) {
-	const storeWeight = 4
+	// What a loop carries would make each iteration wait for memory.
+	const storeWeight, recurrenceWeight = 4, 16
 	most := int64(-1)
 	for r := range among.all() {
 		v := &a.values[a.file[class][r]]
 		distance := v.distance(a.position, a.block.loop)
-		if v.isConstant() || v.spilled || a.block.loop != nil && v.def < a.block.loop.start {
-			distance *= storeWeight
+		switch loop := a.block.loop; {
+		case v.isConstant() || v.spilled || loop != nil && v.def < loop.start:
+			distance *= storeWeight * recurrenceWeight
+		case loop == nil || v.def > loop.start && v.flowsTo == 0:
+			distance *= recurrenceWeight
 		}
 		if distance > most {
 			victim, most = a.file[class][r], distance

@@ -42,5 +42,6 @@ func narrow(f *analysis.Func) *ir.Func {
 	if !long {
 		return f.Func
 	}
+	f.BoundGrowth()
 	return opt.Sweep(opt.Narrow(f, func(v *ir.Value) bool { return shapes.Of(v).Varying && !scaling[v] }))
 }

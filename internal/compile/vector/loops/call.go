@@ -64,9 +64,14 @@ func (c Call) run(p *position, fewest *ir.Value) (state []*ir.Value, wait *ir.Va
 		for _, v := range c.inputs {
 			args = append(args, p.now(v))
 		}
-		for i, reduction := range c.Reductions {
+		for _, rec := range c.recurrences {
+			if rec.IsSearch() {
+				args = append(args, p.now(rec.param))
+			}
+		}
+		for _, reduction := range c.Reductions {
 			if types = append(types, reduction.Type); reduction.IsSearch() {
-				args, types = append(args, p.now(c.recurrences[i].param)), append(types, ir.I32)
+				types = append(types, ir.I32)
 			}
 		}
 		results := p.Emit(ir.Call, types, ir.Attrs{Sym: c.Body.Name}, args...)
@@ -114,7 +119,10 @@ func (c Call) combined(p *position, n *ir.Value, results []*ir.Value) []*ir.Valu
 	set := func(param, v *ir.Value) { state[slices.Index(c.Loop.Results, param)] = v }
 	for _, rec := range c.recurrences {
 		result := results[0]
-		switch results = results[1:]; {
+		if rec.byBits {
+			result = fromExtremes(p.Builder, rec.Op, results)
+		}
+		switch results = results[len(rec.reductions()):]; {
 		case rec.IsSearch():
 			set(rec.param, result)
 			result, results = results[0], results[1:]

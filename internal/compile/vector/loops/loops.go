@@ -13,6 +13,7 @@ import (
 // The passes.
 var (
 	PromoteScalars = opt.Define("promote-scalars", promoteScalars)
+	CacheRows      = opt.Define("cache-rows", cacheRows)
 	UnrollRows     = opt.Define("unroll-rows", unrollRows)
 )
 

@@ -44,9 +44,6 @@ func (c *Counted) Outline(name string) (*Outlined, *Obstacle) {
 	if o.Body = opt.Run(o.Body, opt.SideFailures, guardsOfExits, opt.Clean); o.Body.Body[len(o.Body.Body)-1].Op != ir.Return {
 		return nil, &Obstacle{Cause: "it never repeats"}
 	}
-	for _, r := range o.recurrences {
-		o.Reductions = append(o.Reductions, r.Reduction)
-	}
 	return o, nil
 }
 
@@ -155,8 +152,11 @@ func (o *Outlined) build(name string) {
 	}
 	r.Visit = func(rest []*ir.Instr) int { return b.visit(rest[0]) }
 	r.Iteration(o.Loop)
-	for i, rec := range o.recurrences {
-		r.Emit(ir.Reduce, nil, ir.Attrs{Imm: int64(i)}, b.operands(rec)...)
+	for _, rec := range o.recurrences {
+		for _, reduction := range rec.reductions() {
+			r.Emit(ir.Reduce, nil, ir.Attrs{Imm: int64(len(o.Reductions))}, b.operands(rec)...)
+			o.Reductions = append(o.Reductions, reduction)
+		}
 	}
 	r.Return()
 	o.Body = opt.Sweep(r.Finish())
@@ -242,6 +242,8 @@ func (b *outliner) operands(rec *recurrence) []*ir.Value {
 		return []*ir.Value{b.Op(ir.Select, holds(rec.cond.cond), b.Resize(ir.I32, b.number), b.Const(ir.I32, -1))}
 	case rec.param.Type == ir.Bool && !rec.IsSearch():
 		return []*ir.Value{b.Resize(ir.I32, b.Get(b.Outlined.next(rec.param)))}
+	case rec.byBits:
+		return []*ir.Value{b.Cast(ir.I32, b.Get(b.Outlined.next(rec.param)))}
 	case !rec.IsSearch():
 		return []*ir.Value{b.Get(b.Outlined.next(rec.param))}
 	}

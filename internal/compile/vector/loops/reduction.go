@@ -45,12 +45,41 @@ func Identity(b *ir.Builder, op ir.Op, t ir.Type) *ir.Value {
 	return b.Const(t, 0)
 }
 
+// Go's min and max of floats take several instructions, for the sake of NaN and -0. These take one each, and tell as much.
+var extremesOfBits = []Reduction{{Op: ir.MaxS, Type: ir.I32}, {Op: ir.MaxU, Type: ir.I32}, {Op: ir.MinU, Type: ir.I32}}
+
+// fromExtremes gives the FMin or FMax of some floats, given those.
+func fromExtremes(b *ir.Builder, op ir.Op, extremes []*ir.Value) *ir.Value {
+	const infinity, negativeInfinity = 0x7f800000, -0x800000
+	highest, lowest, nearest := extremes[0], extremes[1], extremes[2] // the second if any is negative, the third if all have one sign
+	var bits *ir.Value
+	if op == ir.FMax {
+		bits = b.Op(ir.Select, b.OpConst(ir.LtS, highest, 0), nearest, highest)
+		bits = b.Op(ir.Select, b.OpConst(ir.LeU, lowest, negativeInfinity), bits, lowest)
+	} else {
+		bits = b.Op(ir.Select, b.OpConst(ir.LtS, lowest, 0), lowest, nearest)
+		bits = b.Op(ir.Select, b.OpConst(ir.LeS, highest, infinity), bits, highest)
+	}
+	return b.Cast(ir.F32, bits)
+}
+
+// reductions returns those that lanes work out for a recurrence.
+func (r *recurrence) reductions() []Reduction {
+	if r.byBits {
+		return extremesOfBits
+	}
+	return []Reduction{r.Reduction}
+}
+
 // A recurrence is a Reduction, and the parameters that it stands for.
 type recurrence struct {
 	Reduction
 	param *ir.Value // nil if it only looks for the last iteration in which cond has its truth
 	// chain has the values that are the parameter combined with some terms.
 	chain map[*ir.Value]bool
+
+	// byBits says that a float32's minimum or maximum is found from the extremesOfBits.
+	byBits bool
 
 	// Of a search: its key, what else must hold, and the parameters that take linear values when it finds one.
 	key      *ir.Value
@@ -173,6 +202,7 @@ func (c *Counted) reduction(p *ir.Value) *recurrence {
 	if r.Type == ir.Bool {
 		r.Type = ir.I32
 	}
+	r.byBits = r.Type == ir.F32 && r.Op != ir.FAdd
 	return r
 }
 

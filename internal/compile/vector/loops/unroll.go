@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/internal/compile/analysis"
+	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -55,10 +56,16 @@ func unrollRows(f *analysis.Func) *ir.Func {
 			}
 		}
 	}
-	return ir.ReplaceSome(f.Func, func(in *ir.Instr) bool { return found[in] != nil }, func(r *ir.Rewriter, in *ir.Instr) bool {
-		found[in].unroll(r)
-		return true
-	})
+	if len(found) == 0 {
+		return f.Func
+	}
+	// What is left of a loop of constant length is short, and is unrolled in turn.
+	return opt.Clean(ir.Replace(f.Func, func(r *ir.Rewriter, in *ir.Instr) bool {
+		if found[in] != nil {
+			found[in].unroll(r)
+		}
+		return found[in] != nil
+	}))
 }
 
 // unroll runs as many iterations as all the threads have, so they stay in step.

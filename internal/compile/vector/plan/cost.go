@@ -48,8 +48,12 @@ func vectorCosts(f *analysis.Func, lanes int) costs {
 			each = pieceByte * float64(in.AccessSize())
 		case op.IsAccess() && !isWhole(in, shapes) && !structs[in]:
 			each = laneByLane
-		case op == ir.Store, op == ir.Guard, op == ir.Check, op == ir.If, op == ir.Reduce:
+		case op == ir.Store, op == ir.Guard, op == ir.Check, op == ir.If:
 			each = 2 / float64(lanes)
+		case op == ir.Reduce:
+			each = 0.5 / float64(lanes)
+		case op == ir.FMin, op == ir.FMax:
+			each *= 4
 		case op.HasBody():
 			each = 0
 		case op.Is(ir.BitCount):

@@ -51,8 +51,12 @@ func carriedRegisters(f *analysis.Func) (most int) {
 // rowsAtOnce returns how many vectors of threads should walk their rows together, if the rows are a constant apart, or else 0.
 func rowsAtOnce(f *analysis.Func, t target.Target) (vectors int) {
 	const streams, crowded = 16, 2 << 10 // rows that are a multiple of that apart fall into few sets of the cache
+	hottest := 2.0
+	for _, runs := range analysis.Weighted(f.Body) {
+		hottest = max(hottest, runs)
+	}
 	for in, runs := range analysis.Weighted(f.Body) {
-		if runs == 1 || !in.Op.IsAccess() || in.Root.Space == ir.Private {
+		if runs < hottest || !in.Op.IsAccess() || in.Root.Space == ir.Private {
 			continue
 		}
 		switch stride := f.Uniformity().Of(in.Args[0]).Stride; {

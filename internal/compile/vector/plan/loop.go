@@ -31,7 +31,8 @@ func (p planner) prepare(o *loops.Outlined) (*Loop, *loops.Obstacle) {
 	l := &Loop{Call: loops.Call{Outlined: o}, planner: planner{opt.NewPipeline(o.Facts, p.Settings), &Plan{Target: p.plan.Target, Facts: o.Facts}}}
 	p = l.planner
 	p.Show("outline", o.Body)
-	f := p.Run(p.Run(p.Run(o.Body, splitting...), versioning.GuardLoops), guarding...)
+	split := p.Run(p.Run(o.Body, splitting...), versioning.GuardLoops)
+	f := p.Run(p.Run(split, loops.UnrollRows), guarding...)
 	if versioning.SpanOf(f) < 0 || ir.Contains(f.Body, ir.Check) || !ir.Contains(f.Body[len(f.Body)-1:], ir.Return) {
 		return nil, &loops.Obstacle{Cause: "a bounds check comes after a store"}
 	}
@@ -40,12 +41,11 @@ func (p planner) prepare(o *loops.Outlined) (*Loop, *loops.Obstacle) {
 		return l, nil
 	}
 	l.fast = p.Run(p.Run(f, narrowing...), merging...)
-	l.each = vectorCost(p.Analyse(l.fast), p.throughput()) / vectorPipes
+	if l.each = vectorCost(p.Analyse(l.fast), p.throughput()); ir.Contains(split.Body, ir.Loop) {
+		l.each = p.estimate(p.Analyse(split)).ofGang()
+	}
 	return l, nil
 }
-
-// vectorPipes is how much quicker whole vectors are than vectorCost has it, which is cautious because of gathers and masks.
-const vectorPipes = 1.5
 
 // cost includes counting the iterations, a last vector that is mostly idle, and combining the lanes.
 func (l *Loop) cost(trips float64) float64 {

@@ -131,7 +131,7 @@ func (p planner) phase(f *ir.Func) Phase {
 	if strategy.prefersLoops() && p.Allows(loopLanesOption) {
 		return p.alongLoops(f, strategy)
 	}
-	wide := p.Analyse(p.Run(split, slices.Concat([]opt.Pass{versioning.CompareAbreast, loops.UnrollRows}, guarding, narrowing, merging)...))
+	wide := p.Analyse(p.Run(strategy.forThreads(split), slices.Concat([]opt.Pass{versioning.CompareAbreast, loops.UnrollRows}, guarding, narrowing, merging)...))
 	if versioning.SpanOf(wide.Func) < 0 {
 		return Phase{General: general()}
 	}

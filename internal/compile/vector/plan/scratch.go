@@ -54,6 +54,14 @@ func newScratch(kernel *ir.Func, phases []*ir.Func, threads int64) Scratch {
 	return s
 }
 
+// admit gives places to the private roots that passes have added to a function.
+func (s *Scratch) admit(f *ir.Func, known int) {
+	for _, root := range f.Roots[known:] {
+		s.offsets[root] = s.Private
+		s.Private += (root.Size + 7) &^ 7
+	}
+}
+
 // Offset returns where a root that is not global lies, for a gang of some width.
 func (s *Scratch) Offset(root *ir.Root, width int) int64 {
 	if root.Space == ir.Private {

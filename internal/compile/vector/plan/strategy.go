@@ -17,13 +17,12 @@ var loopLanesOption = opt.DefineOption("loop-lanes")
 
 // A strategy has the costs of a thread, in cycles, for each choice of lanes.
 type strategy struct {
-	planner
-	f       *analysis.Func
-	counted map[*ir.Instr]*loops.Counted
+	*estimate
 	// outlined has the loops whose iterations would be lanes, and obstacles some that cannot.
 	outlined  map[*ir.Instr]*Loop
 	obstacles map[*ir.Instr]*loops.Obstacle
-	unrolls   bool // threads as lanes would move rows in pieces
+	unrolls   bool     // threads as lanes would move rows in pieces
+	cached    *ir.Func // for threads as lanes
 
 	threadLanes, loopLanes float64
 }
@@ -33,14 +32,11 @@ func (p planner) weigh(f *analysis.Func) *strategy {
 	if !p.Forces(loopLanesOption) && p.Facts.Group[0] != 1 && !gathersInLoop(f) {
 		return nil
 	}
-	s := &strategy{planner: p, f: f, counted: map[*ir.Instr]*loops.Counted{}, outlined: map[*ir.Instr]*Loop{}, obstacles: map[*ir.Instr]*loops.Obstacle{}}
-	for in := range ir.All(f.Body) {
-		if in.Op == ir.Loop {
-			s.counted[in] = loops.Count(f, in)
-		}
-	}
-	body := versioning.PerGang(f.Func)
-	s.threadLanes, s.loopLanes = s.inGang(body, vectorCosts(f, p.throughput())), s.alone(body, scalarCosts(f))
+	s := &strategy{estimate: p.estimate(f), outlined: map[*ir.Instr]*Loop{}, obstacles: map[*ir.Instr]*loops.Obstacle{}, cached: p.Run(f.Func, loops.CacheRows)}
+	gang := p.estimate(p.Analyse(s.cached))
+	gang.copies = s.cached.Roots[len(f.Roots):]
+	s.threadLanes, s.loopLanes = gang.ofGang(), s.alone(versioning.PerGang(f.Func), scalarCosts(f))
+	s.unrolls = gang.unrolls || s.cached != f.Func
 	return s
 }
 
@@ -54,57 +50,6 @@ func gathersInLoop(f *analysis.Func) bool {
 		}
 	}
 	return false
-}
-
-// trips guesses how often a loop runs. A bound that all threads share is a row's length, and mostly longer than one from data.
-func (s *strategy) trips(loop *ir.Instr) float64 {
-	const unknown, ofData, ofAll = 16, 32, 128
-	c, guess := s.counted[loop], float64(ofAll)
-	if c == nil {
-		return min(unknown, s.f.MaxTrips(loop))
-	}
-	if n, known := c.Trips(); known && n < ofAll*ofAll {
-		guess = float64(n)
-	} else if s.f.Uniformity().Partial[loop] {
-		guess = ofData
-	}
-	return min(guess, s.f.MaxTrips(loop))
-}
-
-// inGang is the cost of a region with threads as lanes.
-func (s *strategy) inGang(region []*ir.Instr, each costs) (cycles float64) {
-	for _, in := range region {
-		body := s.inGang(in.Body, each)
-		if in.Op != ir.Loop {
-			cycles += each(in) + body
-			continue
-		}
-		trips := s.trips(in)
-		if c := s.counted[in]; c != nil && !slices.Contains(s.Off, loops.UnrollRows.Name) {
-			if rows, times := c.Rows(); rows != nil && trips >= float64(times) {
-				// Threads with rows of different lengths soon go on one element at a time.
-				unrolled := trips - float64(times)/2
-				if s.f.Uniformity().Partial[in] {
-					unrolled = trips / 2
-				}
-				cycles, trips, s.unrolls = cycles+unrolled*s.unrolled(c, rows, each), trips-unrolled, true
-			}
-		}
-		cycles += trips * body
-	}
-	return cycles
-}
-
-func (s *strategy) unrolled(c *loops.Counted, rows []*ir.Instr, each costs) (cycles float64) {
-	for _, in := range c.Loop.Body {
-		switch {
-		case slices.Contains(rows, in):
-			cycles += pieceByte*float64(in.AccessSize()) + 1/float64(s.throughput())
-		case !c.IsSettled(in) && (len(in.Results) != 1 || !c.IsLinear(in.Result())):
-			cycles += each(in) + s.inGang(in.Body, each)
-		}
-	}
-	return cycles
 }
 
 // alone is the cost of a region for a lone thread, with the best of its loops as lanes.
@@ -155,6 +100,15 @@ func (s *strategy) outline(in *ir.Instr, trips, cycles float64) *Loop {
 		return loop
 	}
 	return nil
+}
+
+// forThreads returns the function that threads as lanes are to run, of which f is the plain form.
+func (s *strategy) forThreads(f *ir.Func) *ir.Func {
+	if s == nil {
+		return f
+	}
+	s.plan.Scratch.admit(s.cached, len(f.Roots))
+	return s.cached
 }
 
 // prefersLoops reports whether threads are to run one at a time, with their loops as lanes.

@@ -19,10 +19,13 @@ func (g *gang) call(in *ir.Instr) {
 	var totals []*total
 	for _, reduction := range loop.Reductions {
 		t := &total{Reduction: reduction}
-		if totals = append(totals, t); t.IsSearch() {
+		switch totals = append(totals, t); {
+		case t.IsSearch():
 			t.value, t.when, keys = g.NewCell("best", keys[0]), g.NewCell("when", g.Const(ir.I32, -1)), keys[1:]
-		} else {
-			t.value = g.NewCell("total", loops.Identity(g.Builder, t.Op, t.Type))
+		case loop.Scan:
+			t.value = g.NewCell("count", g.Const(t.Type, 0))
+		default:
+			t.value = g.NewCell("total", loops.Identity(g.Builder, t.Op, t.Type.Times(g.kernel.Target.Lanes())))
 		}
 	}
 	reached := g.NewCell("reached", g.Int(0))
@@ -45,7 +48,7 @@ func (g *gang) call(in *ir.Instr) {
 	})
 	results := []*ir.Value{reached.Get()}
 	for _, t := range totals {
-		if results = append(results, t.value.Get()); t.IsSearch() {
+		if results = append(results, t.result(g.Instance)); t.IsSearch() {
 			results = append(results, t.when.Get())
 		}
 	}
@@ -109,7 +112,7 @@ func (g *gang) eachGang(reached ir.Cell, end *ir.Value, tail bool, before, body,
 }
 
 func (g *gang) iterate(reached ir.Cell, end *ir.Value, tail bool, totals []*total) {
-	g.eachGang(reached, end, tail, func() { g.beginReductions(totals) }, func() {
+	g.eachGang(reached, end, tail, func() { g.beginReductions(totals, tail) }, func() {
 		if tail {
 			left := g.Resize(ir.I32, g.Op(ir.Sub, end, g.thread[0]))
 			g.mask = named(g.Op(ir.LtS, g.Ramp(g.Const(ir.I32, 0), 1, g.width), g.Splat(left, g.width)), "mask")

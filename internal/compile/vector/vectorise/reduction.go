@@ -31,10 +31,18 @@ func (g *gang) least(v *ir.Value) *ir.Value {
 	return g.foldBy(ir.MinS, g.blend(g.vector(v), loops.Identity(g.Builder, ir.MinS, v.Type.Times(g.width))))
 }
 
-// A total is the result of a reduction, for the iterations so far.
+// A total is the result of a reduction, for the iterations so far. Those of arithmetic
+// are in one vector, so that its lanes are combined just once, unless the loop is a scan.
 type total struct {
 	loops.Reduction
 	value, when ir.Cell
+}
+
+func (t *total) result(i *Instance) *ir.Value {
+	if v := t.value.Get(); v.Type.IsVector() {
+		return i.foldBy(t.Op, v)
+	}
+	return t.value.Get()
 }
 
 // A partial is the same for each lane of one run of gangs.
@@ -44,8 +52,7 @@ type partial struct {
 	paired       bool // a lane has the sum for two threads
 }
 
-// beginReductions is given the version's instructions that feed them.
-func (g *gang) beginReductions(totals []*total) {
+func (g *gang) beginReductions(totals []*total, tail bool) {
 	g.partials = make([]*partial, len(totals))
 	for _, in := range g.version.Body {
 		if in.Op != ir.Reduce {
@@ -58,6 +65,8 @@ func (g *gang) beginReductions(totals []*total) {
 			p.lanes, p.whens = g.NewCell("best", g.Splat(t.value.Get(), g.width)), g.NewCell("when", g.Const(ir.I32.Times(g.width), -1))
 		case p.paired:
 			p.lanes = g.NewCell("partial", g.Const(t.Type.Times(g.width/2), 0))
+		case tail:
+			p.lanes = t.value
 		default:
 			p.lanes = g.NewCell("partial", loops.Identity(g.Builder, t.Op, t.Type.Times(g.width)))
 		}
@@ -106,13 +115,18 @@ func (g *gang) beats(search loops.Reduction, key, best *ir.Value) *ir.Value {
 	return g.Op(search.Op, best, key)
 }
 
+// endReductions counts on the tail's being the only version that comes after another.
 func (g *gang) endReductions() {
 	for _, p := range g.partials {
 		if p.IsSearch() {
 			g.endSearch(p)
-		} else {
-			p.value.Apply(p.Op, g.foldBy(p.Op, p.lanes.Get()))
+			continue
 		}
+		v := p.lanes.Get()
+		for v.Type.Lanes() > g.version.Lanes {
+			v = g.Op(p.Op, g.Half(v, 0), g.Half(v, 1))
+		}
+		p.value.Set(v)
 	}
 }
 
