@@ -8,7 +8,7 @@ func matmul(n int) Problem {
 	r := sample.New()
 	a, b, c := sample.Floats(r, n*n, -1, 1), sample.Floats(r, n*n, -1, 1), make([]float32, n*n)
 	return Problem{
-		Width: n, N: n, Args: []any{n, a, b, c}, Out: c,
+		Width: n, N: n, Passes: 1, Args: []any{n, a, b, c}, Out: c,
 		For2: func(column, row int) {
 			var sum float32
 			for k := range n {
