@@ -17,11 +17,11 @@ export void srad(uniform int lo, uniform int hi, uniform int side, const uniform
     uniform float speckle = level;
     for (uniform int y = lo; y < hi; y++) {
         const uniform float *uniform row = img + y * side;
-        const uniform float *uniform above = img + max(y - 1, 0) * side, *uniform below = img + min(y + 1, side - 1) * side;
+        const uniform float *uniform above = img + (y > 0 ? y - 1 : y) * side, *uniform below = img + min(y + 1, side - 1) * side;
         GANGS(x, 0, side) {
             float v = AT(row + x), left, right;
             if (x == 0)
-                left = shuffle(v, max(programIndex, 1) - 1);
+                left = shuffle(v, max(programIndex - 1, (varying int)0));
             else
                 left = AT(row + x - 1);
             if (x == side - programCount)

@@ -3,10 +3,11 @@
 #include "gang.isph"
 
 // The channels have 16 bits of fraction.
+static inline int saturate(int channel) { return clamp(channel, (uniform int)0, 0xffffff); }
+
 static inline int pixel(int luma, int red, int green, int blue) {
     int y = luma * 0x10101;
-    return clamp(y + red, 0, 0xffffff) >> 16 | (clamp(y - green, 0, 0xffffff) >> 8 & 0xff00) |
-           (clamp(y + blue, 0, 0xffffff) & 0xff0000) | (int)0xff000000;
+    return saturate(y + red) >> 16 | (saturate(y - green) >> 8 & 0xff00) | (saturate(y + blue) & 0xff0000) | (int)0xff000000;
 }
 
 // A lane takes the two pixels of a row that share their chroma.
