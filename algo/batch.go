@@ -17,11 +17,11 @@ func (on target) vectorWidth() int {
 }
 
 // inBatches calls each(base, j) for the indices base+j of [lo, hi), and after each
-// batch, serial on the first thread. Only that phase may ask which thread it is
+// batch of a size, serial on the first thread. Only that phase may ask which thread it is
 // running on: the vectoriser would leave the first thread's neighbours behind.
-func inBatches(t throng.Thread, lo, hi int, each func(base, j int), serial func(base, count int)) {
-	for base := lo; base < hi; base += batch {
-		count := min(hi-base, batch)
+func inBatches(t throng.Thread, lo, hi, size int, each func(base, j int), serial func(base, count int)) {
+	for base := lo; base < hi; base += size {
+		count := min(hi-base, size)
 		t.Barrier()
 		groupStride(t, count, func(j int) { each(base, j) })
 		t.Barrier()

@@ -108,7 +108,7 @@ func (k serialCompactKernel[T]) Run(t throng.Thread) {
 	}](t)
 	c, start := k.first+t.Group().X, t.Group().X*k.size
 	lo, hi := k.bounds(c)
-	inBatches(t, lo, hi, func(base, j int) {
+	inBatches(t, lo, hi, batch, func(base, j int) {
 		v, keep := k.f(base + j)
 		if own.keeps[j] = byte(oneIf(keep)); len(k.kept) > 0 {
 			k.kept[start+own.count+j] = v

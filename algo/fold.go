@@ -28,14 +28,21 @@ type fold[T any] struct {
 
 // launch folds the chunks in [first, end).
 func (k fold[T]) launch(on target, first, end int) error {
-	switch groups, room := throng.Groups(end-first), on.sharedMemory; {
-	case on.grouped && sizeOf[foldTile[T]]() <= room:
+	switch groups := throng.Groups(end - first); {
+	case on.grouped && sizeOf[foldTile[T]]() <= on.sharedMemory:
 		return on.Launch(groups.Of(rowTerms), groupedFold[T]{k, first})
-	case !on.grouped && sizeOf[foldBatch[T]]() <= room && !on.device.SlowBarriers:
+	case inBatchesOf[T](on) && len(k.prefixes) > 0 && isExact[T]():
+		return on.Launch(groups.Of(on.vectorWidth()), exactScan[T]{k, first})
+	case inBatchesOf[T](on):
 		return on.Launch(groups.Of(on.vectorWidth()), serialFold[T]{k, first})
 	default:
 		return on.Launch(groups.Of(1), scalarFold[T]{k, first})
 	}
+}
+
+// inBatchesOf reports whether a target folds terms of a type in batches.
+func inBatchesOf[T any](on target) bool {
+	return !on.grouped && sizeOf[foldBatch[T]]() <= on.sharedMemory && !on.device.SlowBarriers
 }
 
 // term pads the last row with the identity.
@@ -87,7 +94,7 @@ func (k serialFold[T]) Run(t throng.Thread) {
 	own := throng.Shared[foldBatch[T]](t)
 	c := k.first + t.Group().X
 	lo, hi := k.bounds(c)
-	inBatches(t, lo, hi, func(base, j int) { own.terms[j] = k.f(base + j) }, func(base, count int) {
+	inBatches(t, lo, hi, batch, func(base, j int) { own.terms[j] = k.f(base + j) }, func(base, count int) {
 		if base == lo {
 			own.rows = k.identity
 		}
@@ -98,11 +105,12 @@ func (k serialFold[T]) Run(t throng.Thread) {
 			terms := (*[rowTerms]T)(own.terms[row:])
 			switch {
 			case len(k.prefixes) == 0:
-				own.rows = k.combine(own.rows, terms, nil)
+				own.rows = k.combine(own.rows, terms, func(int, T) {})
 			case row+rowTerms <= count:
-				own.rows = k.combine(own.rows, terms, (*[rowTerms]T)(k.prefixes[base+row:]))
+				prefixes := (*[rowTerms]T)(k.prefixes[base+row:])
+				own.rows = k.combine(own.rows, terms, func(j int, prefix T) { prefixes[j] = prefix })
 			default:
-				own.rows = k.combine(own.rows, terms, terms)
+				own.rows = k.combine(own.rows, terms, func(j int, prefix T) { terms[j] = prefix })
 				copy(k.prefixes[base+row:], terms[:count-row])
 			}
 		}
@@ -112,15 +120,14 @@ func (k serialFold[T]) Run(t throng.Thread) {
 	})
 }
 
-// combine adds a row of terms to the earlier rows, and stores their prefixes unless that is nil.
-func (k serialFold[T]) combine(rows T, row, prefixes *[rowTerms]T) T {
+// combine adds a row of terms to the earlier rows, and yields their prefixes.
+func (k fold[T]) combine(rows T, row *[rowTerms]T, yield func(j int, prefix T)) T {
 	runs := k.identity
 	for run := 0; run < rowTerms; run += runTerms {
 		before, terms := k.op(rows, runs), k.identity
 		for j := range runTerms {
-			if terms = k.op(terms, row[run+j]); prefixes != nil {
-				prefixes[run+j] = k.op(before, terms)
-			}
+			terms = k.op(terms, row[run+j])
+			yield(run+j, k.op(before, terms))
 		}
 		runs = k.op(runs, terms)
 	}

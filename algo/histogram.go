@@ -94,7 +94,7 @@ type serialHistogramKernel struct {
 func (k serialHistogramKernel) Run(t throng.Thread) {
 	bins, c := throng.Shared[[batch]int](t), t.Group().X
 	lo, hi := k.bounds(c)
-	inBatches(t, lo, hi, func(base, j int) { bins[j] = k.bin(base + j) }, func(_, count int) {
+	inBatches(t, lo, hi, batch, func(base, j int) { bins[j] = k.bin(base + j) }, func(_, count int) {
 		own := k.counts[c*(k.bins+binGap):][:k.bins]
 		for _, b := range bins[:count] {
 			own[histogramBin(own, b)]++

@@ -6,11 +6,13 @@ import (
 	"cmp"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/algo"
+	"github.com/throng/throng/internal/testing/throngtest"
 )
 
 // sum and the like take n apart from x, so that a short x makes them panic.
@@ -251,4 +253,33 @@ func checkOnce(t *testing.T, s subject) {
 	_, err = algo.Filter(s, make([]int, 5), several, func(i int) (int, bool) { return f(i), i%2 == 0 })
 	must(t, err)
 	same(t, calls, append(repeat[int32](5, several), 0))
+}
+
+// One core scans in one pass, and integers are scanned one by one.
+func TestScanWithAnyCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	ids, r := []string{"host"}, rand.New(rand.NewPCG(1, 2))
+	if throngtest.Compiled {
+		ids = append(ids, "cpu")
+	}
+	for _, id := range ids {
+		dev := open(t, id)
+		for _, n := range []int{2049, 20_000, 137*2048 + 77} {
+			x, got := terms(n, r), make([]term, n)
+			want, sums, total := make([]uint32, n), make([]uint32, n), uint32(0)
+			for i, v := range x {
+				total += v.shift
+				want[i] = total
+			}
+			runtime.GOMAXPROCS(2)
+			traced := scanned(t, dev, x)
+			for cores := 1; cores <= 2; cores++ {
+				runtime.GOMAXPROCS(cores)
+				must(t, scan(dev, got, x))
+				same(t, got, traced)
+				must(t, algo.Scan(dev, sums, 0, func(i int) uint32 { return x[i].shift }, func(a, b uint32) uint32 { return a + b }))
+				same(t, sums, want)
+			}
+		}
+	}
 }

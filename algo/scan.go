@@ -4,6 +4,8 @@ package algo
 // element the total of the earlier chunks. So no group waits for another.
 
 import (
+	"runtime"
+
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/runtime/query"
 )
@@ -16,6 +18,9 @@ func Scan[T any](q throng.Queue, dst []T, identity T, f func(i int) T, op func(a
 		return err
 	}
 	s := partitionInto(len(dst), maxChunks)
+	if s.chunks() > 1 && runtime.GOMAXPROCS(0) == 1 && !on.device.Space.HasOwnMemory() && inBatchesOf[T](on) {
+		return scanAlone(on, fold[T]{s, identity, f, op, dst, nil})
+	}
 	if s.chunks() <= 1 {
 		return fold[T]{s, identity, f, op, dst, nil}.launch(on, 0, s.chunks())
 	}
