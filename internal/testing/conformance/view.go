@@ -4,6 +4,8 @@ package conformance
 // A failure must still name the thread that the launch knows.
 
 import (
+	"slices"
+
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/testing/conformance/oracle"
 )
@@ -16,6 +18,8 @@ func viewCases() []Case {
 		boxed("ViewOfTriangle", viewOfTriangle),
 		boxed("ViewOfWindows", viewOfWindows),
 		boxed("ViewOfFlatIndex", viewOfFlatIndex),
+		boxed("ViewOfPaddedImage", viewOfPaddedImage),
+		boxed("ViewOfRaggedRows", viewOfRaggedRows),
 		agrees("ViewOfFlatIndexInRows", viewOfFlatIndexInRows),
 	}
 }
@@ -88,6 +92,35 @@ func viewOfFlatIndex(r *oracle.Run, _ throng.Dim, in, out []int32) {
 		z := i / (w * h)
 		x, y := i%w, (i-z*(w*h))/w
 		out[i] += in[i] + in[min((z*h+(y+h-1)%h)*w+(x+1)%w, len(out)-2)] + in[(x+w-1)%w]*int32(y+z)
+	})
+}
+
+func viewOfPaddedImage(r *oracle.Run, _ throng.Dim, in, out []int32) {
+	const w = 260
+	h, flags := len(out)/w, oracle.Values[uint8](3, len(out)/2)
+	at := func(x, y int) int32 {
+		if x < 0 || x >= w || y < 0 || y >= h {
+			return 7
+		}
+		return in[y*w+x]
+	}
+	for i := len(flags); i < len(in); i++ {
+		in[i] &^= 1 // so that no flag is read past the last
+	}
+	r.For(len(out), func(i int) {
+		x, y := i%w, i/w
+		v := at(x-1, y) + 3*at(x+2, y-1) + 5*at(x, y+1)
+		if in[i]&1 == 1 && flags[i] > 100 {
+			v++
+		}
+		out[i] += v
+	})
+}
+
+func viewOfRaggedRows(r *oracle.Run, size throng.Dim, in, out []int32) {
+	rows := slices.Collect(slices.Chunk(in, size.X))
+	r.For2(size.X, size.Y*size.Z, func(x, y int) {
+		out[y*size.X+x] = rows[y][x] + 3*rows[max(y-1, 0)][size.X-1-x] + int32(len(rows[y/2]))
 	})
 }
 

@@ -91,4 +91,3 @@ func (s *splitter) storeMasked(in *ir.Instr, p, v, mask *ir.Value) {
 	// AVX2's own instruction is slow on some processors.
 	s.IfElse(s.every(mask), func() { s.storePart(in, p, v) }, some)
 }
-

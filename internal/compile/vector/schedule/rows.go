@@ -60,10 +60,7 @@ const tileThreads = 8192
 
 // strip runs rows a tile at a time. A tile is whole bands, or less than one.
 func (f *function) strip(phase plan.Phase, x, end, top, bottom, z *ir.Value) {
-	band := int64(1)
-	if phase.Band != nil {
-		band = int64(phase.Band.Height)
-	}
+	band := bandHeight(phase)
 	most := f.OpConst(ir.MaxS, f.Op(ir.DivU, f.Int(tileThreads), f.Op(ir.Sub, end, x)), band)
 	f.Steps(top, bottom, func(y *ir.Value) *ir.Value {
 		rows := f.Op(ir.MinS, most, f.Op(ir.Sub, bottom, y))
@@ -71,6 +68,13 @@ func (f *function) strip(phase plan.Phase, x, end, top, bottom, z *ir.Value) {
 		(&tile{function: f, Phase: phase, end: end, top: y, bottom: below, z: z}).run(x)
 		return below
 	})
+}
+
+func bandHeight(phase plan.Phase) int64 {
+	if phase.Band == nil {
+		return 1
+	}
+	return int64(phase.Band.Height)
 }
 
 // row runs the threads of a lone row from x up to end.

@@ -29,7 +29,9 @@ func (t *tile) run(from *ir.Value) {
 		return
 	}
 	misses, border := t.NewCell("misses", t.Int(0)), t.NewCell("border", t.Int(0))
+	top := t.NewCell("top", t.top)
 	t.Steps(from, t.end, func(x *ir.Value) *ir.Value {
+		t.top = top.Get()
 		return t.Block([]ir.Type{ir.I64}, func(next *ir.Instr) {
 			start := x
 			if t.Edge != nil {
@@ -45,6 +47,15 @@ func (t *tile) run(from *ir.Value) {
 				border.Apply(ir.Add, t.Int(1))
 				t.BrIf(t.Op(ir.And, t.OpConst(ir.LeS, border.Get(), int64(t.Border)), t.OpConst(ir.Eq, misses.Get(), 0)), next, x)
 				border.Set(t.Int(0))
+			}
+			if t.bottom != nil {
+				// After a second miss the top row, or band, is taken to be unlike the others.
+				below := t.OpConst(ir.Add, t.top, bandHeight(t.Phase))
+				t.If(t.Op(ir.And, t.OpConst(ir.Ne, misses.Get(), 0), t.Op(ir.LtS, below, t.bottom)), func() {
+					t.call(t.loneRows(t.Phase), x, t.end, t.top, below, t.z)
+					top.Set(below)
+					t.Br(next, x)
+				})
 			}
 			misses.Set(t.OpConst(ir.MinS, t.OpConst(ir.Add, misses.Get(), 1), maxMisses))
 			some := t.Op(ir.Shl, t.Int(int64(t.Target.Lanes())), t.OpConst(ir.MaxS, t.OpConst(ir.Sub, misses.Get(), patience), 0))

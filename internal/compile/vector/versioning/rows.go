@@ -20,7 +20,8 @@ func ByRow(f *ir.Func) (once, each []*ir.Instr) {
 		same := true
 		for in := range ir.All(f.Body[i : i+1]) {
 			shared.Set(in, true)
-			same = same && !isRow(in) && !slices.ContainsFunc(in.Args, ofRow)
+			// A load may be safe only after the guards of its row.
+			same = same && !isRow(in) && (in.Op != ir.Load || in.Root.Space != ir.Global) && !slices.ContainsFunc(in.Args, ofRow)
 		}
 		if shared.Set(outer, same); same {
 			once = append(once, outer)

@@ -31,6 +31,7 @@ type splitter struct {
 	steers   map[*ir.Value]bool // decides a check or a loop's end
 	bits     int                // given to counters and conditions so far
 	budget   int
+	unsure   bool // only the threads themselves can tell whether they get this far
 
 	allRows *bounds // of y, while a check is proved for all the rows that run together
 	ofRow   map[*ir.Value]bool
@@ -119,6 +120,10 @@ func (s *splitter) region(region []*ir.Instr, at place) {
 		s.Locate(in)
 		switch in.Op {
 		case ir.If:
+			if s.proved[in] = s.expectInside(in, at); s.proved[in] {
+				continue
+			}
+			s.unsure = true
 			s.region(in.Body, s.assume(at, in.Args[0], true))
 			if ir.Contains(in.Body, ir.Br) {
 				after := s.assume(at, in.Args[0], false)
@@ -132,11 +137,15 @@ func (s *splitter) region(region []*ir.Instr, at place) {
 			s.region(in.Body, at)
 			at.doubtful = at.doubtful || s.skipsAhead(in, at.inLoop) && !s.branchesOnData(in, at)
 		case ir.Loop:
+			s.unsure = true
 			s.findCounters(in, at)
 			at.inLoop = map[*ir.Instr]bool{}
 			s.region(in.Body, at)
 		case ir.Check, ir.Guard:
 			s.proved[in] = !at.doubtful && (s.proveForRows(in, at) || s.prove(in, at))
+			s.unsure = s.unsure || !s.proved[in]
+		case ir.Load:
+			s.loadEarly(in, at)
 		default:
 			if len(in.Results) == 1 && s.fix(in.Result()) == nil {
 				s.settle(in, at)
@@ -272,7 +281,13 @@ func (s *splitter) prove(check *ir.Instr, at place) bool {
 		return false
 	}
 	room, ok := s.difference(c.Arg(0), c.Arg(1), gapOf(c.Op()), at)
-	index, _ := s.boundsOf(c.Arg(0), at)
+	index, bounded := s.boundsOf(c.Arg(0), at)
+	if length := s.fix(c.Arg(1)); !ok && bounded && index.hi != nil && length != nil && length.Type == ir.I64 && s.allRows == nil {
+		// A length from memory has no known size.
+		length = s.OpConst(ir.MinU, length, maxSize/2)
+		room, ok = s.sum(bounds{lo: length, hi: length}, s.scaled(index, -1))
+		room = s.shifted(room, -gapOf(c.Op()))
+	}
 	if !ok || index.lo == nil || !at.reflects(room) || !at.reflects(index) {
 		return false
 	}
