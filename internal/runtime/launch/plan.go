@@ -34,7 +34,8 @@ type plan struct {
 	compared []*linker.Node
 	channels [2]bool
 
-	builds variants[*build]
+	builds     variants[*build]
+	repeatable *repeatable // or nil
 }
 
 // A fixedNode is a package variable or a constant.
@@ -65,7 +66,7 @@ func leafFormat(e *linker.Edge) memory.Format {
 }
 
 func newPlan(k *linker.Kernel, h *host, aliasing linker.Aliasing) *plan {
-	p := &plan{Kernel: k, aliasing: aliasing}
+	p := &plan{Kernel: k, aliasing: aliasing, repeatable: newRepeatable(k)}
 	for _, n := range k.Nodes {
 		p.addNode(n, h)
 	}

@@ -95,7 +95,14 @@ func (e *Engine) familyOf(body Body) *family {
 // choosePlan leaves b bound to a plan that fits it.
 func (b *binding) choosePlan(fam *family, indices int) error {
 	fits := func(p *plan) bool { return b.bind(p) && b.aliasing() == p.aliasing }
-	if fam.find(fits) == nil {
+	found := fam.find(fits)
+	if found != nil && found.repeatable != nil && found.aliasing == linker.ScalarsOverlap {
+		// That plan serves any launch, which must keep the one that it has had.
+		if fam.find(func(p *plan) bool { return p.aliasing != linker.ScalarsOverlap && fits(p) }) == nil {
+			fits(found)
+		}
+	}
+	if found == nil {
 		fam.making.Lock()
 		defer fam.making.Unlock()
 		if fam.find(fits) == nil {
@@ -160,6 +167,9 @@ func (b *binding) chooseBuild() error {
 	p := b.plan
 	fits := func(c *build) bool {
 		g := &c.facts.Group
+		if p.repeatable != nil && !p.repeatable.gives(b, &c.facts) {
+			return false
+		}
 		return !p.UsesGroups || g[0] == int64(b.Group[0]) && g[1] == int64(b.Group[1]) && g[2] == int64(b.Group[2])
 	}
 	c := p.builds.find(fits)
@@ -190,6 +200,9 @@ func (b *binding) makeBuild(fits func(*build) bool) (_ *build, err error) {
 	}
 	if fresh.facts = b.widen(fresh.facts); fresh.widened > maxWidenings {
 		fresh.facts = analysis.NoFacts(p.Func)
+	}
+	if p.repeatable != nil {
+		fresh.facts = p.repeatable.facts(b)
 	}
 	if fresh.facts.Group = [3]int64{}; p.UsesGroups {
 		fresh.facts.Group = [3]int64{int64(b.Group[0]), int64(b.Group[1]), int64(b.Group[2])}

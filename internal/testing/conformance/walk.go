@@ -4,9 +4,12 @@ package conformance
 
 import (
 	"bytes"
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 
+	"github.com/throng/throng"
 	"github.com/throng/throng/internal/testing/conformance/oracle"
 )
 
@@ -24,6 +27,7 @@ func walkCases() []Case {
 		walked("RowScans", rowScans),
 		agrees("RaggedRows", raggedRows),
 		agrees("RowsWalkedAgain", rowsWalkedAgain),
+		{"RelaxedSumsRepeat", relaxedSumsRepeat},
 		agrees("LongRow", longRow),
 		agrees("StructPieces", structPieces),
 	}
@@ -285,6 +289,36 @@ func rowRelaxedSums(r *oracle.Run, n int) {
 		out[i] = [3]float64{float64(dot), float64(some), wide}
 	})
 	r.Check(out)
+}
+
+// A launch keeps its bits, whatever others the kernel is compiled for meanwhile.
+func relaxedSumsRepeat(dev *throng.Device) error {
+	long := 70_000
+	if oracle.IsSlow(dev) {
+		long = 200
+	}
+	a := moderate(1, long+walkers*100)
+	sums := func(rows, n int) ([]float32, error) {
+		out := make([]float32, rows)
+		//throng:relaxed
+		return out, dev.For(rows, func(i int) {
+			for _, v := range a[i*n:][:n] {
+				out[i] += v * v
+			}
+		})
+	}
+	first := map[int][]float32{}
+	for _, n := range []int{100, 12, long, 12, 100, 40, long, 100, 40, 12} {
+		got, err := sums(min(walkers, long/n), n)
+		if err != nil {
+			return err
+		} else if first[n] == nil {
+			first[n] = got
+		} else if !slices.Equal(got, first[n]) {
+			return fmt.Errorf("sums of %d terms are %v, and were %v", n, got, first[n])
+		}
+	}
+	return nil
 }
 
 // A later check fails in an earlier iteration than the first check does, and a search may end before either.
