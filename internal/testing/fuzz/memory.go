@@ -95,7 +95,7 @@ func (g *generator) captured(t scalar, small bool) string {
 	if small {
 		maker = "Small"
 	}
-	g.capture("%s := batch.%s[%s](e)", v.name, maker, t)
+	g.capture("%s := batch.%s[%s](e)\n_ = %[1]s", v.name, maker, t)
 	g.scalars = append(g.scalars, v)
 	return v.name
 }
