@@ -21,6 +21,8 @@ const explainDetails = `It needs no device. For each kernel it lists:
 
 Then it lists by line what is left after optimisation, and whether in a loop:
 
+	loop                 what the lanes of cpu's vectors are in it, what holds it back, and what to change
+	transposed load      each thread loads 16 bytes, which are then exchanged between registers; also store
 	gather, scatter      neighbouring threads use unrelated elements
 	strided load, store  they use elements that are a fixed step apart
 	atomic               an atomic operation

@@ -30,6 +30,7 @@ type place struct {
 type cost struct {
 	place
 	accesses             map[string][]string // names, by pattern
+	runs                 []string            // how the loops that start here do
 	float64s             int
 	cpuChecks, gpuChecks int
 }
@@ -56,16 +57,20 @@ func (k kernel) costs() []*cost {
 		at(check).gpuChecks++
 	}
 	unseen := boundsChecks(k.f)
-	for _, phase := range plan.New(k.f, target.Native(), opt.NewPipeline(k.facts, opt.Settings{})).Phases {
-		shapes := analysis.FindUniformity(phase.Usual().Func)
-		for in := range ir.All(phase.Usual().Body) {
+	planned := plan.New(k.f, target.Native(), opt.NewPipeline(k.facts, opt.Settings{}))
+	for _, phase := range planned.Phases {
+		for in, step := range steps(phase.Usual()) {
 			switch {
+			case in.Op == ir.Loop && in.Pos != nil:
+				c := at(in)
+				c.runs = append(c.runs, describeLoop(step.runs, planned.Obstacles[in.Pos]))
+			case loops[in.Pos] > 0 && !step.inLoop && !in.Op.IsAccess() && !k.facts.Grouped(): // it is made once, before its loop
 			case (in.Op == ir.Check || in.Op == ir.Guard) && unseen[in.Pos] != nil:
 				at(in).cpuChecks++
 				delete(unseen, in.Pos)
-			case in.Op.IsAccess() && slices.Contains(k.f.Roots, in.Root):
-				if how := pattern(in, shapes.Of(in.Args[0])); how != "" {
-					at(in).accesses[how] = append(at(in).accesses[how], k.name(in.Root))
+			case in.Op.IsAccess() && slices.Contains(k.f.Roots, step.root):
+				if how := pattern(in, step.offset); how != "" {
+					at(in).accesses[how] = append(at(in).accesses[how], k.name(step.root))
 				}
 			}
 		}
@@ -94,6 +99,10 @@ func pattern(in *ir.Instr, offset analysis.Shape) string {
 	switch {
 	case in.Op.IsAtomic():
 		return "atomic on"
+	case in.Sym == ir.Piece && in.Op == ir.Load:
+		return "transposed load from"
+	case in.Sym == ir.Piece:
+		return "transposed store to"
 	case scattered && in.Op == ir.Load:
 		return "gather from"
 	case scattered:
@@ -121,7 +130,7 @@ func (c *cost) label() string {
 }
 
 func (c *cost) String() string {
-	var items []string
+	items := slices.Compact(c.runs)
 	for _, how := range slices.Sorted(maps.Keys(c.accesses)) {
 		items = append(items, how+" "+list(c.accesses[how]))
 	}

@@ -78,6 +78,7 @@ func (c *Compiler) lower(fn *ssa.Function) *ir.Func {
 		f.Return(f.Refuse("jump into the middle of a loop: this goto makes control flow irreducible", "give the loop one entry", f.Builder.Func.Results...)...)
 		return f.Builder.Finish()
 	}
+	f.graph.findStatements(fn)
 	f.reserve()
 	for _, p := range fn.Params {
 		f.spillEarly(p, &node{})
@@ -182,6 +183,9 @@ func (f *function) tree(n *node) {
 		return
 	}
 	f.followedBy(n.exits, func() {
+		if n.statement.IsValid() {
+			f.Pos = f.Position(n.statement, f.Builder.Func.Origin)
+		}
 		f.Loop(nil, func([]*ir.Value) []*ir.Value {
 			return f.Block(nil, func(label *ir.Instr) {
 				f.repeat[n] = label

@@ -24,8 +24,9 @@ type node struct {
 	idom         *node
 	size         int // of the subtree that it dominates
 
-	loop   *node // the header of the innermost loop that holds it; itself, if a header
-	parent *node // of a header: the header of the next loop out
+	loop      *node     // the header of the innermost loop that holds it; itself, if a header
+	parent    *node     // of a header: the header of the next loop out
+	statement token.Pos // of a header: where its loop is written, if that is known
 
 	placed bool    // it is in one of the lists below, and not inlined at its one predecessor
 	merges []*node // what follows its own code, in order
@@ -35,6 +36,30 @@ type node struct {
 type graph struct {
 	nodes []*node // in order
 	of    map[*ssa.BasicBlock]*node
+}
+
+// findStatements pairs headers with for statements, which go/ssa keeps no positions of, but makes blocks for in order.
+func (g *graph) findStatements(fn *ssa.Function) {
+	headers := slices.DeleteFunc(slices.Clone(g.nodes), func(n *node) bool { return n.loop != n })
+	if len(headers) == 0 || fn.Syntax() == nil {
+		return
+	}
+	var statements []token.Pos
+	ast.Inspect(fn.Syntax(), func(n ast.Node) bool {
+		switch n.(type) {
+		case *ast.ForStmt, *ast.RangeStmt:
+			statements = append(statements, n.Pos())
+		case *ast.FuncLit:
+			return n == fn.Syntax()
+		}
+		return true
+	})
+	if len(statements) == len(headers) {
+		slices.SortFunc(headers, func(a, b *node) int { return a.block.Index - b.block.Index })
+		for i, n := range headers {
+			n.statement = statements[i]
+		}
+	}
 }
 
 // successors leaves out the side of a constant condition that is not taken.

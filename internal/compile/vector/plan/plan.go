@@ -25,6 +25,8 @@ type Plan struct {
 	Scratch Scratch
 	// Cost is the number of operations in a thread, or 0 if it has loops.
 	Cost int
+	// Obstacles tell why the iterations of some loops, which have to gather or scatter, could not be lanes.
+	Obstacles map[*ir.Pos]*loops.Obstacle
 }
 
 // A Phase is a kernel, or its part between barriers. All but General may be nil.
@@ -94,7 +96,7 @@ func New(f *ir.Func, t target.Target, pipeline *opt.Pipeline) *Plan {
 	if row := interiorOf(pipeline.Analyse(f)); t.Lanes() == 16 && (pipeline.Facts.Group[0]%16 != 0 || row > 0 && row < 16) {
 		t = t.Halved()
 	}
-	p := planner{pipeline, &Plan{Target: t, Facts: pipeline.Facts}}
+	p := planner{pipeline, &Plan{Target: t, Facts: pipeline.Facts, Obstacles: map[*ir.Pos]*loops.Obstacle{}}}
 	if !ir.Contains(f.Body, ir.Loop) {
 		p.plan.Cost = ir.Count(f.Body, 1<<20)
 	}

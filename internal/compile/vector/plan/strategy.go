@@ -18,11 +18,9 @@ var loopLanesOption = opt.DefineOption("loop-lanes")
 // A strategy has the costs of a thread, in cycles, for each choice of lanes.
 type strategy struct {
 	*estimate
-	// outlined has the loops whose iterations would be lanes, and obstacles some that cannot.
-	outlined  map[*ir.Instr]*Loop
-	obstacles map[*ir.Instr]*loops.Obstacle
-	unrolls   bool     // threads as lanes would move rows in pieces
-	cached    *ir.Func // for threads as lanes
+	outlined map[*ir.Instr]*Loop // whose iterations would be lanes
+	unrolls  bool                // threads as lanes would move rows in pieces
+	cached   *ir.Func            // for threads as lanes
 
 	threadLanes, loopLanes float64
 }
@@ -32,7 +30,7 @@ func (p planner) weigh(f *analysis.Func) *strategy {
 	if !p.Forces(loopLanesOption) && p.Facts.Group[0] != 1 && !gathersInLoop(f) {
 		return nil
 	}
-	s := &strategy{estimate: p.estimate(f), outlined: map[*ir.Instr]*Loop{}, obstacles: map[*ir.Instr]*loops.Obstacle{}, cached: p.Run(f.Func, loops.CacheRows)}
+	s := &strategy{estimate: p.estimate(f), outlined: map[*ir.Instr]*Loop{}, cached: p.Run(f.Func, loops.CacheRows)}
 	gang := p.estimate(p.Analyse(s.cached))
 	gang.copies = s.cached.Roots[len(f.Roots):]
 	s.threadLanes, s.loopLanes = gang.ofGang(), s.alone(versioning.PerGang(f.Func), scalarCosts(f))
@@ -85,7 +83,7 @@ func latency(loop *ir.Instr) float64 {
 // outline returns a loop with its iterations as lanes, if that costs less than some cycles.
 func (s *strategy) outline(in *ir.Instr, trips, cycles float64) *Loop {
 	if s.counted[in] == nil {
-		s.obstacles[in] = &loops.Obstacle{Cause: "its length is not known when it starts"}
+		s.plan.Obstacles[in.Pos] = &loops.Obstacle{Cause: "its length is not known when it starts"}
 		return nil
 	}
 	o, obstacle := s.counted[in].Outline(fmt.Sprint(s.f.Name, " loop ", s.f.Order().Place(in)))
@@ -95,7 +93,7 @@ func (s *strategy) outline(in *ir.Instr, trips, cycles float64) *Loop {
 	}
 	switch {
 	case obstacle != nil:
-		s.obstacles[in] = obstacle
+		s.plan.Obstacles[in.Pos] = obstacle
 	case loop.cost(trips) < cycles || s.Forces(loopLanesOption):
 		return loop
 	}
