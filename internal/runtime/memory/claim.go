@@ -113,7 +113,7 @@ func (s *Space) publish(c *Claim, next *Table) {
 func (s *Space) admit(c *Claim) {
 	c.space = s
 	s.users++
-	c.enter()
+	claims.add(c)
 }
 
 // Release ends the claim, granted or not, and makes it ready for another use.
@@ -128,10 +128,10 @@ func (c *Claim) Release() {
 }
 
 func (c *Claim) reset() {
-	for i := range c.rough {
-		c.rough[i].Rows = nil
+	for ; len(c.rough) > 0; c.rough = c.rough[:len(c.rough)-1] {
+		c.rough[len(c.rough)-1].Rows = nil
 	}
-	c.parts, c.rough, c.exclusive, c.space = c.parts[:0], c.rough[:0], false, nil
+	c.parts, c.exclusive, c.space = c.parts[:0], false, nil
 }
 
 // Granted reports whether a queued claim has nothing more to wait for.

@@ -96,8 +96,15 @@ func copyHeaders[H header](to, from []H, elemSize uintptr) (hull interval) {
 	return interval{lowest + 1, highest}
 }
 
+// packPointers goes backwards, to start with what is still in the cache.
 func packPointers[H header](headers []H, base, tag, offsetBits uintptr) {
-	for i := range headers {
+	i := len(headers)
+	for ; i >= 4; i -= 4 {
+		w := (*[4]H)(headers[i-4 : i])
+		w[3][0], w[2][0] = packPointer(w[3][0], base, tag, offsetBits), packPointer(w[2][0], base, tag, offsetBits)
+		w[1][0], w[0][0] = packPointer(w[1][0], base, tag, offsetBits), packPointer(w[0][0], base, tag, offsetBits)
+	}
+	for i := range headers[:i] {
 		headers[i][0] = packPointer(headers[i][0], base, tag, offsetBits)
 	}
 }
@@ -158,9 +165,18 @@ func (p *packed) touches(in interval) bool {
 }
 
 // anyTouches looks for a row that starts at or before last, by less than its size and some slack.
+//
+//go:noinline
 func anyTouches[H header](rows []H, elemSize, last, slack uintptr) bool {
-	for i := range rows {
-		if size := rows[i][1] * elemSize; last-rows[i][0] < slack+size && size > 0 {
+	near := func(start, length uintptr) bool { return last-start < slack+length*elemSize && length > 0 }
+	i := 0
+	for ; i+4 <= len(rows); i += 4 {
+		if w := (*[4]H)(rows[i : i+4]); near(w[0][0], w[0][1]) || near(w[1][0], w[1][1]) || near(w[2][0], w[2][1]) || near(w[3][0], w[3][1]) {
+			return true
+		}
+	}
+	for ; i < len(rows); i++ {
+		if near(rows[i][0], rows[i][1]) {
 			return true
 		}
 	}

@@ -28,6 +28,20 @@ func (p *placement) copyFrom(old *placement) {
 	}
 }
 
+// searchCost is how many rows can be read and looked up together in the time that a search for one takes.
+const searchCost = 32
+
+// patience is how many of some rows are quicker to search for than to start again.
+func (p *placement) patience(count int) int {
+	switch {
+	case !p.known:
+		return 0
+	case len(p.offsets) > 0: // each takes a search anyway
+		return count / 2
+	}
+	return count / searchCost
+}
+
 // doubt says that one of so many rows has changed.
 func (p *placement) doubt(row, count int) {
 	if p.known = p.known && len(p.doubted) < count; p.known {

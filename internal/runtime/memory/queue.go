@@ -41,6 +41,7 @@ type queued struct {
 	done       chan struct{} // nil until it is asked for
 }
 
+// add lets go of the lock for a while if rough parts are involved, which places never have.
 func (q *queue) add(c *Claim) {
 	q.last++
 	c.ticket = q.last
@@ -53,6 +54,9 @@ func (q *queue) add(c *Claim) {
 	q.unindexed = c
 	if (q.exclusive.root != nil || c.exclusive && q.shared.root != nil) && q.watch(c) {
 		c.blocked.Store(true)
+	}
+	if len(q.rough)+len(c.rough) > 0 && q.survey(c) {
+		c.settle()
 	}
 }
 

@@ -50,15 +50,6 @@ func (c *Claim) sortRows() {
 	}
 }
 
-// enter adds a claim to the queue. If rough parts are involved, it lets go of the lock for a while.
-func (c *Claim) enter() {
-	if claims.add(c); len(claims.rough)+len(c.rough) > 0 && claims.survey(c) {
-		claims.Unlock()
-		defer claims.Lock()
-		c.settle()
-	}
-}
-
 // survey lists the rough parts of the latest claim, and reports whether it has anything to compare.
 func (q *queue) survey(c *Claim) bool {
 	for _, p := range q.rough {
@@ -80,8 +71,10 @@ func (q *queue) survey(c *Claim) bool {
 	return unsettled
 }
 
-// settle makes a claim that has been surveyed wait for whatever it conflicts with.
+// settle makes a claim that has just been surveyed wait for what it conflicts with by way of a rough part.
 func (c *Claim) settle() {
+	claims.Unlock()
+	defer claims.Lock()
 	for _, p := range c.suspects {
 		if c.conflictsWith(p) {
 			p.Region()

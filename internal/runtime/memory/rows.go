@@ -54,8 +54,6 @@ const (
 	maxPasses = 32
 	// minUnsorted is the fewest rows that are worth leaving unsorted.
 	minUnsorted = 128
-	// Rows are patched while at most one in so many has changed.
-	rowsPerPatch = 8
 	// maxShuffled is how many changed rows are tried for having only changed places.
 	maxShuffled = 16
 )
@@ -109,13 +107,11 @@ func (r *Rows) copyFrom(old *Rows) {
 // patch catches up with as many headers, given the first that has changed.
 func (r *Rows) patch(h Headers, first int) {
 	var gone, come [maxShuffled]interval
-	changes, p := 0, &r.packed
+	changes, patience, p := 0, max(maxShuffled, r.placement.patience(h.Count)), &r.packed
 	atBase := 0 // rows that have come to start there, less those that no longer do
 	for i := first; i < h.Count; i = p.nextChange(h, i+1) {
 		old, now := p.row(i), p.update(h, i)
-		// Only a placement makes it worth going on for long.
-		tooMany := changes >= maxShuffled && (!r.placement.known || changes >= h.Count/rowsPerPatch)
-		if tooMany || r.hull.isEmpty() || !now.isEmpty() && now.start < p.base {
+		if changes == patience || r.hull.isEmpty() || !now.isEmpty() && now.start < p.base {
 			r.read(h)
 			return
 		}

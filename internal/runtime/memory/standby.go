@@ -27,7 +27,7 @@ func (c *Claim) standBy(seen *Table) bool {
 		place.Wait()
 		claims.Lock()
 		if queued = c.space.current() == seen; queued {
-			c.enter()
+			claims.add(c)
 		}
 	}
 	if !c.Granted() {
