@@ -26,7 +26,7 @@ func TestManyRows(t *testing.T) {
 	}
 	throngtest.NeedCPU(t)
 	for name, test := range map[string]func(*testing.T, *throng.Device, *gatedOutput){
-		"Changing": testChangingRows, "Aliased": testAliasedRows, "Queued": testQueuedStrings, "Shared": testSharedRows,
+		"Changing": testChangingRows, "Nested": testNestedRows, "Aliased": testAliasedRows, "Queued": testQueuedStrings, "Shared": testSharedRows,
 	} {
 		t.Run(name, func(t *testing.T) {
 			output := new(gatedOutput)
@@ -101,6 +101,37 @@ func testChangingRows(t *testing.T, dev *throng.Device, _ *gatedOutput) {
 	rows[3] = make([]int32, 2, 8)
 	if _, ok := errors.AsType[*throng.PanicError](dev.For(1, func(i int) { got[i] = rows[i+3][:i+3][0] })); !ok {
 		t.Error("a row reaches past its length")
+	}
+}
+
+func testNestedRows(t *testing.T, dev *throng.Device, _ *gatedOutput) {
+	const n = 300
+	random := rand.New(rand.NewPCG(3, 4))
+	records, lengths := make([][]string, n), make([][][]int32, n)
+	body := func(i int) {
+		for k, field := range records[i] {
+			lengths[i][k][0] = int32(len(field))<<8 + int32(field[0])
+		}
+	}
+	for step := range 60 {
+		if err := dev.For(n, body); err != nil {
+			t.Fatal(err)
+		}
+		for i, record := range records {
+			for k, field := range record {
+				if want := int32(len(field))<<8 + int32(field[0]); lengths[i][k][0] != want {
+					t.Fatalf("step %d: field %d of record %d gives %#x, want %#x", step, k, i, lengths[i][k][0], want)
+				}
+				lengths[i][k][0] = 0
+			}
+		}
+		for range []int{1, 0, 3, n}[step%4] {
+			i := random.IntN(n)
+			records[i], lengths[i] = []string{}, nil
+			for range random.IntN(4) {
+				records[i], lengths[i] = append(records[i], fmt.Sprint(random.IntN(2000))), append(lengths[i], make([]int32, 1))
+			}
+		}
 	}
 }
 

@@ -48,8 +48,7 @@ func (b *binding) bind(p *plan) bool {
 func (b *binding) followSpread() bool {
 	b.many, b.rows = resized(b.many, len(b.extents)), resized(b.rows, len(b.extents))
 	for _, e := range b.plan.spread {
-		if b.isLeaf(e) {
-			b.followLeaf(e)
+		if b.followLeaf(e) {
 			continue
 		}
 		fits := true
@@ -61,25 +60,29 @@ func (b *binding) followSpread() bool {
 		}
 	}
 	for _, n := range b.plan.Nodes {
-		if n.Many && b.rows[n.Index].Rows == nil {
+		if n.Many && !b.rows[n.Index].isLeaf() {
 			b.placeMany(n)
 		}
 	}
 	return true
 }
 
-// isLeaf reports whether an edge is followed without listing its rows. An accelerator needs the list, to place them.
-func (b *binding) isLeaf(e spreadEdge) bool {
-	return e.leaf.ElemSize > 0 && b.engine.accelerator == nil && b.span(e.Node).Size > 0
-}
-
-// followLeaf follows an edge from all its places at once, and packs them.
-func (b *binding) followLeaf(e spreadEdge) {
-	parent, to := b.span(e.Node), e.steps[0].to
+// followLeaf follows an edge from all its places at once, and packs them, without listing
+// its rows. It reports whether it could. An accelerator needs the list, to place them.
+func (b *binding) followLeaf(e spreadEdge) bool {
+	parents := b.objects(e.Node)
+	if e.leaf.ElemSize == 0 || b.engine.accelerator != nil || len(parents) == 0 {
+		return false
+	}
+	to := e.steps[0].to
 	r := &b.rows[to]
-	r.headers = memory.Headers{Data: parent.Data, Count: int(parent.Size / e.Type.Size), Format: e.leaf}
-	r.Rows = b.engine.space.Rows(uintptr(parent.Data), r.headers)
+	r.headers = memory.Headers{Data: parents[0].Data, Count: int(parents[0].Size / e.Type.Size), Format: e.leaf}
+	if len(parents) > 1 {
+		r.copyHeaders(parents...)
+	}
+	r.Rows = b.engine.space.Rows(uintptr(parents[0].Data), r.headers)
 	b.extents[to].Span = r.Hull()
+	return true
 }
 
 // followAt follows an edge from one place, which is at an offset in a parent object.

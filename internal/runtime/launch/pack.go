@@ -18,7 +18,7 @@ func isPacked(n *linker.Node) bool { return n.Packed && n.Kind != linker.Constan
 // leafOf returns the rows that have a node's copy ready, or nil.
 func (b *binding) leafOf(n *linker.Node) *rows {
 	if len(n.Edges) == 1 && n.Edges[0].Spread && len(n.Edges[0].Cases) == 1 {
-		if to := n.Edges[0].Cases[0].Node; to != nil && b.rows[to.Index].headers.Count > 0 {
+		if to := n.Edges[0].Cases[0].Node; to != nil && b.rows[to.Index].isLeaf() {
 			return &b.rows[to.Index]
 		}
 	}
@@ -29,16 +29,16 @@ func (b *binding) leafOf(n *linker.Node) *rows {
 func (b *binding) placePacked() {
 	b.packed = resized(b.packed, len(b.extents))
 	for _, n := range b.plan.packed {
-		if r := b.leafOf(n); r != nil {
-			b.packed[n.Index] = r.Packed()
-			continue
-		}
 		var size int64
 		objects := b.objects(n)
 		for i, o := range objects {
 			objects[i].offset, size = size, size+(o.Size+7)&^7
 		}
-		b.packed[n.Index] = make([]byte, size+layout.Word)
+		if r := b.leafOf(n); r != nil {
+			b.packed[n.Index] = r.Packed()
+		} else {
+			b.packed[n.Index] = make([]byte, size+layout.Word)
+		}
 	}
 }
 

@@ -47,7 +47,7 @@ type fixedNode struct {
 type spreadEdge struct {
 	*linker.Edge
 	steps []step        // by case
-	leaf  memory.Format // zero unless its node is one array of strings or slices, whose rows lead nowhere
+	leaf  memory.Format // zero unless its node holds only strings or only slices, whose rows lead nowhere
 }
 
 func leafFormat(e *linker.Edge) memory.Format {
@@ -55,7 +55,7 @@ func leafFormat(e *linker.Edge) memory.Format {
 	for t.Kind == reflect.Array {
 		t = t.Elem
 	}
-	if kind != reflect.String && kind != reflect.Slice || t.Kind != kind || e.Node.Many || !isPacked(e.Node) || len(e.Node.Edges) > 1 {
+	if kind != reflect.String && kind != reflect.Slice || t.Kind != kind || !isPacked(e.Node) || len(e.Node.Edges) > 1 {
 		return memory.Format{}
 	}
 	to := e.Cases[0].Node

@@ -133,12 +133,13 @@ func (b *binding) detach() bool {
 	return true
 }
 
-// holdRows keeps alive the rows that are not listed. The table does that for those that are
-// mapped, but their headers are also needed to read the strings that the kernel records.
+// holdRows keeps the rows of leaves alive, whatever becomes of the program's headers. The table does
+// that for those that are mapped, but their headers are also needed to read the strings that the kernel records.
 func (b *binding) holdRows() {
 	for i := range b.many {
-		if r := &b.rows[i]; r.presence != memory.Present || b.plan.channels != [2]bool{} {
-			r.hold()
+		r := &b.rows[i]
+		if r.isLeaf() && len(r.strings)+len(r.slices) == 0 && (r.presence != memory.Present || b.plan.channels != [2]bool{}) {
+			r.copyHeaders(b.objects(b.plan.Nodes[i].From.Node)...)
 		}
 	}
 }

@@ -12,11 +12,10 @@ import (
 
 // rows is what is known about the objects of a node.
 type rows struct {
-	*memory.Rows // nil until it is asked for
-	// headers is set if the objects are not listed, since Rows has packed what points to them.
-	headers memory.Headers
-	strings []string // a copy of those, if the program's may change before the launch ends
-	slices  [][]byte // likewise
+	*memory.Rows                // nil until it is asked for
+	headers      memory.Headers // zero unless it is a leaf
+	strings      []string       // a copy of those, if they lie apart or may change before the launch ends
+	slices       [][]byte       // likewise
 
 	table    *memory.Table // nil until they are looked up
 	presence memory.Presence
@@ -33,17 +32,26 @@ func (r *rows) forget() {
 	}
 }
 
-// hold keeps the rows from the collector, whatever becomes of the program's headers.
-func (r *rows) hold() {
-	switch h := &r.headers; {
-	case h.Count == 0:
-	case h.Slices:
-		r.slices = append(r.slices, unsafe.Slice((*[]byte)(h.Data), h.Count)...)
-		h.Data = unsafe.Pointer(&r.slices[0])
-	default:
-		r.strings = append(r.strings, unsafe.Slice((*string)(h.Data), h.Count)...)
-		h.Data = unsafe.Pointer(&r.strings[0])
+// isLeaf reports whether the objects are not listed, since Rows has packed what points to them.
+func (r *rows) isLeaf() bool { return r.headers.Data != nil }
+
+// copyHeaders replaces the headers with a copy of all those in some objects.
+func (r *rows) copyHeaders(parents ...object) {
+	if r.headers.Slices {
+		r.slices = appendHeaders(r.slices, parents, &r.headers)
+	} else {
+		r.strings = appendHeaders(r.strings, parents, &r.headers)
 	}
+}
+
+func appendHeaders[H string | []byte](to []H, parents []object, h *memory.Headers) []H {
+	for _, o := range parents {
+		to = append(to, unsafe.Slice((*H)(o.Data), uintptr(o.Size)/unsafe.Sizeof(to[0]))...)
+	}
+	if len(to) > 0 {
+		h.Data, h.Count = unsafe.Pointer(&to[0]), len(to)
+	}
+	return to
 }
 
 // rowsOf is for a node that has Many.
@@ -58,7 +66,7 @@ func (b *binding) rowsOf(n *linker.Node) *rows {
 
 // allObjects is objects, even for a node whose objects are not listed.
 func (b *binding) allObjects(n *linker.Node) []object {
-	if !n.Many || b.rows[n.Index].headers.Count == 0 {
+	if !n.Many || !b.rows[n.Index].isLeaf() {
 		return b.objects(n)
 	}
 	h := b.rows[n.Index].headers
