@@ -46,7 +46,9 @@ func (r *rows) copyHeaders(parents ...object) {
 
 func appendHeaders[H string | []byte](to []H, parents []object, h *memory.Headers) []H {
 	for _, o := range parents {
-		to = append(to, unsafe.Slice((*H)(o.Data), uintptr(o.Size)/unsafe.Sizeof(to[0]))...)
+		if o.Size > 0 {
+			to = append(to, unsafe.Slice((*H)(o.Data), uintptr(o.Size)/unsafe.Sizeof(to[0]))...)
+		}
 	}
 	if len(to) > 0 {
 		h.Data, h.Count = unsafe.Pointer(&to[0]), len(to)

@@ -50,7 +50,12 @@ type (
 	header interface{ stringHeader | sliceHeader }
 )
 
-func view[H header](h Headers) []H { return unsafe.Slice((*H)(h.Data), h.Count) }
+func view[H header](h Headers) []H {
+	if h.Count == 0 {
+		return nil // Data may point to nothing, which checkptr would not let pass
+	}
+	return unsafe.Slice((*H)(h.Data), h.Count)
+}
 
 // packed is a packed copy of headers. Each is read once to make it, so the copy agrees
 // with what is known of it even if the program changes a header that its kernel does not use.
