@@ -146,7 +146,7 @@ func (g *generator) carryInMemory(p *pass) {
 		return
 	}
 	out := g.someRow(p.walk, t, ownRow, false)
-	other := pick(g, p.k+"-"+distance, p.k+"+"+distance, p.k+"/2", p.k+"&0")
+	other := pick(g, p.k+"-"+distance, p.k+"+"+distance, p.k+"/(1+"+distance+")", p.k+"&0+"+distance)
 	to, from := out.at(p.k), out.at(other)
 	if g.chance(30) {
 		to, from = from, to
