@@ -152,7 +152,8 @@ const (
 	Any         // whether a lane is true
 	MaskBits    // bit k is lane k
 	Permute     // the lanes of two vectors that the Pattern names
-	Lookup      // for each lane of the second operand, that lane of the first, modulo their count
+	Lookup      // for each lane of the last operand, that lane of the one or two before it, modulo their count
+	LookupBytes // for the bits Imm of each byte of the second operand, that one of the same 16 bytes of the first, or else zero
 	Half        // the low (Imm 0) or high (1) lanes
 	Concat      // the lanes of two vectors
 	Pack        // in each 16 bytes, the first's lanes and the second's, clamped to half the bits without sign
@@ -161,6 +162,7 @@ const (
 	LoadPage    // may read past the object, within its page, and gives any value there
 	LoadStrided // each lane Imm bytes past the one before
 	Gather      // each lane at its index times Imm; Sym may be Nearby
+	GatherBelow // a Gather by i32s that are natural and below the third operand, of elements that are side by side
 	StoreMasked // touches only the memory of true lanes
 	StoreStream // at an aligned address, and round the cache; other threads see it after a Fence
 	Fence
@@ -330,7 +332,8 @@ var ops = [numOps]opInfo{
 	Any:         instr("any", "m>b", pure, VectorForm, 0),
 	MaskBits:    instr("maskbits", "m>l", pure, VectorForm, 0),
 	Permute:     instr("permute", "VV>V", pure, VectorForm, 0),
-	Lookup:      instr("lookup", "VV>V", pure, VectorForm, 0),
+	Lookup:      instr("lookup", "VV*>V", pure, VectorForm, 0),
+	LookupBytes: instr("lookupbytes", "VV>V", pure, VectorForm, 0),
 	Half:        instr("half", "v>v", pure, VectorForm, 0),
 	Concat:      instr("concat", "VV>v", pure, VectorForm, 0),
 	Pack:        instr("pack", "VV>v", pure, VectorForm, 0),
@@ -339,6 +342,7 @@ var ops = [numOps]opInfo{
 	LoadPage:    instr("loadpage", "p>v", passive, VectorForm, Reads),
 	LoadStrided: instr("loadstrided", "p>v", passive, VectorForm, Reads),
 	Gather:      instr("gather", "pv>v", passive, VectorForm, Reads),
+	GatherBelow: instr("gatherbelow", "pvl>v", passive, VectorForm, Reads),
 	StoreMasked: instr("storemasked", "pvm>", active, VectorForm, Writes),
 	StoreStream: instr("storestream", "pv>", active, VectorForm, Writes),
 	Fence:       instr("fence", ">", active, VectorForm, 0),

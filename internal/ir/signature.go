@@ -93,7 +93,9 @@ func lanesAgree(in *Instr) bool {
 		return first.Lanes() == t.Lanes() && first.Bits() < t.Bits()
 	case op == Wrap:
 		return first.Lanes() == t.Lanes() && first.Bits() > t.Bits()
-	case op.Is(Lanewise), op == Gather:
+	case op == GatherBelow:
+		return in.Args[1].Type == t.With(I32) && in.Imm == in.AccessSize()
+	case op.Is(Lanewise), op == Gather, op == Lookup:
 		return last.Lanes() == t.Lanes()
 	case op == Splat || op == Ramp:
 		return first == t.Elem() || first == Bool && t.IsMask()

@@ -13,6 +13,9 @@ const ZeroLane = -1
 // Nearby marks a Gather whose indices are often consecutive, or almost.
 const Nearby = "nearby"
 
+// InRange as the Imm of a narrow store says that its values are natural, and that it keeps all their bits.
+const InRange = 1
+
 // Vector units move PieceSize bytes to or from a part of a register at once. In GangForm, Piece marks a StoreFields
 // of that many, at any offsets, and a Load of the element that lies Imm bytes into that many, which may all be read.
 const (

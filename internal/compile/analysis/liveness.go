@@ -57,10 +57,12 @@ func (l *Liveness) usesHigh(in *ir.Instr, operand int) bool {
 	switch {
 	case in.Op == ir.And && in.Args[1].IsConst && in.Args[1].Unsigned() < 1<<16:
 		return false
-	case in.Op.Is(ir.LowBits):
+	case in.Op == ir.Shl && operand == 0 && in.Result().Type == ir.I32 && in.Args[1].IsConst && in.Args[1].Bits&16 != 0:
+		return false
+	case in.Op.Is(ir.LowBits), in.Op == ir.Shl && operand == 0, in.Op == ir.Select && operand > 0:
 		return l.highUsed.Get(in.Result())
 	case in.Op == ir.Store || in.Op == ir.StoreFields:
-		return operand == 0 || in.Narrow == ir.Whole
+		return operand == 0 || in.Narrow == ir.Whole || in.Imm == ir.InRange
 	}
 	return true
 }

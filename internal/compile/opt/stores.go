@@ -11,18 +11,10 @@ import (
 // it, as in "if c { out[i] = 1 } else { out[i] = 0 }". They then need no masks, and the
 // branches often become a select.
 func sinkStores(f *analysis.Func) *ir.Func {
-	tails := map[*ir.Instr][][]*ir.Instr{} // by block, and then by branch
-	ir.EachRegion(f.Func, func(region []*ir.Instr) {
-		if br := region[len(region)-1]; br.Op == ir.Br {
-			tails[br.Target] = append(tails[br.Target], lastStores(region))
-		}
-	})
-	outside := func(v *ir.Value, block *ir.Instr) bool {
-		return f.Order().Before(v.Def, block)
-	}
+
 	sunk, carried := map[*ir.Instr]bool{}, map[*ir.Instr][]*ir.Instr{} // by block, the first way's stores; by branch, its own
-	for block, ways := range tails {
-		before := func(v *ir.Value) bool { return outside(v, block) }
+	for block, ways := range findTails(f) {
+		before := func(v *ir.Value) bool { return f.Order().Before(v.Def, block) }
 		n := 1
 		for len(ways) > 1 && !slices.ContainsFunc(ways, func(way []*ir.Instr) bool { return n >= len(way) || !sameStore(way[n], ways[0][n], before) }) {
 			n++
@@ -53,17 +45,33 @@ func sinkStores(f *analysis.Func) *ir.Func {
 		}
 		results := r.CopyBlock(in, ir.Types(stored))
 		for i, store := range slices.Backward(stores) {
-			r.Locate(store)
-			offset := r.Recompute(store.Args[0], func(v *ir.Value) *ir.Value {
-				if outside(v, in) {
-					return r.Get(v)
-				}
-				return nil
-			})
-			r.Emit(ir.Store, nil, store.Attrs, offset, results[i])
+			storeAfter(r, f, in, store, results[i])
 		}
 		return true
 	})
+}
+
+// storeAfter copies a store from inside a block that has just been copied, with another value.
+func storeAfter(r *ir.Rewriter, f *analysis.Func, block, store *ir.Instr, value *ir.Value) {
+	r.Locate(store)
+	offset := r.Recompute(store.Args[0], func(v *ir.Value) *ir.Value {
+		if f.Order().Before(v.Def, block) {
+			return r.Get(v)
+		}
+		return nil
+	})
+	r.Emit(ir.Store, nil, store.Attrs, offset, value)
+}
+
+// findTails returns, for each block, the lastStores of each way to its end.
+func findTails(f *analysis.Func) map[*ir.Instr][][]*ir.Instr {
+	tails := map[*ir.Instr][][]*ir.Instr{}
+	ir.EachRegion(f.Func, func(region []*ir.Instr) {
+		if br := region[len(region)-1]; br.Op == ir.Br {
+			tails[br.Target] = append(tails[br.Target], lastStores(region))
+		}
+	})
+	return tails
 }
 
 // lastStores returns the branch that ends a region, and then the stores that only arithmetic follows, last first.

@@ -68,7 +68,15 @@ func compute(in *ir.Instr, args []Value) Value {
 		lanes, pattern := slices.Concat(Value{0}, x, y), in.Pattern()
 		return each(func(j int) int64 { return lanes[pattern[j]-ir.ZeroLane] })
 	case ir.Lookup:
-		return each(func(j int) int64 { return x[uint64(y[j])%uint64(len(x))] })
+		table := slices.Concat(args[:len(args)-1]...)
+		return each(func(j int) int64 { return table[uint64(y[j])%uint64(len(table))] })
+	case ir.LookupBytes:
+		return each(func(j int) int64 {
+			if i := int(y[j] & in.Imm); i < 16 {
+				return x[j&^15+i]
+			}
+			return 0
+		})
 	case ir.Pack:
 		n := int(16 / from.Elem().Size())
 		return each(func(j int) int64 { return min(max(args[j/n%2][j/(2*n)*n+j%n], 0), 1<<t.Bits()-1) })

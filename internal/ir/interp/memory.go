@@ -5,6 +5,7 @@ package interp
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -48,6 +49,14 @@ func (m *Machine) find(address, size int64) []byte {
 	return nil
 }
 
+// hasPage reports whether some memory is in an address's page.
+func (m *Machine) hasPage(address int64) bool {
+	start := address &^ (pageSize - 1)
+	return slices.ContainsFunc(m.Memory, func(piece []byte) bool {
+		return len(piece) > 0 && Address(piece) < start+pageSize && start < Address(piece)+int64(len(piece))
+	})
+}
+
 // atomics is held by any machine during an atomic access.
 var atomics sync.Mutex
 
@@ -65,7 +74,7 @@ func (m *Machine) access(in *ir.Instr, args []Value) Value {
 		atomics.Lock()
 		defer atomics.Unlock()
 	}
-	result, pattern, found := make(Value, t.Lanes()), in.Pattern(), false
+	result, pattern := make(Value, t.Lanes()), in.Pattern()
 	for j := range result {
 		result[j] = t.Normalise(junk)
 		switch own := int64(j) * size; in.Op {
@@ -77,12 +86,17 @@ func (m *Machine) access(in *ir.Instr, args []Value) Value {
 			}
 		case ir.LoadPage:
 			if m.find(base+own, size) != nil {
-				result[j], found = load(own), true
+				result[j] = load(own)
 			}
 		case ir.LoadStrided:
 			result[j] = load(int64(j) * in.Imm)
 		case ir.Gather:
 			result[j] = load(last[j] * in.Imm)
+		case ir.GatherBelow:
+			if uint64(args[1][j]) >= uint64(last[0]) {
+				panic(&Fault{in, "an index is not below its bound"})
+			}
+			result[j] = load(args[1][j] * size)
 		case ir.Store, ir.StoreStream:
 			put(at(own), last[j])
 		case ir.StoreMasked:
@@ -105,7 +119,7 @@ func (m *Machine) access(in *ir.Instr, args []Value) Value {
 		}
 	}
 	switch bytes := size * int64(t.Lanes()); {
-	case in.Op == ir.LoadPage && (!found || base%pageSize+bytes > pageSize):
+	case in.Op == ir.LoadPage && (!m.hasPage(base) || base%pageSize+bytes > pageSize):
 		panic(&Fault{in, "it reaches a page that has none of its object"})
 	case in.Op == ir.StoreStream && base%min(bytes, 64) != 0:
 		panic(&Fault{in, "its address is not aligned"})

@@ -39,7 +39,7 @@ func (list *examples) access(t ir.Type, narrow ir.Narrow) {
 	if n > 1 {
 		list.patterns(t, narrow)
 	}
-	if n == 1 || t.Elem() == ir.I16 {
+	if n == 1 {
 		return
 	}
 
@@ -57,9 +57,34 @@ func (list *examples) access(t ir.Type, narrow ir.Narrow) {
 	add("masked store", func(e *example) *ir.Value {
 		return store(e, ir.StoreMasked, last(e, page), e.operand(t), e.operand(t.With(ir.Bool)))
 	})
+	add("masked store of runs", func(e *example) *ir.Value {
+		lanes := e.Op(ir.Add, e.Ramp(e.Const(ir.I32, 0), 1, int(n)), e.Splat(e.operand(ir.I32), int(n)))
+		mask := e.Op(ir.LtS, e.OpConst(ir.And, lanes, 15), e.Splat(e.OpConst(ir.And, e.operand(ir.I32), 15), int(n)))
+		return store(e, ir.StoreMasked, last(e, n*size), e.operand(t), mask)
+	})
+	if t.Elem() == ir.I16 {
+		return
+	}
+	if narrow != ir.Whole {
+		add("store of clamped values", func(e *example) *ir.Value {
+			v := e.OpConst(ir.MaxS, e.OpConst(ir.MinS, e.operand(t), 1<<(8*size)-1), 0)
+			e.Emit(ir.Store, nil, ir.Attrs{Narrow: narrow, Imm: ir.InRange}, last(e, page), v)
+			return nil
+		})
+	}
 	for _, index := range []ir.Type{ir.I32, ir.I64} {
 		add(fmt.Sprint("gather by ", index), func(e *example) *ir.Value {
 			return e.Value(ir.Gather, t, ir.Attrs{Narrow: narrow, Imm: 3 * size}, last(e, page), e.OpConst(ir.ShrS, e.operand(t.With(index)), index.Bits()-7))
+		})
+	}
+	for _, most := range []int64{3, 16, 24, 64, 130, 256} {
+		add(fmt.Sprint("gather below ", most), func(e *example) *ir.Value {
+			// The table may end with the memory, or cross into its last page.
+			count := e.OpConst(ir.MinS, e.OpConst(ir.ShrU, e.OpConst(ir.And, e.operand(ir.I64), 0x3ff), 1), most-1)
+			count = e.OpConst(ir.MinS, e.OpConst(ir.Add, e.Op(ir.Select, e.operand(ir.Bool), count, e.OpConst(ir.And, count, 15)), 1), most)
+			start := e.Op(ir.Select, e.operand(ir.Bool), last(e, page+size*(most%3)), e.Index(last(e, 0), count, -size))
+			index := e.Op(ir.MinU, e.OpConst(ir.And, e.operand(t.With(ir.I32)), 255), e.Splat(e.Convert(ir.Wrap, ir.I32, e.OpConst(ir.Sub, count, 1)), int(n)))
+			return e.Value(ir.GatherBelow, t, ir.Attrs{Narrow: narrow, Imm: size}, start, index, count)
 		})
 	}
 	add("nearby gather", func(e *example) *ir.Value {

@@ -81,6 +81,9 @@ func Examples(lanes int, registers ...int) []Example {
 	list.arithmetic(1)
 	list.scalars()
 	list.permutations(lanes)
+	list.add("mask bits of shorts", func(e *example) *ir.Value {
+		return e.Convert(ir.MaskBits, ir.I64, e.OpConst(ir.LtS, e.operand(ir.I16.Times(4*lanes)), 9))
+	})
 	for _, n := range registers {
 		list.arithmetic(lanes * n)
 		list.lanes(lanes * n)

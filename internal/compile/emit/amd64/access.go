@@ -74,6 +74,8 @@ func (s selector) loadScalar(result arg, t ir.Type, narrow ir.Narrow, memory arg
 	name, size := scalarLoads[narrow], uint8(narrow.Size(t))
 	if t.IsFloat() {
 		name = vectorMove(size)
+	} else if narrow == ir.Whole && size < 4 {
+		name = "movzx" + letter(t)
 	}
 	s.emit(name, result, memory.as(size))
 }

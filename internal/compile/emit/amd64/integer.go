@@ -55,6 +55,8 @@ func (s selector) integer(in *ir.Instr) bool {
 		}).Clobbers = mach.SetOf(rax, rdx)
 	case op == ir.Select:
 		s.choose(v, s.test(x), in.Args[1], y)
+	case op == ir.SExt && x.Type == ir.I32 && x.Op() == ir.Extract && x.Arg(0).Op() == ir.Spill && x.Arg(1).IsConst && s.Near(x):
+		s.emit("movsxd", s.def(v), s.element(x.Arg(0), 4*x.Arg(1).Bits, 4))
 	case op == ir.SExt:
 		s.emit("movsxd", s.def(v), s.rm(x))
 	case op == ir.ZExt:

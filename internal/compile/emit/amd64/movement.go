@@ -43,7 +43,13 @@ func (s selector) movement(in *ir.Instr) bool {
 	case ir.Pack:
 		s.emit(mnemonic("vpackus@#", in), s.def(v), s.reg(in.Args[0]), s.rm(in.Args[1]))
 	case ir.Lookup:
-		s.emit("vpermd", s.def(v), s.reg(in.Args[1]), s.rm(in.Args[0]))
+		if len(in.Args) == 2 {
+			s.emit("vpermd", s.def(v), s.reg(in.Args[1]), s.rm(in.Args[0]))
+		} else {
+			s.emit("vpermi2d", s.def(v).from(s.reg(in.Args[2])), s.reg(in.Args[0]), s.rm(in.Args[1]))
+		}
+	case ir.LookupBytes:
+		s.emit("vpshufb", s.def(v), s.reg(in.Args[0]), s.rm(in.Args[1]))
 	case ir.Permute:
 		return s.permute(in)
 	default:
@@ -171,6 +177,8 @@ func (s selector) half(v, x *ir.Value, which int64) {
 
 func (s selector) concat(v, low, high *ir.Value) {
 	switch {
+	case low == high && sizeOf(low.Type) == 16 && s.Repeatable(low) && low.Def.Narrow == ir.Whole:
+		s.emit("vbroadcasti128", s.def(v), s.address(low.Arg(0), 16))
 	case !inMaskRegister(v.Type):
 		s.emit("vinsert"+halves(sizeOf(high.Type)), s.def(v), s.reg(low).as(sizeOf(v.Type)), s.rm(high), number(1))
 	case low.Type.Lanes() >= 8:

@@ -65,6 +65,8 @@ func (s selector) permuteOne(result arg, x *ir.Value, both pattern) {
 		p[j] %= len(p)
 	}
 	switch {
+	case len(p) > 4 && slices.Max(p) == 0:
+		s.emit("vpbroadcastd", result, s.reg(x).as(16))
 	case p.is(func(j int) int { return j&^3 + p[j%4]%4 }):
 		s.emit("vpshufd", result, s.rm(x), pack(4, 2, func(i int) int { return p[i] }))
 	case len(p) == 8 && p.is(func(j int) int { return p[j&^1]&^1 + j%2 }):

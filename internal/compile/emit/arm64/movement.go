@@ -40,6 +40,8 @@ func (s selector) movement(in *ir.Instr) arg {
 		return s.compute("dup", bytes.As(half), s.reg(in.Args[0]).lane(half, 1))
 	case ir.Concat:
 		return s.concat(t, in.Args[0], in.Args[1])
+	case ir.LookupBytes:
+		return s.compute("tbl", bytes, s.reg(in.Args[0]).inBraces(), s.reg(in.Args[1]))
 	case ir.Permute:
 		return s.permute(in)
 	}

@@ -31,6 +31,8 @@ func neon(in *ir.Instr) string {
 	case op == ir.MulLowS || op == ir.MulLowU:
 		narrow := func(i int) string { return fmt.Sprintf(`"w"(ASM(f64, "xtn %%0.2s, %%1.2d", "=w", "w"($%d)))`, i) }
 		return fmt.Sprintf(`ASM($T, "%smull %%0.2d, %%1.2s, %%2.2s", "=w", %s)`, map[ir.Op]string{ir.MulLowS: "s", ir.MulLowU: "u"}[op], joined(2, ", ", narrow))
+	case op == ir.LookupBytes:
+		return `ASM($T, "tbl %0.16b, {%1.16b}, %2.16b", "=w", "w"($0), "w"($1))`
 	case op == ir.Popcount && in.Result().Type.IsVector():
 		sums := []string{"cnt %0.16b, %1.16b", "uaddlp %0.8h, %0.16b", "uaddlp %0.4s, %0.8h", "uaddlp %0.2d, %0.4s"}
 		return fmt.Sprintf(`ASM($T, %q, "=w", "w"($0))`, strings.Join(sums[:bits.Len64(uint64(in.Result().Type.Elem().Size()))], "\n"))

@@ -20,7 +20,7 @@ var x86Mnemonics = map[ir.Op]string{
 	ir.MinS: "vpmins@", ir.MaxS: "vpmaxs@", ir.MinU: "vpminu@", ir.MaxU: "vpmaxu@",
 	ir.MulHighS: "vpmulhw", ir.MulHighU: "vpmulhuw", ir.MulLowS: "vpmuldq", ir.MulLowU: "vpmuludq", ir.DotHalves: "vpmaddwd",
 	ir.SExt: "vpmovsx@#", ir.ZExt: "vpmovzx@#", ir.FExt: "vcvtps2pd", ir.FRound: "vcvtpd2ps",
-	ir.SToF: "vcvt@q2p#", ir.UToF: "vcvtu@q2p#", ir.FToS: "vcvttp@2#q", ir.Pack: "vpackus@#",
+	ir.SToF: "vcvt@q2p#", ir.UToF: "vcvtu@q2p#", ir.FToS: "vcvttp@2#q", ir.Pack: "vpackus@#", ir.LookupBytes: "vpshufb",
 }
 
 var maskMnemonics = map[ir.Op]string{
@@ -90,6 +90,8 @@ func (p *printer) x86(in *ir.Instr) string {
 		return fmt.Sprintf(`ASM($T, "%s %%3, %%2, %%1, %%0", "=x", "x"($2), "x"($1), "x"($0))`, blend)
 	case op == ir.FMA:
 		return fmt.Sprintf(`ASM($T, "vfmadd231p%s %%2, %%1, %%0", "=%s", "%[2]s"($0), "%[2]s"($1), "0"($2))`, letter(t), v)
+	case op == ir.Lookup && len(in.Args) > 2:
+		return `ASM($T, "vpermi2d %2, %1, %0", "=v", "v"($0), "v"($1), "0"($2))`
 	case op == ir.Lookup:
 		return fmt.Sprintf(`ASM($T, "vpermd %%1, %%2, %%0", "=%s", "%[1]s"($0), "%[1]s"($1))`, v)
 	case op == ir.Half && in.Imm == 0:

@@ -149,6 +149,11 @@ func (s *Selection) Foldable(v *ir.Value) bool {
 	return v.Op() == ir.Load && s.known.Get(v).uses == 1 && s.known.Get(v).epoch == s.epoch
 }
 
+// Repeatable reports whether v is a load that would give the same if it were made again now.
+func (s *Selection) Repeatable(v *ir.Value) bool {
+	return (v.Op() == ir.Load || v.Op() == ir.LoadPage) && s.known.Get(v).epoch == s.epoch
+}
+
 // Epoch grows by one at each block, and after each instruction that may change memory.
 func (s *Selection) Epoch() int { return s.epoch }
 

@@ -20,6 +20,7 @@ var (
 	Narrow          = opt.Define("narrow-lanes", narrow)
 	GroupFields     = opt.Define("group-fields", groupFields)
 	Demote          = opt.Define("demote", demote)
+	MarkInRange     = opt.Define("mark-in-range", markInRange)
 	Reduce          = opt.Define("reduce-strength", reduceStrength)
 )
 
@@ -33,7 +34,7 @@ func narrow(f *analysis.Func) *ir.Func {
 			long = long || v.Type == ir.I64 && !shapes.Of(v).Uniform() && len(in.Results) > 0 && shapes.Of(in.Results[0]).Varying && !in.Op.IsAccess()
 		}
 		long = long || slices.ContainsFunc(in.Results, func(v *ir.Value) bool { return v.Type == ir.I64 && shapes.Of(v).Varying })
-		if in.Op.IsAccess() && in.Root.Space != ir.Private {
+		if in.Op.IsAccess() {
 			for _, v := range shapes.AddressOf(in.Args[0], true).Absorbed {
 				scaling[v] = true
 			}

@@ -1,7 +1,6 @@
 package combine
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -49,10 +48,14 @@ func demote(f *analysis.Func) *ir.Func {
 		return f.Func
 	}
 	for in := range ir.All(f.Body) {
-		if d.shortOp(in) != ir.Invalid || in.Op == ir.Reduce && len(in.Args) == 2 {
-			for _, a := range in.Args {
-				d.wanted[a] = true
-			}
+		var operands []*ir.Value
+		if d.isHighHalf(in) {
+			operands = in.Args[0].Def.Args
+		} else if d.shortOp(in) != ir.Invalid || in.Op == ir.Reduce && len(in.Args) == 2 || in.Op.IsWrite() && d.isPacked(in) {
+			operands = in.Args
+		}
+		for _, a := range operands {
+			d.wanted[a] = true
 		}
 	}
 	return opt.Sweep(ir.Replace(f.Func, d.replace))
@@ -69,7 +72,11 @@ func (d *demoter) shortOp(in *ir.Instr) ir.Op {
 		return op
 	case op.Is(ir.IntCompare) && !op.Is(ir.Unsigned) && in.Args[0].Type == ir.I32 && a.Union(b).In(signed16):
 		return op
-	case v.Type != ir.I32 || d.f.Liveness().HighUsed(v) && !ranges.Of(v).In(unsigned16) && !ranges.Of(v).In(signed16):
+	case op.Is(ir.IntCompare) && in.Args[0].Type == ir.I32 && a.Union(b).In(analysis.Interval{Hi: signed16.Hi}):
+		return op.WithSign()
+	case op.Is(ir.IntCompare) && in.Args[0].Type == ir.I32 && a.Union(b).In(unsigned16):
+		return op.WithoutSign()
+	case !d.isShort(v):
 	case op == ir.Select:
 		return op
 	case op.Is(ir.IntBinary):
@@ -78,13 +85,47 @@ func (d *demoter) shortOp(in *ir.Instr) ir.Op {
 	return ir.Invalid
 }
 
-// isPacked reports whether all threads make an access, to narrow elements that are near each other.
+// isShort reports whether the low 16 bits of a varying value tell all that is needed of it.
+func (d *demoter) isShort(v *ir.Value) bool {
+	r := d.f.Ranges().Of(v)
+	return v.Type == ir.I32 && d.f.Uniformity().Of(v).Varying && (!d.f.Liveness().HighUsed(v) || r.In(unsigned16) || r.In(signed16))
+}
+
+// isPacked reports whether an access is to narrow elements that are near each other, and under a mask side by side.
 func (d *demoter) isPacked(in *ir.Instr) bool {
 	const maxStride = 4
 	shapes := d.f.Uniformity()
 	stride := shapes.Of(in.Args[0]).Stride
-	near := stride != 0 && max(stride, -stride) <= maxStride || in.Op == ir.Load && shapes.IsPeriodic(in.Args[0])
-	return in.Narrow != ir.Whole && !shapes.Masked[in] && in.Root.Space != ir.Private && near
+	switch {
+	case in.Root.Space == ir.Private, in.Narrow == ir.Whole && (in.Op != ir.Store || in.AccessType() != ir.Bool):
+		return false
+	case shapes.Masked[in]:
+		return stride == in.AccessSize()
+	}
+	return stride != 0 && max(stride, -stride) <= maxStride || in.Op == ir.Load && shapes.IsPeriodic(in.Args[0])
+}
+
+// shortened returns a value's low 16 bits, if it has a copy in those or is uniform, or else nil.
+func (d *demoter) shortened(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	switch {
+	case d.short[v] != nil:
+		return d.short[v]
+	case !d.f.Uniformity().Of(v).Uniform():
+		return nil
+	case v.Type == ir.Bool:
+		return r.Get(v)
+	}
+	return r.Convert(ir.Wrap, ir.I16, r.Get(v))
+}
+
+// all returns nil unless each of some values can be shortened.
+func (d *demoter) all(r *ir.Rewriter, values []*ir.Value) (short []*ir.Value) {
+	for _, v := range values {
+		if short = append(short, d.shortened(r, v)); short[len(short)-1] == nil {
+			return nil
+		}
+	}
+	return short
 }
 
 func (d *demoter) replace(r *ir.Rewriter, in *ir.Instr) bool {
@@ -92,23 +133,68 @@ func (d *demoter) replace(r *ir.Rewriter, in *ir.Instr) bool {
 	if attrs.Narrow.Size(ir.I32) == 2 {
 		attrs.Narrow = ir.Whole
 	}
+	var short *ir.Value
 	switch op := d.shortOp(in); {
-	case in.Op == ir.Store && d.short[in.Args[1]] != nil && d.isPacked(in):
-		r.Emit(ir.Store, nil, attrs, r.Get(in.Args[0]), d.short[in.Args[1]])
+	case in.Op.IsWrite() && d.isPacked(in):
+		return d.store(r, in, attrs)
 	case in.Op == ir.Load && d.wanted[in.Result()] && d.isPacked(in):
-		d.define(r, in.Result(), r.Value(ir.Load, ir.I16, attrs, r.Get(in.Args[0])))
-	case op == ir.Invalid || slices.ContainsFunc(in.Args, func(a *ir.Value) bool { return d.short[a] == nil && !d.f.Uniformity().Of(a).Uniform() }):
-		return false
-	default:
-		args := r.GetAll(in.Args)
-		for i, a := range in.Args {
-			if a.Type != ir.Bool {
-				args[i] = cmp.Or(d.short[a], r.Convert(ir.Wrap, ir.I16, args[i]))
-			}
-		}
-		d.define(r, in.Result(), r.Op(op, args...))
+		short = r.Value(ir.Load, ir.I16, attrs, r.Get(in.Args[0]))
+	case d.isHighHalf(in):
+		short = d.highHalf(r, in)
+	case op != ir.Invalid && d.all(r, in.Args) != nil:
+		short = r.Op(op, d.all(r, in.Args)...)
 	}
+	if short != nil {
+		d.define(r, in.Result(), short)
+	}
+	return short != nil
+}
+
+func (d *demoter) store(r *ir.Rewriter, in *ir.Instr, attrs ir.Attrs) bool {
+	values := d.all(r, in.Args[1:])
+	if values == nil {
+		return false
+	} else if values[0].Type == ir.Bool {
+		values[0], attrs.Narrow = r.Resize(ir.I16, values[0]), ir.U8
+	}
+	r.Emit(in.Op, nil, attrs, append([]*ir.Value{r.Get(in.Args[0])}, values...)...)
 	return true
+}
+
+// isHighHalf reports whether an instruction shifts down what needs 32 bits, but is made of what needs 16: a
+// product, as in fixed-point arithmetic, or the left shift with which a narrow integer extends its sign.
+func (d *demoter) isHighHalf(in *ir.Instr) bool {
+	if in.Op != ir.ShrS && in.Op != ir.ShrU || !in.Args[1].IsConst || !in.CountFits() || !d.isShort(in.Result()) {
+		return false
+	}
+	switch x := in.Args[0]; x.Op() {
+	case ir.Shl:
+		return x.Arg(1).IsConst && x.Def.CountFits() && min(x.Arg(1).Bits, in.Args[1].Bits) >= 16
+	case ir.Mul:
+		a, b := d.f.Ranges().Operands(x.Def)
+		return d.shortOp(in) == ir.Invalid && in.Args[1].Bits > 0 && (a.Union(b).In(signed16) || a.Union(b).In(unsigned16))
+	}
+	return false
+}
+
+// highHalf returns nil if those values are not to be had.
+func (d *demoter) highHalf(r *ir.Rewriter, in *ir.Instr) *ir.Value {
+	x, count := in.Args[0], in.Args[1].Bits
+	args := d.all(r, x.Def.Args)
+	if args == nil {
+		return nil
+	} else if x.Op() == ir.Shl {
+		return r.OpConst(in.Op, r.OpConst(ir.Shl, args[0], x.Arg(1).Bits-16), count-16)
+	}
+	multiply := ir.MulHighU
+	if a, b := d.f.Ranges().Operands(x.Def); a.Union(b).In(signed16) {
+		multiply = ir.MulHighS
+	}
+	high := r.Op(multiply, args...)
+	if count >= 16 {
+		return r.OpConst(in.Op, high, count-16)
+	}
+	return r.Op(ir.Or, r.OpConst(ir.Shl, high, 16-count), r.OpConst(ir.ShrU, r.Op(ir.Mul, args...), count))
 }
 
 func (d *demoter) define(r *ir.Rewriter, old, short *ir.Value) {

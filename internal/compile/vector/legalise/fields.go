@@ -72,7 +72,7 @@ func (s *splitter) storeFields(in *ir.Instr) {
 // packFields returns registers that hold each field's elements as narrow as in memory, and where among their bytes an element is.
 func (s *splitter) packFields(in *ir.Instr) (registers []*ir.Value, place func(element) int) {
 	for _, field := range in.Args[1:] {
-		registers = append(registers, s.truncate(field, in.AccessSize())...)
+		registers = append(registers, s.truncate(field, in)...)
 	}
 	each := len(registers) / (len(in.Args) - 1) * int(s.target.Bytes)
 	return registers, func(e element) int { return e.field*each + e.lane*int(in.AccessSize()) }

@@ -3,7 +3,7 @@
 //
 // Afterwards every vector fits a register, or is a Spill. A vector of bools has the type
 // that the target's comparisons give. A Ramp starts at a constant, a Gather's index is
-// a Spill, and so is what an Extract takes any lane but a constant one from. There is no StoreFields.
+// a Spill, and so is what an Extract takes any lane but a constant one from. There is no StoreFields or GatherBelow.
 package legalise
 
 import (

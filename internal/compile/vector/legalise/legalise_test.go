@@ -26,7 +26,9 @@ func illegal(in *ir.Instr, t target.Target) string {
 		}
 	}
 	switch op := in.Op; {
-	case op.Is(ir.Lanewise) && !t.Has(op, in.Args[0].Type, in.Result().Type), op == ir.StoreFields,
+	case op.Is(ir.Lanewise) && !t.Has(op, in.Args[0].Type, in.Result().Type), op == ir.StoreFields, op == ir.GatherBelow,
+		op == ir.LookupBytes && (t.ISA < target.NEON || in.Imm != t.LookupBits()), op == ir.Lookup && len(in.Args) > 2 && t.ISA != target.AVX512,
+		op == ir.Permute && t.IsAVX() && !x86Permutes(in),
 		(op == ir.LoadMasked || op == ir.StoreMasked) && !t.HasMasked(in.AccessSize()),
 		(op == ir.Pack || op == ir.Lookup || op == ir.StoreStream || op == ir.Fence) && !t.IsAVX():
 		return "the target lacks it"
@@ -35,6 +37,17 @@ func illegal(in *ir.Instr, t target.Target) string {
 		return "its operand is in the wrong form"
 	}
 	return ""
+}
+
+// x86Permutes reports whether a permutation is of words or longer, or else of bytes within the first operand's blocks.
+func x86Permutes(in *ir.Instr) bool {
+	bits := in.Result().Type.Bits()
+	for j, from := range in.Pattern() {
+		if bits == 16 || from == ir.ZeroLane && bits != 8 || from != ir.ZeroLane && bits == 8 && from/block != j/block {
+			return false
+		}
+	}
+	return true
 }
 
 func TestExamplesKeepTheirMeaning(t *testing.T) {

@@ -76,7 +76,7 @@ func (s *splitter) mask(v *ir.Value, like ir.Type, k int) *ir.Value {
 		return s.Concat(low, high)
 	}
 	if t.Bits() == 16 && s.target.IsAVX() {
-		return s.Cast(t, s.packAll([]*ir.Value{s.Cast(ir.I32, low), s.Cast(ir.I32, high)}, 2))
+		return s.Cast(t, s.packAll([]*ir.Value{s.Cast(ir.I32, low), s.Cast(ir.I32, high)}, 2, false))
 	}
 	return s.Cast(t, s.alternate(t.Int(), low, high, [2]int{}))
 }
@@ -110,6 +110,9 @@ func (s *splitter) selection(mask, x, y *ir.Value) *ir.Value {
 }
 
 func (s *splitter) anyLane(v *ir.Value) *ir.Value {
+	if v.IsConst {
+		return s.Bool(v.Bits != 0)
+	}
 	// Bools that were negated are tested together as they were before.
 	merge, negated := ir.Or, v.Op() == ir.Not
 	if negated {
@@ -135,8 +138,12 @@ func (s *splitter) every(mask *ir.Value) *ir.Value {
 
 func (s *splitter) maskBits(v *ir.Value) *ir.Value {
 	bits, like := s.Int(0), ir.I32
-	if s.widths.Get(v) == ir.I64 {
-		like = ir.I64
+	switch width := s.widths.Get(v); {
+	case width == ir.I64, width == ir.I16 && s.target.ISA == target.AVX512:
+		like = width
+	case width == ir.I16 && s.target.ISA == target.AVX2 && s.count(v.Type, width) == 2:
+		bytes := s.Cast(ir.I8, s.packAll([]*ir.Value{s.Cast(width, s.part(v, 0)), s.Cast(width, s.part(v, 1))}, 1, false))
+		return s.Value(ir.MatchBytes, ir.I64, ir.Attrs{Imm: int64(ir.Eq)}, bytes, s.Const(bytes.Type, -1))
 	}
 	for k := range s.count(v.Type, like) {
 		part := s.mask(v, like, k)

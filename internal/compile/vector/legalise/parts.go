@@ -56,7 +56,7 @@ func (s *splitter) resize(in *ir.Instr, t ir.Type, k int) *ir.Value {
 		half := t.Times(from.Lanes())
 		return s.Concat(s.Convert(in.Op, half, s.part(x, 2*k)), s.Convert(in.Op, half, s.part(x, 2*k+1)))
 	case t.Bits() < 32 && s.target.IsAVX():
-		return s.Cast(t, s.packAll([]*ir.Value{s.part(x, 2*k), s.part(x, 2*k+1)}, t.Elem().Size()))
+		return s.Cast(t, s.packAll([]*ir.Value{s.part(x, 2*k), s.part(x, 2*k+1)}, t.Elem().Size(), false))
 	case x.Op() == ir.ShrU && x.Arg(1).Is(t.Bits()):
 		return s.alternate(t, s.part(x.Arg(0), 2*k), s.part(x.Arg(0), 2*k+1), [2]int{1, 1})
 	}
@@ -78,10 +78,16 @@ func (s *splitter) whole(in *ir.Instr) {
 		s.Set(in.Result(), s.extract(in.Args[0], s.Get(in.Args[1])))
 	case ir.Gather:
 		s.parts.Set(in.Result(), s.gatherNearby(in))
+	case ir.GatherBelow:
+		s.parts.Set(in.Result(), s.gatherBelow(in))
+	case ir.LoadMasked:
+		s.parts.Set(in.Result(), s.loadMasked(in))
+	case ir.StoreMasked:
+		s.storeMasked(in)
 	case ir.StoreFields:
 		s.storeFields(in)
 	default:
-		s.store(in)
+		s.storeAll(in)
 	}
 }
 

@@ -202,16 +202,17 @@ func (s *splitter) loadPieces(in *ir.Instr, p *ir.Value, pieces tiling) (registe
 }
 
 func (s *splitter) loadPiece(in *ir.Instr, p *ir.Value, bytes int) *ir.Value {
-	t, attrs := ir.I32, ir.Attrs{Root: in.Root}
-	switch {
-	case bytes < word:
-		attrs.Narrow = [...]ir.Narrow{1: ir.U8, 2: ir.U16}[bytes]
-	case bytes < block:
-		t = bySize[bytes]
-	default:
-		t = t.Times(bytes / word)
+	if bytes >= block {
+		return s.loadOnce(ir.I32.Times(bytes/word), ir.Attrs{Root: in.Root}, p)
 	}
+	t, attrs := scalarOf(bytes)
+	attrs.Root = in.Root
 	return s.loadOnce(t, attrs, p)
+}
+
+// scalarOf returns the type and attributes with which to load or store some bytes.
+func scalarOf(bytes int) (ir.Type, ir.Attrs) {
+	return bySize[max(bytes, word)], ir.Attrs{Narrow: [...]ir.Narrow{1: ir.U8, 2: ir.U16, 8: ir.Whole}[bytes]}
 }
 
 // A piece is what a load reads.

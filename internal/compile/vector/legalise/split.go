@@ -59,7 +59,7 @@ func (s *splitter) visit(in *ir.Instr) bool {
 		return false
 	case in.Op == ir.Fence && !s.target.IsAVX():
 		return true
-	case makes && isPartwise(in):
+	case makes && s.isPartwise(in):
 		s.postpone(in)
 		return true
 	case !makes && !takes && !in.Op.HasBody():

@@ -9,37 +9,36 @@ import (
 	"github.com/throng/throng/internal/ir"
 )
 
-func (s *splitter) store(in *ir.Instr) {
+// storeAll writes every lane.
+func (s *splitter) storeAll(in *ir.Instr) {
 	p, parts, size := s.Get(in.Args[0]), s.all(in.Args[1]), in.AccessSize()
 	t := parts[0].Type
 	bytes, ratio := size*int64(t.Lanes()), int(t.Elem().Size()/size)
-	if in.Op == ir.Store && ratio > 1 && len(parts)%ratio == 0 && s.target.IsAVX() {
-		for k, v := range s.truncate(in.Args[1], size) {
+	if ratio > 1 && len(parts)%ratio == 0 && s.target.IsAVX() {
+		for k, v := range s.truncate(in.Args[1], in) {
 			s.Emit(ir.Store, nil, ir.Attrs{Root: in.Root}, s.Offset(p, int64(k*ratio)*bytes), v)
 		}
 		return
 	}
 	for k, part := range parts {
-		switch at := s.Offset(p, int64(k)*bytes); {
-		case in.Op == ir.StoreMasked:
-			s.storeMasked(in, at, part, s.mask(in.Args[2], t, k))
-		case in.Op == ir.StoreStream && s.target.IsAVX():
+		if at := s.Offset(p, int64(k)*bytes); in.Op == ir.StoreStream && s.target.IsAVX() {
 			s.Emit(in.Op, nil, in.Attrs, at, part)
-		default:
+		} else {
 			s.storePart(in, at, part)
 		}
 	}
 }
 
-// truncate returns registers that hold the low bytes of a vector's lanes, side by side. If they do not fill one, they repeat.
-func (s *splitter) truncate(v *ir.Value, size int64) (registers []*ir.Value) {
+// truncate returns registers that hold a vector's lanes as a store would, side by side. If they do not fill one, they repeat.
+func (s *splitter) truncate(v *ir.Value, store *ir.Instr) (registers []*ir.Value) {
+	size := store.AccessSize()
 	parts, ratio := s.all(v), int(v.Type.Elem().Size()/size)
 	if ratio == 1 {
 		return parts
 	}
 	for some := range slices.Chunk(slices.Repeat(parts, max(ratio/len(parts), 1)), ratio) {
 		if s.target.IsAVX() {
-			registers = append(registers, s.packAll(some, size))
+			registers = append(registers, s.packAll(some, size, store.Imm == ir.InRange))
 			continue
 		}
 		for len(some) > 1 {
@@ -52,15 +51,25 @@ func (s *splitter) truncate(v *ir.Value, size int64) (registers []*ir.Value) {
 }
 
 // packAll makes one register of the low bytes of several.
-func (s *splitter) packAll(parts []*ir.Value, size int64) *ir.Value {
-	packed := slices.Clone(parts)
+func (s *splitter) packAll(parts []*ir.Value, size int64, inRange bool) *ir.Value {
+	packed, most := slices.Clone(parts), int64(1)<<(8*size)-1
 	for i, part := range parts {
-		packed[i] = s.OpConst(ir.And, part, 1<<(8*size)-1)
+		if packed[i] = unclamped(part, most, len(parts) == 2); !inRange {
+			packed[i] = s.OpConst(ir.And, part, most)
+		}
 	}
 	for len(packed) > 1 {
 		packed = append(packed[2:], s.pack(packed[0], packed[1]))
 	}
 	return s.collect(packed[0], len(parts))
+}
+
+// unclamped leaves out the clamps that packing repeats. A second step would take what the first gives for large numbers to be negative.
+func unclamped(v *ir.Value, most int64, once bool) *ir.Value {
+	for v.Op() == ir.MaxS && v.Arg(1).Is(0) || once && v.Op() == ir.MinS && v.Arg(1).Is(most) {
+		v = v.Arg(0)
+	}
+	return v
 }
 
 func (s *splitter) storePart(in *ir.Instr, p, v *ir.Value) {
@@ -74,20 +83,4 @@ func (s *splitter) storePart(in *ir.Instr, p, v *ir.Value) {
 		packed = s.pack(packed, packed)
 	}
 	s.storeBytes(in, p, packed, extent{0, int(size) * v.Type.Lanes()})
-}
-
-func (s *splitter) storeMasked(in *ir.Instr, p, v, mask *ir.Value) {
-	some := func() { s.Emit(ir.StoreMasked, nil, in.Attrs, p, v, mask) }
-	switch size := in.AccessSize(); {
-	case s.target.ISA == target.AVX512:
-		some()
-		return
-	case !s.target.HasMasked(size):
-		some = func() {
-			lanes := s.Spill(v)
-			s.EachBit(s.Convert(ir.MaskBits, ir.I64, mask), func(j *ir.Value) { s.Emit(ir.Store, nil, in.Attrs, s.Index(p, j, size), s.Extract(lanes, j)) })
-		}
-	}
-	// AVX2's own instruction is slow on some processors.
-	s.IfElse(s.every(mask), func() { s.storePart(in, p, v) }, some)
 }

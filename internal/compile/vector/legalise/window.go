@@ -25,8 +25,16 @@ type window struct {
 }
 
 // isPartwise reports whether the parts of an instruction's result can be built one by one.
-func isPartwise(in *ir.Instr) bool {
-	return in.Removable() && in.Op != ir.Spill && (in.Op != ir.Gather || in.Sym != ir.Nearby)
+func (s *splitter) isPartwise(in *ir.Instr) bool {
+	switch in.Op {
+	case ir.Spill, ir.GatherBelow:
+		return false
+	case ir.Gather:
+		return in.Sym != ir.Nearby
+	case ir.LoadMasked:
+		return s.target.HasMasked(in.AccessSize())
+	}
+	return in.Removable()
 }
 
 func (s *splitter) postpone(in *ir.Instr) {

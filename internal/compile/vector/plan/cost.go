@@ -33,6 +33,7 @@ const laneByLane, pieceByte = 1.5, 0.09
 func vectorCosts(f *analysis.Func, lanes int) costs {
 	const idling = 1.6
 	shapes := f.Uniformity()
+	gathers := newGathers(f)
 	structs, pieces, uneven := combine.InStructs(f), combine.InPieces(f), map[*ir.Instr]bool{}
 	for in := range ir.All(f.Body) {
 		if in.Op == ir.Loop && shapes.Partial[in] && !uneven[in] {
@@ -47,7 +48,7 @@ func vectorCosts(f *analysis.Func, lanes int) costs {
 		case pieces[in] && !structs[in], op == ir.Load && in.Sym == ir.Piece:
 			each = pieceByte * float64(in.AccessSize())
 		case op.IsAccess() && !isWhole(in, shapes) && !structs[in]:
-			each = laneByLane
+			each = gathers.cost(in, lanes)
 		case op == ir.Store, op == ir.Guard, op == ir.Check, op == ir.If:
 			each = 2 / float64(lanes)
 		case op == ir.Reduce:

@@ -35,6 +35,12 @@ type Version struct {
 	Align int
 	// Patterns is nil unless the gangs are full vectors.
 	Patterns *analysis.Patterns
+	// Tables are the gathers that may be from registers.
+	Tables map[*ir.Instr]Table
+	// Updates are the scatters of an operation on what is there, with the place of that among its operands.
+	Updates map[*ir.Instr]int
+	// Sweeps are the accesses that go through all the elements of a tiny private array.
+	Sweeps map[*ir.Instr]Sweep
 	// Overlap says that threads may run twice: to reach the end of a span, or an aligned address.
 	Overlap bool
 	// Streams are the stores that go round the cache, if the launch's output would not stay there anyway.
@@ -68,7 +74,7 @@ func (p planner) version(f *ir.Func, s Shape, light bool) *Version {
 		f = p.Run(f, combine.TransposeStores)
 	}
 	if width > 1 && p.plan.Target.IsAVX() {
-		f = p.Run(f, combine.Reduce)
+		f = p.Run(f, combine.MarkInRange, combine.Reduce)
 	}
 	if versioning.SpanOf(f) >= 0 && width > 1 {
 		v.Align = p.alignment(p.Analyse(f), s.Width())
@@ -79,6 +85,8 @@ func (p planner) version(f *ir.Func, s Shape, light bool) *Version {
 	v.Func, v.Live, v.Shapes = f, p.Analyse(f).Liveness(), p.Analyse(f).Uniformity()
 	if width == 1 {
 		v.Shapes = new(analysis.Uniformity) // to a lone thread, everything is uniform
+	} else {
+		p.chooseAccesses(v)
 	}
 	if light && v.Overlap && row == 0 && p.plan.Target.IsAVX() {
 		if streams := findStreams(f, v.Shapes); len(streams) > 0 && p.Allows(streamOption) {

@@ -78,6 +78,14 @@ func (t Target) Register(elem ir.Type) ir.Type { return elem.Times(int(t.Bytes /
 // IsAVX reports whether it is AVX2 or AVX-512. Those have Pack, Lookup, StoreStream and Fence.
 func (isa ISA) IsAVX() bool { return isa >= AVX2 }
 
+// LookupBits returns the Imm of its LookupBytes, which NEON has too.
+func (isa ISA) LookupBits() int64 {
+	if isa.IsAVX() {
+		return 0x8f
+	}
+	return 0xff
+}
+
 // MaskOf returns the type of a comparison of two vectors: bools in a mask register, or else a vector of masks.
 func (isa ISA) MaskOf(t ir.Type) ir.Type {
 	if isa == AVX512 {

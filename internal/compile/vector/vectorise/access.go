@@ -22,6 +22,8 @@ type access struct {
 	// fromZero says that index 0 is in bounds if any is.
 	fromZero bool
 	nearby   bool
+	// patterned says that the index is of constants, and base the first lane's address.
+	patterned bool
 }
 
 func (a access) isContiguous() bool { return a.index == nil && a.stride == a.size }
@@ -35,9 +37,8 @@ func (g *gang) accessOf(in *ir.Instr) access {
 	switch {
 	case interleaved && address.Index != nil:
 		// The offset is small, so 32 bits of each part give it.
-		offset := g.OpConst(ir.Mul, g.Resize(ir.I32, g.vector(address.Index)), address.Scale)
-		offset = g.Op(ir.Add, offset, g.Splat(g.Resize(ir.I32, g.sum(address.Affine)), g.width))
-		a.index = g.Op(ir.Add, g.OpConst(ir.Mul, offset, int64(g.width)), g.Ramp(g.Const(ir.I32, 0), a.size, g.width))
+		own := g.Ramp(g.Resize(ir.I32, g.OpConst(ir.Mul, g.sum(address.Affine), int64(g.width))), a.size, g.width)
+		a.index = g.Op(ir.Add, g.OpConst(ir.Mul, g.Resize(ir.I32, g.vector(address.Index)), address.Scale*int64(g.width)), own)
 		a.scale, a.fromZero = 1, true
 		return a
 	case interleaved:
@@ -45,7 +46,7 @@ func (g *gang) accessOf(in *ir.Instr) access {
 	case address.Index != nil && !in.Op.IsAtomic() && g.patternOf(in.Args[0]) != nil:
 		p, strided := g.patternOf(in.Args[0]), false
 		if a.stride, strided = strideOf(p); !strided {
-			a.index, a.scale = g.distances(ir.I32, p), 1
+			a.index, a.scale, a.patterned = g.distances(ir.I32, p), 1, true
 		}
 		first = g.Resize(ir.I64, g.first(address.Index))
 	case address.Index != nil:
@@ -77,7 +78,7 @@ func (g *gang) offsets(a access) string {
 	switch {
 	case a.index == nil:
 		return ir.PatternOf(g.width, func(j int) int64 { return int64(j) * a.stride })
-	case a.index.Op() == ir.Constants && a.scale == 1:
+	case a.patterned:
 		return a.index.Def.Sym
 	}
 	return ""
@@ -101,7 +102,7 @@ func (g *gang) addresses(a access) lanes {
 }
 
 // isNearlyConsecutive reports whether an index is a consecutive one that has been
-// clamped or wrapped, so that it is worth testing at run time.
+// clamped, wrapped or divided, so that it is worth testing at run time.
 func (g *gang) isNearlyConsecutive(v *ir.Value, depth int) bool {
 	const maxDepth = 6
 	switch op := v.Op(); {
@@ -112,7 +113,12 @@ func (g *gang) isNearlyConsecutive(v *ir.Value, depth int) bool {
 		return g.isNearlyConsecutive(v.Arg(1), depth+1) || g.isNearlyConsecutive(v.Arg(2), depth+1)
 	case op == ir.Add, op == ir.MinS, op == ir.MaxS:
 		return g.isNearlyConsecutive(v.Arg(0), depth+1) || g.isNearlyConsecutive(v.Arg(1), depth+1)
-	case op == ir.Sub, op == ir.ShrU, op == ir.RemS, op == ir.RemU, op == ir.Wrap, op == ir.SExt:
+	case op.Is(ir.Division) && v.Arg(0).Op() == ir.Mul && op.WithSign() == ir.DivS:
+		// An image that is enlarged.
+		return g.isNearlyConsecutive(v.Arg(0).Arg(0), depth+1) || g.isNearlyConsecutive(v.Arg(0).Arg(1), depth+1)
+	case op.Is(ir.Division) && op.WithSign() == ir.RemS && v.Arg(1).IsConst && v.Arg(1).Bits < 4*int64(g.kernel.Target.Lanes()):
+		return false // most vectors would wrap
+	case op == ir.Sub, op == ir.ShrU, op.Is(ir.Division), op == ir.Wrap, op == ir.SExt:
 		return g.isNearlyConsecutive(v.Arg(0), depth+1)
 	}
 	return false

@@ -12,6 +12,8 @@ func (i *Instance) scalarLoad(t ir.Type, attrs ir.Attrs, p *ir.Value) *ir.Value 
 func (g *gang) load(in *ir.Instr) *ir.Value {
 	if in.Sym == ir.Piece {
 		return g.loadFromPiece(in)
+	} else if s, ok := g.version.Sweeps[in]; ok {
+		return g.sweepLoad(in, s)
 	}
 	a, result := g.accessOf(in), in.Result()
 	if g.Of(result).Uniform() {
@@ -27,6 +29,8 @@ func (g *gang) load(in *ir.Instr) *ir.Value {
 	case a.index == nil && whole:
 		attrs.Imm = a.stride
 		v = g.Value(ir.LoadStrided, t, attrs, a.base)
+	case g.isTable(a):
+		v = g.lookUp(a, t, attrs)
 	default:
 		if a.index == nil {
 			a.index, a.scale = g.Ramp(g.Const(ir.I32, 0), 1, g.width), a.stride
@@ -37,6 +41,23 @@ func (g *gang) load(in *ir.Instr) *ir.Value {
 		v = g.gather(t, attrs, a.base, g.harmless(a))
 	}
 	return g.fromMemory(result.Type, v)
+}
+
+func (g *gang) isTable(a access) bool {
+	_, small := g.version.Tables[a.Instr]
+	return small && a.index != nil && !a.patterned && !a.nearby && a.Result().Type != ir.I16
+}
+
+// lookUp gathers from a table whose elements are those that the access takes, and any that lie between them.
+func (g *gang) lookUp(a access, t ir.Type, attrs ir.Attrs) *ir.Value {
+	table, ratio := g.version.Tables[a.Instr], a.scale/a.size
+	count := g.Int(table.Most*ratio + 1)
+	if table.Length != nil {
+		length := g.OpConst(ir.MinS, g.Resize(ir.I64, g.get(table.Length)), table.Most+1)
+		count = g.Op(ir.MinS, g.OpConst(ir.Add, g.OpConst(ir.Mul, length, ratio), 1-ratio), count)
+	}
+	attrs.Imm = a.size
+	return g.Value(ir.GatherBelow, t, attrs, a.base, g.OpConst(ir.Mul, g.Resize(ir.I32, g.harmless(a)), ratio), count)
 }
 
 // gather fills lanes of at least 32 bits, unless it knows where each is.

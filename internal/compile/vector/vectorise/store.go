@@ -10,6 +10,10 @@ import (
 )
 
 func (g *gang) store(in *ir.Instr) {
+	if s, ok := g.version.Sweeps[in]; ok {
+		g.sweepStore(in, s)
+		return
+	}
 	a, value := g.accessOf(in), in.Args[1]
 	_, attrs := inMemory(value.Type, in.Attrs)
 	switch {
@@ -27,6 +31,7 @@ func (g *gang) store(in *ir.Instr) {
 	case g.mask == nil:
 		g.Emit(ir.Store, nil, attrs, a.base, v)
 	case in.Root.Space == ir.Private:
+		attrs.Imm = 0 // what the others have may not be ir.InRange
 		g.Emit(ir.Store, nil, attrs, a.base, g.blend(v, g.Value(ir.Load, v.Type, attrs, a.base)))
 	default:
 		g.Emit(ir.StoreMasked, nil, attrs, a.base, v, g.mask)
@@ -76,13 +81,43 @@ func (g *gang) scatter(a access) {
 		g.Emit(ir.StoreFields, nil, attrs, args...)
 		return
 	}
-	address, fields := g.addresses(a), []lanes{}
-	for _, field := range a.Args[1:] {
-		fields = append(fields, g.lanesOf(field))
-	}
-	g.eachLane(func(j *ir.Value) {
-		for k, lane := range fields {
-			g.Emit(ir.Store, nil, attrs, g.Offset(address(j), int64(k)*a.size), g.toMemory(lane(j)))
+	address, fields := g.addresses(a), g.fieldsOf(a)
+	store := func(j, p *ir.Value) {
+		for k, field := range fields {
+			g.Emit(ir.Store, nil, attrs, g.Offset(p, int64(k)*a.size), g.toMemory(field(j, p)))
 		}
-	})
+	}
+	if g.mask != nil {
+		g.eachLane(func(j *ir.Value) { store(j, address(j)) })
+		return
+	}
+	// Some processors hold a load back until they know where all the stores before it go, so several lanes' addresses come first.
+	const batch = 8
+	for first := 0; first < g.width; first += batch {
+		var addresses []*ir.Value
+		for j := first; j < min(first+batch, g.width); j++ {
+			addresses = append(addresses, address(g.Int(int64(j))))
+		}
+		for j, p := range addresses {
+			store(g.Int(int64(first+j)), p)
+		}
+	}
+}
+
+// fieldsOf prepares what a scatter stores to be taken lane by lane. An update needs no gather, since a lane's address is at hand.
+func (g *gang) fieldsOf(a access) (fields []func(j, p *ir.Value) *ir.Value) {
+	if place, updates := g.version.Updates[a.Instr]; updates {
+		v := a.Args[1]
+		other := g.lanesOf(v.Arg(1 - place))
+		return append(fields, func(j, p *ir.Value) *ir.Value {
+			args := []*ir.Value{other(j), other(j)}
+			args[place] = g.Value(ir.Load, v.Type, ir.Attrs{Root: a.Root, Narrow: v.Arg(place).Def.Narrow}, p)
+			return g.Value(v.Op(), v.Type, ir.Attrs{}, args...)
+		})
+	}
+	for _, v := range a.Args[1:] {
+		lane := g.lanesOf(v)
+		fields = append(fields, func(j, _ *ir.Value) *ir.Value { return lane(j) })
+	}
+	return fields
 }
