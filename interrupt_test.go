@@ -5,6 +5,7 @@ package throng_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
@@ -24,6 +25,7 @@ func TestStopping(t *testing.T) {
 		t.Run(selector+"/Failure", func(t *testing.T) { testFailureEndsLaunch(t, open(t, selector)) })
 		t.Run(selector+"/Grid", func(t *testing.T) { testInterruptedGrid(t, open(t, selector, throng.WithInterrupts())) })
 		if selector == "check" || selector == "cpu" {
+			t.Run(selector+"/Row", func(t *testing.T) { testInterruptedRow(t, open(t, selector, throng.WithInterrupts())) })
 			t.Run(selector+"/Loop", func(t *testing.T) { testInterruptedLoop(t, open(t, selector, throng.WithInterrupts())) })
 		}
 	}
@@ -64,6 +66,25 @@ func interrupt(t *testing.T, dev *throng.Device, launch func(q throng.Queue, for
 	}
 	if err := launch(dev, false); err != nil {
 		t.Errorf("the launch after: %v", err)
+	}
+}
+
+// The inner loop's iterations are lanes, and it stores from the start of a slice.
+func testInterruptedRow(t *testing.T, dev *throng.Device) {
+	const n, margin = 100, 64
+	all := make([]int32, margin+2*n)
+	rows := all[margin:]
+	interrupt(t, dev, func(q throng.Queue, forEver bool) error {
+		return q.For(2, func(i int) {
+			for again := true; again; again = forEver {
+				for k := range rows[:len(rows)/2] {
+					rows[i*len(rows)/2+k] |= 1
+				}
+			}
+		})
+	})
+	if slices.Contains(all[:margin], 1) {
+		t.Error("it has written before its slice")
 	}
 }
 

@@ -159,7 +159,7 @@ const (
 	Pack        // in each 16 bytes, the first's lanes and the second's, clamped to half the bits without sign
 	MatchBytes  // bit k is the comparison Imm, which is Eq or LtS, of the kth bytes
 	LoadMasked  // touches only the memory of true lanes; the others get any value
-	LoadPage    // may read past the object, within its page, and gives any value there
+	LoadPage    // may read outside the object, within its pages, and gives any value there
 	LoadStrided // each lane Imm bytes past the one before
 	Gather      // each lane at its index times Imm; Sym may be Nearby
 	GatherBelow // a Gather by i32s that are natural and below the third operand, of elements that are side by side

@@ -70,10 +70,25 @@ func (w *lowerer) accessIn(r *ir.Rewriter, in *ir.Instr, ref *referent) []*ir.Va
 		args = append(args, w.tagged(r, a))
 	}
 	values := r.Emit(in.Op, results, ir.Attrs{Root: ref.root, Narrow: in.Narrow, Imm: in.Imm, Fast: in.Fast, Relaxed: in.Relaxed}, args...)
-	if in.Op == ir.Load && w.only(in.Result()) != nil {
+	if in.Op == ir.Load && (w.only(in.Result()) != nil || w.isLength(in, ref)) {
 		values[0] = r.OpConst(ir.And, values[0], 1<<TagShift-1)
 	}
 	return values
+}
+
+// isLength reports whether a load is of a slice's or string's length, which is as far below the tags as any offset.
+func (w *lowerer) isLength(load *ir.Instr, ref *referent) bool {
+	return load.Result().Type == ir.I64 && ref.node != nil && ref.node.Kind != Constant && !slices.ContainsFunc(w.of(load.Args[0]), func(at location) bool {
+		if at.ref != ref {
+			return false
+		}
+		if at.stride != 0 && (ref.node.Kind != Elements || ref.node.Type.Size == 0 || at.stride%ref.node.Type.Size != 0) {
+			return true
+		}
+		p := ref.node.place(at.offset)
+		// A slice of empty things may have any length.
+		return p.Type == nil || p.Within == 0 || p.Type.Kind != reflect.String && (p.Type.Kind != reflect.Slice || p.Type.Elem.Size == 0)
+	})
 }
 
 // hoist returns what a load from a fixed place gives, unless it must stay a load.

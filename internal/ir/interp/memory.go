@@ -119,7 +119,7 @@ func (m *Machine) access(in *ir.Instr, args []Value) Value {
 		}
 	}
 	switch bytes := size * int64(t.Lanes()); {
-	case in.Op == ir.LoadPage && (!m.hasPage(base) || base%pageSize+bytes > pageSize):
+	case in.Op == ir.LoadPage && (!m.hasPage(base) || !m.hasPage(base+bytes-1)):
 		panic(&Fault{in, "it reaches a page that has none of its object"})
 	case in.Op == ir.StoreStream && base%min(bytes, 64) != 0:
 		panic(&Fault{in, "its address is not aligned"})

@@ -19,6 +19,7 @@ func edgeOfMemoryCases() []Case {
 		fenced("TailAtPageEnd", tails),
 		fenced("GuardsAtPageEdges", guards),
 		fenced("NearbyAtPageEdges", nearby),
+		fenced("WalksAtPageEdges", walksToEdges),
 		fenced("FailureAtPageEnd", failingTail),
 		alone("ReadOnlyMemory", readOnlyMemory),
 	}
@@ -63,6 +64,33 @@ func guards(r *oracle.Run, f *oracle.Fence, n int) {
 			sum -= in[k+1]
 		}
 		out[k] = sum
+	})
+	r.Check(out)
+}
+
+// Each thread walks from its own start to the end, and one search would go on past that but for what it finds.
+func walksToEdges(r *oracle.Run, f *oracle.Fence, n int) {
+	text, other, words, out := oracle.Fenced[uint8](f, 1, n), oracle.Fenced[uint8](f, 2, n), oracle.Fenced[int32](f, 3, n), make([][4]int, min(n, 70))
+	words[n-1] = 77
+	r.For(len(out), func(i int) {
+		high, same, sum, k := 0, 0, 0, i
+		for _, c := range text[i:] {
+			if c > 100 {
+				high++
+			}
+		}
+		for j := range n - i {
+			if text[i+j] == other[j] {
+				same++
+			}
+		}
+		for j := i; j < n; j++ {
+			sum += int(text[j]) * int(words[j]>>20)
+		}
+		for k < 2*n && words[k] != 77 {
+			k++
+		}
+		out[i] = [4]int{high, same, sum, k}
 	})
 	r.Check(out)
 }

@@ -65,7 +65,7 @@ func (l *Loop) finish() {
 	guarded := ir.Contains(versioning.PerGang(l.fast), ir.Guard)
 	l.Whole = !l.Scan && !ir.Contains(l.fast.Body, ir.Guard) && l.fast.Body[versioning.SpanOf(l.fast)].Args[0].Is(versioning.Endless)
 	if l.Scan {
-		l.Main, l.Tail = p.masked(l.fast, loops.ScanLanes), p.masked(l.fast, int(p.plan.Target.Bytes))
+		l.Main, l.Tail = p.masked(l.fast, loops.ScanLanes), p.masked(l.fast, loops.ScanLanes)
 		l.Lanes, l.Fewest = loops.ScanLanes, 3
 		return
 	}

@@ -67,7 +67,7 @@ func (g *gang) iterations(loop *plan.Loop, v *plan.Version, params []*ir.Value, 
 		}
 	}
 	inner := i.newGang(g.Int(0), g.Int(0), g.Int(1), g.Int(0))
-	inner.done = done
+	inner.done, inner.ofLoop = done, true
 	return inner
 }
 

@@ -104,4 +104,11 @@ func Ended(b *ir.Builder, launch *ir.Value) *ir.Value {
 	return b.Op(ir.Unlikely, b.OpConst(ir.Ne, status, abi.Running))
 }
 
-func (g *gang) poll() { g.BrIf(Ended(g.Builder, g.launch), g.done, g.Int(Failed)) }
+// poll has a loop's iterations merely stop, since the thread that has called it polls next.
+func (g *gang) poll() {
+	reached := g.Int(Failed)
+	if g.ofLoop {
+		reached = g.thread[0]
+	}
+	g.BrIf(Ended(g.Builder, g.launch), g.done, reached)
+}

@@ -27,7 +27,8 @@ type gang struct {
 	done, failed *ir.Instr
 
 	pieces   map[pieceKey][]*ir.Value // that have been loaded since the last effect or branch
-	partials []*partial               // if its threads are a loop's iterations
+	ofLoop   bool                     // its threads are a loop's iterations
+	partials []*partial
 }
 
 // get returns a vector if v varies, and otherwise its first lane.

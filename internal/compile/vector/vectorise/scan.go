@@ -13,55 +13,75 @@ type scanner struct {
 	made map[*ir.Value]*ir.Value
 }
 
-// scan stops at the very iteration whose guard fails. The tail reads past its end, or leaves that to the loop itself if it would leave a page.
+// scan stops at the very iteration whose guard fails, and then leaves for the call's end.
 func (g *gang) scan(reached ir.Cell, end *ir.Value, tail bool, totals []*total) {
+	stopped := g.done
 	g.eachGang(reached, end, tail, func() {}, func() {
 		s, x, body := scanner{g, map[*ir.Value]*ir.Value{}}, g.thread[0], versioning.PerGang(g.version.Func)
-		run, stop := g.Int(-1<<g.width^-1), g.Int(0)
-		if tail {
-			run = g.Op(ir.ShrU, run, g.OpConst(ir.MaxS, g.Op(ir.Sub, g.OpConst(ir.Add, x, int64(g.width)), end), 0))
-		}
+		var loads []*ir.Instr
 		for _, in := range body {
 			switch g.Pos = in.Pos; {
-			case in.Op == ir.Guard:
-				stop = g.Op(ir.Or, stop, s.bits(in.Args[0], false))
 			case in.Op == ir.Load && !g.Of(in.Result()).Uniform():
-				s.load(in, tail)
+				loads = append(loads, in)
 			case in.Op == ir.Poll, in.Removable() && !g.Of(in.Result()).Varying:
 				g.region([]*ir.Instr{in})
 			}
 		}
-		count := func(iterations *ir.Value) {
-			for _, in := range body {
-				if in.Op == ir.Reduce {
-					t := totals[in.Imm]
-					t.value.Apply(ir.Add, g.Resize(t.Type, g.Op(ir.Popcount, g.Op(ir.And, s.bits(loops.Counts(in)), iterations))))
-				}
+		run, back, op := g.Int(-1), g.Int(0), ir.Load
+		if tail {
+			spare := g.Op(ir.Sub, g.OpConst(ir.Add, x, int64(g.width)), end)
+			back, op = s.retreat(loads, spare), ir.LoadPage
+			run = g.Op(ir.Shl, g.Op(ir.ShrU, run, spare), back)
+		}
+		for _, in := range loads {
+			g.Pos = in.Pos
+			s.made[in.Result()] = g.Value(op, ir.I8.Times(g.width), ir.Attrs{Root: in.Root}, g.Index(g.accessOf(in).base, g.Op(ir.Sub, g.Int(0), back), 1))
+		}
+		stop, counted := g.Int(0), map[*ir.Instr]*ir.Value{}
+		for _, in := range body {
+			switch g.Pos = in.Pos; in.Op {
+			case ir.Guard:
+				stop = g.Op(ir.Or, stop, g.Op(ir.And, s.bits(in.Args[0], false), run))
+			case ir.Reduce:
+				counted[in] = g.Op(ir.And, s.bits(loops.Counts(in)), run)
 			}
 		}
-		stop = g.Op(ir.And, stop, run)
-		for _, in := range body {
-			if in.Op == ir.Reduce {
-				s.bits(loops.Counts(in)) // for both ways
+		count := func(iterations *ir.Value) {
+			for _, in := range body {
+				if counted[in] != nil {
+					t := totals[in.Imm]
+					t.value.Apply(ir.Add, g.Resize(t.Type, g.Op(ir.Popcount, g.Op(ir.And, counted[in], iterations))))
+				}
 			}
 		}
 		g.If(g.OpConst(ir.Ne, stop, 0), func() {
 			count(g.Op(ir.And, g.OpConst(ir.Sub, stop, 1), g.OpConst(ir.Xor, stop, -1)))
-			g.Br(g.done, g.Op(ir.Add, x, g.Op(ir.Ctz, stop)))
+			reached.Set(g.Op(ir.Add, g.Op(ir.Sub, x, back), g.Op(ir.Ctz, stop)))
+			g.Br(stopped, reached.Get())
 		})
-		count(run)
+		count(g.Int(-1))
+		if tail {
+			g.Br(g.done, end)
+		}
 	}, func() {})
 }
 
-func (s scanner) load(in *ir.Instr, tail bool) {
+// retreat returns how many bytes earlier the tail's loads must start. They go past its end by some spare bytes, unless
+// one would reach another page. Then they go before its start, and if that would too, the loop itself must do the work.
+func (s scanner) retreat(loads []*ir.Instr, spare *ir.Value) *ir.Value {
 	const pageSize = 4096
-	op, p := ir.Load, s.accessOf(in).base
-	if tail {
-		within := s.OpConst(ir.And, s.Convert(ir.Bitcast, ir.I64, p), pageSize-1)
-		s.BrIf(s.Op(ir.Unlikely, s.Op(ir.LtS, s.Int(pageSize-int64(s.width)), within)), s.done, s.thread[0])
-		op = ir.LoadPage
+	strays := func(from int64) *ir.Value {
+		changed := s.Int(0)
+		for _, in := range loads {
+			p := s.OpConst(ir.Add, s.Convert(ir.Bitcast, ir.I64, s.accessOf(in).base), from)
+			changed = s.Op(ir.Or, changed, s.Op(ir.Xor, p, s.Op(ir.Sub, p, spare)))
+		}
+		return s.Op(ir.LeU, s.Int(pageSize), changed)
 	}
-	s.made[in.Result()] = s.Value(op, ir.I8.Times(s.width), ir.Attrs{Root: in.Root}, p)
+	return s.Choose(s.Op(ir.Unlikely, strays(int64(s.width-1))), []ir.Type{ir.I64}, func() []*ir.Value {
+		s.BrIf(strays(0), s.done, s.thread[0])
+		return []*ir.Value{spare}
+	}, func() []*ir.Value { return []*ir.Value{s.Int(0)} })[0]
 }
 
 func (s scanner) bytes(v *ir.Value) *ir.Value {
