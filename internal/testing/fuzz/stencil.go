@@ -53,7 +53,7 @@ func (g *generator) readNeighbours() bool {
 		radius = "(" + g.captured(tInt, true) + "&3)"
 		g.line("_ = %s", radius)
 	}
-	switch g.rand.IntN(5) {
+	switch g.rand.IntN(6) {
 	case 0:
 		g.line("for %s := -%s; %[1]s <= %[2]s; %[1]s += %[3]d {\n%s\n}", j, radius, g.between(1, 3), read(j, pick(g, j, near())))
 	case 1:
@@ -70,6 +70,18 @@ func (g *generator) readNeighbours() bool {
 		inside := pick(g, "X != 0 && X != W-1 && Y != 0 && Y != H-1", "X > 0 && X < W-1 && Y > 0 && Y+1 < H")
 		element := fmt.Sprintf("%s[(%s+%d)*%s+%s+%d]", in.name, p.y, g.between(-1, 1), p.w, p.x, g.between(-1, 1))
 		g.line("if %s {\n%s\n}", strings.NewReplacer("X", p.x, "Y", p.y, "W", p.w, "H", p.h).Replace(inside), g.fold(element, in.elem))
+	case 3:
+		at, rows := g.name("at"), pick(g, "min(H, 5)", "min(H-Y, 3)")
+		start, step := "X", "W"
+		if g.chance(30) {
+			start, step = "X+(H-1)*W", "-W"
+		}
+		if g.takeRisk() {
+			rows = pick(g, "H+1", "4")
+		}
+		header := strings.NewReplacer("START", start, "STEP", step, "ROWS", rows).Replace("for J, P := 0, START; J < ROWS; J, P = J+1, P+(STEP)")
+		header = strings.NewReplacer("J", j, "P", at, "X", p.x, "Y", p.y, "W", p.w, "H", p.h).Replace(header)
+		g.line("%s {\n%s\n}", header, g.fold(fmt.Sprintf("%s[%s]", in.name, at), in.elem))
 	default:
 		for range g.between(1, 3) {
 			g.line("%s", read(near(), near()))

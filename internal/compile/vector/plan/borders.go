@@ -18,7 +18,7 @@ var (
 
 // hasBorders reports whether spans are likely to end again and again: in every row, or at each multiple of a divisor.
 func hasBorders(f *analysis.Func) bool {
-	shapes, rows := f.Uniformity(), hasRows(f.Func) || f.Facts.Grouped()
+	shapes, rows := f.Uniformity(), hasRows(f.Func)
 	for in := range ir.All(f.Body) {
 		if len(in.Args) != 2 || !in.Op.Is(ir.Lanewise) {
 			continue

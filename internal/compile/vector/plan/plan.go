@@ -149,11 +149,11 @@ func (p planner) phase(f *ir.Func) Phase {
 		return phase
 	}
 	phase.Band = p.band(wide, shape, light)
-	bordered := (!p.Facts.Grouped() || p.Facts.Group[0] > ShortRow) && hasBorders(p.Analyse(f))
-	if (bordered || !p.Facts.Grouped()) && needsSingle(wide.Func, shape, row, bordered) && p.Allows(singleOption) {
+	bordered := !p.Facts.Grouped() && hasBorders(p.Analyse(f))
+	if !p.Facts.Grouped() && needsSingle(wide.Func, shape, row, bordered) && p.Allows(singleOption) {
 		phase.Single = p.version(wide.Func, Shape{lanes, 1, 1}, light)
 	}
-	if phase.Wide = p.version(wide.Func, shape, light); bordered && phase.Wide.Align <= 1 && !p.Facts.Grouped() {
+	if phase.Wide = p.version(wide.Func, shape, light); bordered && phase.Wide.Align <= 1 {
 		phase.Edge, phase.Border = p.edge(f, phase.General)
 		if row > 0 && !phase.Wide.Overlap {
 			phase.Tail = p.tail(split)

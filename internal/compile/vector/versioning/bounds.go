@@ -89,7 +89,7 @@ func (s *splitter) bound(v *ir.Value, at place) (bounds, bool) {
 			b.size, b.used = max(b.size, c.bound.size), b.used|c.bit
 		}
 	}
-	if ok && v.Op() == ir.Loop {
+	if ok && v.Op() == ir.Loop && s.followers[v].leader.Value == nil {
 		b = s.onSteps(b, s.counters[v])
 	}
 	return b, ok && b.size < maxSize && (v.Type == ir.I64 || b.size <= math.MaxInt32)
@@ -111,6 +111,8 @@ func (s *splitter) derive(v *ir.Value, at place) (bounds, bool) {
 		return *s.allRows, true
 	case op == ir.ThreadID:
 		return bounds{stride: 1, lo: s.Int(0), hi: s.Int(0), size: float64(s.f.Facts.Size[0])}, true
+	case s.followers[v].leader.Value != nil:
+		return s.follow(s.followers[v], at)
 	case op == ir.Loop:
 		c, ok := s.counters[v]
 		return c.bounds, ok

@@ -59,7 +59,7 @@ func (s *splitter) findCounters(loop *ir.Instr, at place) {
 			b.lo, b.hi = nil, first.hi
 		}
 		for _, in := range loop.Body {
-			if in.Op != ir.If || in.Args[0].Def == nil || !slices.Contains(in.Args[0].Def.Args, counter.Next) {
+			if !tests(in, counter.Next) {
 				continue
 			}
 			if v, limit, ok := s.limitOf(in.Args[0], false, at); ok && v == counter.Next && limit.stride == b.stride {
@@ -76,6 +76,50 @@ func (s *splitter) findCounters(loop *ir.Instr, at place) {
 			s.counters[p] = counted{b, first.lo, step}
 		}
 	}
+	s.findFollowers(loop, at)
+}
+
+func tests(branch *ir.Instr, v *ir.Value) bool {
+	return branch.Op == ir.If && branch.Args[0].Def != nil && slices.Contains(branch.Args[0].Def.Args, v)
+}
+
+// A follower is a counter that nothing tests, such as an index that goes down a column. It keeps step with one that counts up in ones.
+type follower struct {
+	leader      analysis.Induction
+	first, step bounds
+}
+
+func (s *splitter) findFollowers(loop *ir.Instr, at place) {
+	var leader analysis.Induction
+	var others []analysis.Induction
+	for counter := range analysis.Inductions(loop) {
+		if !slices.ContainsFunc(loop.Body, func(in *ir.Instr) bool { return tests(in, counter.Value) || tests(in, counter.Next) }) {
+			others = append(others, counter)
+		} else if c := s.counters[counter.Value]; c.step == 1 && c.stride == 0 {
+			leader = counter
+		}
+	}
+	for _, counter := range others {
+		first, ok := s.exactly(counter.Start, at)
+		if ok && leader.Value != nil && !s.f.Order().Encloses(loop, counter.Step.Def) && s.fix(counter.Step) != nil && (counter.Step.IsConst || s.f.Ranges().Of(counter.Step).Lo >= 0) {
+			step, _ := s.exactly(counter.Step, at)
+			s.followers[counter.Value] = follower{leader, first, step}
+		}
+	}
+}
+
+// follow bounds a follower by how far its leader has come.
+func (s *splitter) follow(f follower, at place) (bounds, bool) {
+	b, ok := s.bound(f.leader.Next, at) // which takes in the tests of both
+	start := s.OpConst(ir.Add, s.counters[f.leader.Value].first, 1)
+	moved := func(count *ir.Value) *ir.Value {
+		return s.both(ir.Add, f.first.lo, s.both(ir.Mul, s.both(ir.Sub, count, start), f.step.lo))
+	}
+	lo, hi := moved(b.lo), moved(b.hi)
+	if f.step.lo.IsConst && f.step.lo.Bits < 0 {
+		lo, hi = hi, lo
+	}
+	return bounds{f.first.stride, lo, hi, f.first.size + 2*b.size*f.step.size, b.used}, ok
 }
 
 // maxStep keeps a counter's next value from wrapping.

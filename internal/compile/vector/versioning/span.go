@@ -23,15 +23,16 @@ type splitter struct {
 	start  *ir.Value // x of the first thread
 	limits []*limits
 
-	fixed    map[*ir.Value]*ir.Value // nil for those known not to be
-	same     map[*ir.Value]*ir.Value // a clamp's operand that it gives
-	wrapped  map[*ir.Value]wrap      // by remainder
-	counters map[*ir.Value]counted
-	proved   map[*ir.Instr]bool
-	steers   map[*ir.Value]bool // decides a check or a loop's end
-	bits     int                // given to counters and conditions so far
-	budget   int
-	unsure   bool // only the threads themselves can tell whether they get this far
+	fixed     map[*ir.Value]*ir.Value // nil for those known not to be
+	same      map[*ir.Value]*ir.Value // a clamp's operand that it gives
+	wrapped   map[*ir.Value]wrap      // by remainder
+	counters  map[*ir.Value]counted
+	followers map[*ir.Value]follower
+	proved    map[*ir.Instr]bool
+	steers    map[*ir.Value]bool // decides a check or a loop's end
+	bits      int                // given to counters and conditions so far
+	budget    int
+	unsure    bool // only the threads themselves can tell whether they get this far
 
 	allRows *bounds // of y, while a check is proved for all the rows that run together
 	ofRow   map[*ir.Value]bool
@@ -59,7 +60,8 @@ func splitRows(f *analysis.Func) *ir.Func {
 	s := &splitter{
 		Uniformity: f.Uniformity(), f: f,
 		fixed: map[*ir.Value]*ir.Value{}, same: map[*ir.Value]*ir.Value{}, wrapped: map[*ir.Value]wrap{},
-		counters: map[*ir.Value]counted{}, proved: map[*ir.Instr]bool{}, steers: map[*ir.Value]bool{}, ofRow: map[*ir.Value]bool{},
+		counters: map[*ir.Value]counted{}, followers: map[*ir.Value]follower{},
+		proved: map[*ir.Instr]bool{}, steers: map[*ir.Value]bool{}, ofRow: map[*ir.Value]bool{},
 	}
 	s.findSteering(f.Body, nil)
 	return ir.Replace(f.Func, func(r *ir.Rewriter, in *ir.Instr) bool {
