@@ -42,8 +42,7 @@ func (p planner) edge(f *ir.Func, general *Version) (*Version, int) {
 	if !p.Allows(edgeOption) {
 		return nil, 0
 	}
-	const masking = 16 // cycles
-	gang := float64(general.Lanes)*vectorCost(p.Analyse(general.Func), general.Lanes) + masking
+	gang := float64(general.Lanes)*vectorCost(p.Analyse(general.Func), general.Lanes) + maskCycles
 	f = p.Run(f, versioning.BoundWraps)
 	one := p.version(f, Shape{1, 1, 1}, false)
 	return one, min(max(int(gang/(straightCost(f)+1)), 2), general.Lanes-1)

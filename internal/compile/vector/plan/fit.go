@@ -13,7 +13,7 @@ const (
 	// longGang is longer than many grids' rows.
 	longGang = 32
 	// About what it costs to start a row, and to run a gang under a mask.
-	rowCycles, maskCycles = 3, 16
+	rowCycles, maskCycles = 3, 24
 )
 
 // interiorOf returns about how many threads a row has between its borders, or 0 if that is not known.

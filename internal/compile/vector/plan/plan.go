@@ -139,7 +139,9 @@ func (p planner) phase(f *ir.Func) Phase {
 	}
 	shape, strip := p.shape(wide)
 	cycles, row := vectorCost(wide, p.throughput()), interiorOf(p.Analyse(f))
-	shape = shape.fitted(row, wide.Func)
+	if shape = shape.fitted(row, wide.Func); row > 0 && row < int64(lanes) {
+		strip = 0
+	}
 	if p.Facts.Group[0] == 1 || strip == 0 && strategy.prefersScalars(p.Analyse(split), costInRow(cycles, row, lanes)) && p.Allows(scalarOption) {
 		one := Shape{1, 1, 1}
 		return Phase{General: p.version(f, one, false), Wide: p.version(split, one, false), Strip: strip}
