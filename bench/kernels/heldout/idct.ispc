@@ -10,20 +10,18 @@ export void idct(uniform int lo, uniform int hi, const uniform float basis[], co
             wide[k] = (coefficients + 64 * block)[k];
         uniform byte *uniform out = pixels + 64 * block;
         foreach (x = 0 ... 8) {
-            float rows[8] = {0, 0, 0, 0, 0, 0, 0, 0}, sums[8] = {0, 0, 0, 0, 0, 0, 0, 0};
+            float rows[8] = {0, 0, 0, 0, 0, 0, 0, 0};
 #pragma nounroll
             for (uniform int64 u = 0; u < 8; u++) {
                 float wave = (basis + 8 * u)[x];
-#pragma unroll
                 for (uniform int v = 0; v < 8; v++)
                     rows[v] += wide[8 * v + u] * wave;
             }
-#pragma unroll
             for (uniform int y = 0; y < 8; y++) {
-#pragma unroll
+                float sum = 0;
                 for (uniform int v = 0; v < 8; v++)
-                    sums[y] += basis[8 * v + y] * rows[v];
-                (out + 8 * y)[x] = (int)clamp(sums[y] + 128.5f, 0.0f, 255.0f);
+                    sum += basis[8 * v + y] * rows[v];
+                (out + 8 * y)[x] = (int)clamp(sum + 128.5f, 0.0f, 255.0f);
             }
         }
     }
