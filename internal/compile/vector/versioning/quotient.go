@@ -79,7 +79,8 @@ func (s *splitter) settleQuotient(in *ir.Instr, at place) {
 		s.keepBelow(at, n, s.Op(ir.Or, first, low))
 		s.wrapped[in.Result()] = wrap{dividend, s.Resize(t, s.Op(ir.And, first, s.OpConst(ir.Xor, d, -1)))}
 		return
-	} else if in.Op == ir.ShrU {
+	}
+	if in.Op == ir.ShrU {
 		d = s.Int(Period(in))
 	}
 	// A dividend that does not reach a huge divisor has the quotient 0 either way.
