@@ -20,6 +20,8 @@ func shuffleCases() []Case {
 		agrees("NarrowStoresUnderConditions", narrowStores),
 		agrees("TinyLocalTables", tinyLocalTables),
 		agrees("ByteArithmetic", byteArithmetic),
+		agrees("ChannelSums", channelSums),
+		agrees("NarrowValuesInLoops", narrowValuesInLoops),
 	}
 }
 
@@ -195,4 +197,37 @@ func byteArithmetic(r *oracle.Run) {
 		flags[i] = x > y && c[i] != 7 || z > x
 	})
 	r.Check(out, halves, flags)
+}
+
+func channelSums(r *oracle.Run) {
+	const n = 100
+	pixels, stereo, out := oracle.Values[[4]uint8](1, n), oracle.Values[[2]int16](2, n), make([][n]int32, 5)
+	r.For(n, func(i int) {
+		p, s := pixels[i], stereo[i]
+		red, green, blue, alpha := int32(p[0]), int32(p[1]), int32(p[2]), int32(p[3])
+		out[0][i], out[1][i] = (77*red+150*green+29*blue+128)>>8, (red+green+blue+alpha)/3-40000*red-blue
+		out[2][i], out[3][i] = -32768*int32(s[0])-32768*int32(s[1])+int32(i), (int32(s[0])-int32(s[1]))*63/(alpha+1)
+		out[4][i] = (int32(s[0])*127)%255 + (red*green+blue*(255-green))/255
+	})
+	r.Check(out)
+}
+
+func narrowValuesInLoops(r *oracle.Run) {
+	const n = 100
+	for _, radius := range []int{0, 3, 20} {
+		in, out, sums := oracle.Values[uint8](1, n+21), make([]uint8, n), make([]int16, n)
+		r.For(n, func(i int) {
+			most, sum := uint8(1), int16(-7)
+			for k := range radius {
+				if most = max(most, in[i+k]); most&1 == 0 {
+					sum += 300 * int16(in[i+k+1])
+				}
+			}
+			if most > 200 {
+				most -= in[i+1] / 3
+			}
+			out[i], sums[i] = most, sum
+		})
+		r.Check(out, sums)
+	}
 }

@@ -20,6 +20,8 @@ var (
 	Narrow          = opt.Define("narrow-lanes", narrow)
 	GroupFields     = opt.Define("group-fields", groupFields)
 	Demote          = opt.Define("demote", demote)
+	DivideInFloats  = opt.Define("divide-in-floats", divideInFloats)
+	SumFields       = opt.Define("sum-fields", sumFields)
 	MarkInRange     = opt.Define("mark-in-range", markInRange)
 	Reduce          = opt.Define("reduce-strength", reduceStrength)
 )

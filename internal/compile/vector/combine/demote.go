@@ -32,14 +32,15 @@ func onHalves(in *ir.Instr, ranges *analysis.Ranges) ir.Op {
 }
 
 type demoter struct {
-	f      *analysis.Func
-	wanted map[*ir.Value]bool      // something could use it in 16 bits
-	short  map[*ir.Value]*ir.Value // its copy as an i16, or a bool that is made from such
+	f       *analysis.Func
+	wanted  map[*ir.Value]bool      // something could use it in 16 bits
+	carried map[*ir.Value]bool      // a block's result or a loop's parameter that is to have 16 bits
+	short   map[*ir.Value]*ir.Value // its copy as an i16, or a bool that is made from such
 }
 
 // demote gives those values the type i16.
 func demote(f *analysis.Func) *ir.Func {
-	d := &demoter{f, map[*ir.Value]bool{}, map[*ir.Value]*ir.Value{}}
+	d := &demoter{f, map[*ir.Value]bool{}, map[*ir.Value]bool{}, map[*ir.Value]*ir.Value{}}
 	packed := false
 	for in := range ir.All(f.Body) {
 		packed = packed || in.Op == ir.Load && d.isPacked(in)
@@ -47,11 +48,15 @@ func demote(f *analysis.Func) *ir.Func {
 	if !packed {
 		return f.Func
 	}
+	d.findCarried()
+	for v := range d.carried {
+		for _, source := range f.Sources()[v] {
+			d.wanted[source] = true
+		}
+	}
 	for in := range ir.All(f.Body) {
-		var operands []*ir.Value
-		if d.isHighHalf(in) {
-			operands = in.Args[0].Def.Args
-		} else if d.shortOp(in) != ir.Invalid || in.Op == ir.Reduce && len(in.Args) == 2 || in.Op.IsWrite() && d.isPacked(in) {
+		operands := d.operandsOf(in)
+		if in.Op == ir.Reduce && len(in.Args) == 2 || in.Op.IsWrite() && d.isPacked(in) {
 			operands = in.Args
 		}
 		for _, a := range operands {
@@ -59,6 +64,16 @@ func demote(f *analysis.Func) *ir.Func {
 		}
 	}
 	return opt.Sweep(ir.Replace(f.Func, d.replace))
+}
+
+// operandsOf returns the values from whose low 16 bits an instruction's result can be made, or nil.
+func (d *demoter) operandsOf(in *ir.Instr) []*ir.Value {
+	if d.isHighHalf(in) {
+		return in.Args[0].Def.Args
+	} else if d.shortOp(in) != ir.Invalid {
+		return in.Args
+	}
+	return nil
 }
 
 // shortOp returns the operation that does an instruction's work in 16 bits, if any does.
@@ -135,6 +150,8 @@ func (d *demoter) replace(r *ir.Rewriter, in *ir.Instr) bool {
 	}
 	var short *ir.Value
 	switch op := d.shortOp(in); {
+	case d.carry(r, in):
+		return true
 	case in.Op.IsWrite() && d.isPacked(in):
 		return d.store(r, in, attrs)
 	case in.Op == ir.Load && d.wanted[in.Result()] && d.isPacked(in):

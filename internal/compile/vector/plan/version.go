@@ -74,7 +74,7 @@ func (p planner) version(f *ir.Func, s Shape, light bool) *Version {
 		f = p.Run(f, combine.TransposeStores)
 	}
 	if width > 1 && p.plan.Target.IsAVX() {
-		f = p.Run(f, combine.MarkInRange, combine.Reduce)
+		f = p.Run(f, combine.MarkInRange, combine.DivideInFloats, combine.SumFields, combine.Reduce)
 	}
 	if versioning.SpanOf(f) >= 0 && width > 1 {
 		v.Align = p.alignment(p.Analyse(f), s.Width())
