@@ -166,16 +166,13 @@ func (g gathers) sweep(in *ir.Instr, lanes int) (s Sweep, cycles float64) {
 
 // cost is that of a gather or scatter for a thread, in cycles.
 func (g gathers) cost(in *ir.Instr, lanes int) float64 {
-	// A table that may be too long costs what a scalar load does.
-	const lookup, unknown = 0.4, 0.75
+	const lookup = 0.4
 	_, swept := g.sweep(in, lanes)
 	switch t, table := g.tables[in]; {
 	case g.updated[in]:
 		return 0
-	case table && isSmall(g.f, g.f.Uniformity().AddressOf(in.Args[0], true)):
-		return lookup
 	case table && t.Most < maxTable:
-		return unknown
+		return lookup
 	}
 	return min(swept, laneByLane)
 }
