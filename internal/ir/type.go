@@ -23,14 +23,15 @@ const (
 	M16
 	M32
 	M64
+	M8
 )
 
 // The bits of a Type from laneShift up are the logarithm of its lanes.
 const laneShift = 4
 
 var (
-	typeNames = [...]string{"void", "bool", "i32", "i64", "f32", "f64", "ptr", "i8", "i16", "m16", "m32", "m64"}
-	typeSizes = [...]int64{0, 1, 4, 8, 4, 8, 8, 1, 2, 2, 4, 8}
+	typeNames = [...]string{"void", "bool", "i32", "i64", "f32", "f64", "ptr", "i8", "i16", "m16", "m32", "m64", "m8"}
+	typeSizes = [...]int64{0, 1, 4, 8, 4, 8, 8, 1, 2, 2, 4, 8, 1}
 )
 
 func (t Type) String() string {
@@ -67,7 +68,7 @@ func (t Type) IsInt() bool { e := t.Elem(); return e == I32 || e == I64 || e == 
 func (t Type) IsFloat() bool { return t.Elem() == F32 || t.Elem() == F64 }
 
 // IsMask reports whether they are masks.
-func (t Type) IsMask() bool { e := t.Elem(); return e == M16 || e == M32 || e == M64 }
+func (t Type) IsMask() bool { e := t.Elem(); return e == M8 || e == M16 || e == M32 || e == M64 }
 
 // IsBool reports whether they are bools or masks.
 func (t Type) IsBool() bool { return t.Elem() == Bool || t.IsMask() }
@@ -90,7 +91,7 @@ func (t Type) Int() Type {
 func (t Type) Float() Type { return t.With([...]Type{4: F32, 8: F64}[t.Elem().Size()]) }
 
 // Mask is t with masks that are as wide as its elements.
-func (t Type) Mask() Type { return t.With([...]Type{2: M16, 4: M32, 8: M64}[t.Elem().Size()]) }
+func (t Type) Mask() Type { return t.With([...]Type{1: M8, 2: M16, 4: M32, 8: M64}[t.Elem().Size()]) }
 
 // Normalise returns the Bits of the constant that has these low bits.
 func (t Type) Normalise(bits int64) int64 {

@@ -3,6 +3,8 @@ package conformance
 // Indices that are reversed, strided or periodic, small tables, stores under conditions, and work on bytes.
 
 import (
+	"image/color"
+
 	"github.com/throng/throng/internal/testing/conformance/oracle"
 )
 
@@ -21,6 +23,7 @@ func shuffleCases() []Case {
 		agrees("TinyLocalTables", tinyLocalTables),
 		agrees("ByteArithmetic", byteArithmetic),
 		agrees("ChannelSums", channelSums),
+		agrees("ColourConversion", colourConversion),
 		agrees("NarrowValuesInLoops", narrowValuesInLoops),
 	}
 }
@@ -230,4 +233,27 @@ func narrowValuesInLoops(r *oracle.Run) {
 		})
 		r.Check(out, sums)
 	}
+}
+
+// The bytes have a kernel that is small enough for the widest gang.
+func colourConversion(r *oracle.Run) {
+	const n = 150
+	luma, cb, cr := oracle.Values[uint8](1, n+1), oracle.Values[uint8](2, n/2), oracle.Values[int8](3, n)
+	narrow, wide, out, flags := make([]color.RGBA, n), make([][4]uint32, n), make([][n]uint8, 3), make([]bool, n)
+	r.For(n, func(i int) {
+		c := color.YCbCr{Y: luma[i], Cb: cb[i/2], Cr: uint8(cr[i])}
+		narrow[i].R, narrow[i].G, narrow[i].B = color.YCbCrToRGB(c.Y, c.Cb, c.Cr)
+		wide[i][0], wide[i][1], wide[i][2], wide[i][3] = c.RGBA()
+	})
+	r.Check(narrow, wide)
+	r.For(n, func(i int) {
+		x, y, z := int(luma[i]), int(luma[i+1]), cr[n-1-i]
+		far := x - y
+		if far < 0 {
+			far = -far
+		}
+		out[0][i], out[1][n-1-i], out[2][i] = uint8(min(x+y, 255)^max(x-y, 0)), uint8(far), uint8(max(z+3, -5))
+		flags[i] = x > y != (z < 9)
+	})
+	r.Check(out, flags)
 }

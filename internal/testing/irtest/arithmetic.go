@@ -103,6 +103,28 @@ func (list *examples) shorts(lanes int) {
 	}
 }
 
+// bytes are what is done in 8 bits, on the targets whose masks are vectors.
+func (list *examples) bytes(lanes int) {
+	t := ir.I8.Times(lanes)
+	for op := range ir.Ops(ir.VectorForm) {
+		switch {
+		case op.Is(ir.LowBits|ir.Extreme) && op != ir.Mul:
+			list.withConstants(op, t, []ir.Type{t, t}, true)
+		case op.Is(ir.IntCompare):
+			list.add(fmt.Sprint("select of bytes by ", op), func(e *example) *ir.Value {
+				x, y := e.operand(t), e.operand(t)
+				c := e.Op(ir.Xor, e.Op(op, x, y), e.Splat(e.operand(ir.Bool), lanes))
+				return e.Op(ir.Select, c, x, e.Splat(e.Convert(ir.Wrap, ir.I8, e.operand(ir.I32)), lanes))
+			})
+		}
+	}
+	list.add("select of bytes by masks of several widths", func(e *example) *ir.Value {
+		x, y := e.operand(t), e.operand(t)
+		return e.Op(ir.Select, e.Op(ir.Xor, e.Op(ir.LtS, x, y), e.operand(t.With(ir.Bool))), x, y)
+	})
+	list.patterns(t, ir.Whole)
+}
+
 // lanes are the operations that go between vectors and scalars, and masks that meet others.
 func (list *examples) lanes(n int) {
 	for _, elem := range []ir.Type{ir.I32, ir.I64, ir.F32, ir.F64} {

@@ -96,6 +96,13 @@ func Examples(lanes int, registers ...int) []Example {
 	return list
 }
 
+// ByteExamples returns those for a register of so many bytes, of a target whose masks are vectors.
+func ByteExamples(lanes int) []Example {
+	var list examples
+	list.bytes(lanes)
+	return list
+}
+
 // Memory returns memory for an example, on the heap.
 func Memory() []byte {
 	bytes := make([]byte, MemorySize+page)

@@ -54,7 +54,7 @@ func shapes(f *form, i int) (list []operand) {
 		add(kind(strings.IndexByte("gxk", class)), sizes...)
 	}
 	if class == 'x' {
-		sizes = append(sizes, 2, 4, 8)
+		sizes = append(sizes, 1, 2, 4, 8)
 	}
 	if class == 'g' && (f.name == "vpextrb" || f.name == "vpextrw") {
 		sizes = []uint8{1, 2}

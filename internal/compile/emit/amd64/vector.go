@@ -138,7 +138,7 @@ func (s selector) blend(result arg, t ir.Type, m, then, otherwise arg) {
 	switch {
 	case s.avx512:
 		s.emit("vpblendm"+letter(t.Int()), result, otherwise, then, under(m, false))
-	case t.Bits() == 16:
+	case t.Bits() <= 16:
 		s.emit("vpblendvb", result, otherwise, then, m)
 	default:
 		s.emit("vblendvp"+letter(t.Float()), result, otherwise, then, m)

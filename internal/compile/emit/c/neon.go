@@ -40,7 +40,7 @@ func neon(in *ir.Instr) string {
 		return ""
 	}
 	t := in.Result().Type
-	width := map[int64]string{16: "h", 32: "s", 64: "d"}[t.Bits()]
+	width := map[int64]string{8: "b", 16: "h", 32: "s", 64: "d"}[t.Bits()]
 	register := func(i int) string { return fmt.Sprintf("%%%d.%d%s", i, t.Lanes(), width) }
 	switch {
 	case t.Bits() != in.Args[0].Type.Bits(), !t.IsVector() && in.Op != ir.FMin && in.Op != ir.FMax && in.Op != ir.Round:

@@ -86,7 +86,7 @@ func (p *printer) x86(in *ir.Instr) string {
 	case !t.IsVector():
 		return ""
 	case op == ir.Select:
-		blend := map[int64]string{16: "vpblendvb", 32: "vblendvps", 64: "vblendvpd"}[t.Bits()]
+		blend := map[int64]string{8: "vpblendvb", 16: "vpblendvb", 32: "vblendvps", 64: "vblendvpd"}[t.Bits()]
 		return fmt.Sprintf(`ASM($T, "%s %%3, %%2, %%1, %%0", "=x", "x"($2), "x"($1), "x"($0))`, blend)
 	case op == ir.FMA:
 		return fmt.Sprintf(`ASM($T, "vfmadd231p%s %%2, %%1, %%0", "=%s", "%[2]s"($0), "%[2]s"($1), "0"($2))`, letter(t), v)

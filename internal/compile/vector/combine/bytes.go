@@ -132,6 +132,8 @@ func (w *word) store(r *ir.Rewriter, pairs *pairer) {
 			part, mask = pairs.get(r, *v), mask|mask<<16
 		} else if paired {
 			continue
+		} else if pairs.f.Ranges().Of(store.Args[1]).In(analysis.Interval{Hi: mask}) {
+			mask = -1
 		}
 		value = r.Op(ir.Or, value, r.OpConst(ir.Shl, r.OpConst(ir.And, part, mask), 8*w.byteOf(store)))
 	}

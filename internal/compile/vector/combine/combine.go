@@ -21,6 +21,8 @@ var (
 	GroupFields     = opt.Define("group-fields", groupFields)
 	Demote          = opt.Define("demote", demote)
 	DivideInFloats  = opt.Define("divide-in-floats", divideInFloats)
+	FindClamps      = opt.Define("find-clamps", findClamps)
+	ByteLanes       = opt.Define("byte-lanes", byteLanes)
 	SumFields       = opt.Define("sum-fields", sumFields)
 	MarkInRange     = opt.Define("mark-in-range", markInRange)
 	Reduce          = opt.Define("reduce-strength", reduceStrength)

@@ -106,9 +106,11 @@ func (d *demoter) isShort(v *ir.Value) bool {
 	return v.Type == ir.I32 && d.f.Uniformity().Of(v).Varying && (!d.f.Liveness().HighUsed(v) || r.In(unsigned16) || r.In(signed16))
 }
 
+// maxNarrowStride is the most bytes from thread to thread at which an access is worth making in narrow lanes.
+const maxNarrowStride = 4
+
 // isPacked reports whether an access is to narrow elements that are near each other, and under a mask side by side.
 func (d *demoter) isPacked(in *ir.Instr) bool {
-	const maxStride = 4
 	shapes := d.f.Uniformity()
 	stride := shapes.Of(in.Args[0]).Stride
 	switch {
@@ -117,7 +119,7 @@ func (d *demoter) isPacked(in *ir.Instr) bool {
 	case shapes.Masked[in]:
 		return stride == in.AccessSize()
 	}
-	return stride != 0 && max(stride, -stride) <= maxStride || in.Op == ir.Load && shapes.IsPeriodic(in.Args[0])
+	return stride != 0 && max(stride, -stride) <= maxNarrowStride || in.Op == ir.Load && shapes.IsPeriodic(in.Args[0])
 }
 
 // shortened returns a value's low 16 bits, if it has a copy in those or is uniform, or else nil.

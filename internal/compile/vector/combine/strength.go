@@ -12,7 +12,7 @@ import (
 func reduceStrength(f *analysis.Func) *ir.Func {
 	picks := func(in *ir.Instr) bool {
 		op := in.Op
-		return (op == ir.Mul || op == ir.LtU || op == ir.LeU || op == ir.Select && in.Args[0].Op().Is(ir.FloatCompare|ir.Ordering)) && f.Uniformity().Of(in.Result()).Varying
+		return (op == ir.Mul || op == ir.LtU || op == ir.LeU || op == ir.Select && in.Args[0].Op() == ir.FLt) && f.Uniformity().Of(in.Result()).Varying
 	}
 	return opt.Sweep(ir.ReplaceSome(f.Func, picks, func(r *ir.Rewriter, in *ir.Instr) bool {
 		var v *ir.Value
@@ -33,15 +33,8 @@ func reduceStrength(f *analysis.Func) *ir.Func {
 	}))
 }
 
-// clamps reports whether "if c { return x }; return y" holds from below what y holds from above.
-func clamps(c, x, y *ir.Value) bool {
-	return c.Op() == ir.LtS && c.Arg(1) == x && y.Op() == ir.MinS && y.Arg(0) == c.Arg(0) && x.IsConst && y.Arg(1).IsConst && x.Bits <= y.Arg(1).Bits
-}
-
 func extreme(b *ir.Builder, c, x, y *ir.Value) *ir.Value {
 	switch {
-	case clamps(c, x, y):
-		return b.Op(ir.MaxS, y, x)
 	case c.Op() == ir.FLt && c.Arg(0) == x && c.Arg(1) == y:
 		return b.Op(ir.Lesser, x, y)
 	case c.Op() == ir.FLt && c.Arg(0) == y && c.Arg(1) == x:

@@ -52,8 +52,11 @@ func (s *splitter) storeFields(in *ir.Instr) {
 	case shuffles && s.target.ISA == target.AVX512 && runs >= maskedCost*len(spans):
 		s.storeSpans(in, p, spans, reach)
 	case shuffles && runs < len(elements):
-		each := int(s.target.Bytes) / size
-		for k, v := range s.inOrder(in, elements) {
+		each, order := int(s.target.Bytes)/size, slices.All[[]*ir.Value]
+		if elements[0].lane > elements[len(elements)-1].lane {
+			order = slices.Backward // the way that the gangs go, which the processor can then foresee
+		}
+		for k, v := range order(s.inOrder(in, elements)) {
 			from := 0
 			for _, run := range runsOf(elements[k*each:min((k+1)*each, len(elements))], size) {
 				s.storeBytes(in, s.Offset(p, int64(run[0].offset)), v, extent{from, from + len(run)*size})

@@ -57,26 +57,20 @@ func (s *splitter) mask(v *ir.Value, like ir.Type, k int) *ir.Value {
 	case isUniform(v):
 		return s.splatBool(s.Get(v.Arg(0)), t)
 	case from < to:
-		narrower := ir.I32
-		if to == 32 {
-			narrower = ir.I16
-		}
+		narrower := bySize[like.Elem().Size()/2]
 		m := s.mask(v, narrower, k*t.Lanes()/s.partType(v.Type, narrower).Lanes())
 		if !t.IsMask() {
 			return s.lowOrHigh(m, t, k)
 		}
 		return s.Cast(t, s.Convert(ir.SExt, t.Int(), s.lowOrHigh(s.Cast(narrower, m), t, k)))
 	}
-	wider := ir.I64
-	if like.Bits() == 16 {
-		wider = ir.I32
-	}
+	wider := bySize[2*like.Elem().Size()]
 	low, high := s.mask(v, wider, 2*k), s.mask(v, wider, 2*k+1)
 	if !t.IsMask() {
 		return s.Concat(low, high)
 	}
-	if t.Bits() == 16 && s.target.IsAVX() {
-		return s.Cast(t, s.packAll([]*ir.Value{s.Cast(ir.I32, low), s.Cast(ir.I32, high)}, 2, false))
+	if t.Bits() <= 16 && s.target.IsAVX() {
+		return s.Cast(t, s.packAll([]*ir.Value{s.Cast(wider, low), s.Cast(wider, high)}, t.Elem().Size(), false))
 	}
 	return s.Cast(t, s.alternate(t.Int(), low, high, [2]int{}))
 }
