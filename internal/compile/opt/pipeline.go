@@ -108,12 +108,34 @@ func (p Pass) InPlace() Pass {
 // Settings are how a Pipeline is watched or steered. The zero Settings do neither.
 type Settings struct {
 	Off []Option
-	// Forced are the strategies to take wherever they are legal, whatever they cost. Tests set it.
+	// Forced are the strategies to take wherever they are legal, whatever they cost.
 	Forced []Option
 	// Dump gets the IR after each pass.
 	Dump io.Writer
 	// Gate, if set, is asked before each pass and each other optimisation, in order. To say no is to leave it out.
 	Gate func(name Option, required bool) bool
+}
+
+// An Overruling forces an option, or switches it off.
+type Overruling struct {
+	Option
+	Off bool
+}
+
+func (o Overruling) String() string {
+	if o.Off {
+		return "no " + string(o.Option)
+	}
+	return string(o.Option)
+}
+
+// Overrule adds to the settings.
+func (s *Settings) Overrule(o Overruling) {
+	list := &s.Forced
+	if o.Off {
+		list = &s.Off
+	}
+	*list = append(slices.Clip(*list), o.Option)
 }
 
 // A Pipeline runs passes on the forms of one kernel, and keeps each form's analyses.

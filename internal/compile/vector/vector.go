@@ -19,6 +19,8 @@ type Module struct {
 	Target target.Target
 	Funcs  []*ir.Func // each after those that it calls; the last is abi.Entry
 	Needs
+	// Alternatives are as in plan.Plan. All give the same View, and the same bits unless a sum is relaxed.
+	Alternatives []opt.Overruling
 }
 
 // Needs are what the host must know to launch a module.
@@ -43,7 +45,7 @@ func Compile(kernel *ir.Func, t target.Target, p *opt.Pipeline) *Module {
 	viewed := plan.ChooseView(p.Run(kernel, opt.Specialise...), t, p)
 	p = viewed.Pipeline
 	k := &vectorise.Kernel{Plan: plan.New(viewed.Func, t, p)}
-	m := &Module{Name: kernel.Name, Target: k.Target, Funcs: schedule.Build(k)}
+	m := &Module{Name: kernel.Name, Target: k.Target, Funcs: schedule.Build(k), Alternatives: k.Alternatives}
 	expand, split := legalise.Passes(k.Target, p)
 	passes := []opt.Pass{promote, expand, opt.LiftPass, split}
 	for i, f := range m.Funcs {

@@ -32,14 +32,14 @@ type job struct {
 	open sync.RWMutex
 }
 
-// share works on a launch together with helpers. It does not wait for those
+// share works on a stretch of a launch together with helpers. It does not wait for those
 // that have not started by the time the work is gone.
-func (p *program) share(l *backend.Launch, from, workers int64) {
+func (p *program) share(l *backend.Launch, from, to, workers int64) {
 	j, b := &job{program: p, launch: l, parts: make([]abi.Part, workers), seated: make([]atomic.Bool, workers)}, blockOf(l)
-	chunks := (b.Total-from-1)/b.Chunk + 1
+	chunks := (to-from-1)/b.Chunk + 1
 	for i := range j.parts {
 		next, n := from, chunks/(workers-int64(i))
-		from, chunks = min(from+n*b.Chunk, b.Total), chunks-n
+		from, chunks = min(from+n*b.Chunk, to), chunks-n
 		j.parts[i].Next, j.parts[i].End = next, from
 	}
 	b.Parts, b.Workers = uintptr(unsafe.Pointer(&j.parts[0])), workers

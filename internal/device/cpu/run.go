@@ -48,10 +48,13 @@ type program struct {
 	cached  int64
 	brief   atomic.Bool // the last launch that had helpers hardly needed them
 	workers sync.Pool   // of *abi.Worker, each followed by its scratch memory
+	tuner   *tuner      // if set, it chooses the program that runs
 }
 
 // NewProgram returns the program that launches a module.
-func NewProgram(needs vector.Needs, entry Entry) backend.Program {
+func NewProgram(needs vector.Needs, entry Entry) backend.Program { return newProgram(needs, entry) }
+
+func newProgram(needs vector.Needs, entry Entry) *program {
 	return &program{Needs: needs, entry: withTallies(needs, entry), cached: lastCache() * 3 / 4}
 }
 
@@ -77,12 +80,10 @@ func (p *program) run(l *backend.Launch, grid [3]int64) (*backend.Failure, error
 	if l.Context != nil {
 		defer watch(l.Context, &b.Status)()
 	}
-	if workers := p.divide(&b.Launch); workers == 1 || p.wouldQueue(l, workers) {
-		p.alone(l, 0, b.Total)
-	} else if done := p.tryAlone(l); done < b.Total {
-		start := time.Now()
-		p.share(l, done, workers)
-		p.brief.Store(time.Since(start) < soloTime/2)
+	if p.tuner != nil {
+		p = p.tuner.run(l) // whose Checks a failure numbers
+	} else {
+		p.whole(l)
 	}
 	runtime.KeepAlive(l)
 
@@ -108,6 +109,9 @@ func (p *program) describe(l *backend.Launch, grid [3]int64) *block {
 	b.bare.Launch = uintptr(unsafe.Pointer(&b.Launch))
 	b.Status, b.Cached = abi.Running, p.cached
 	b.Size, b.Total = p.View.Size(grid), grid[0]*grid[1]*grid[2]
+	if p.Grouped {
+		b.Total /= p.GroupSize
+	}
 	roots := l.Room[blockWords+copy(l.Room[blockWords:], l.Params):]
 	for i := range l.Buffers {
 		roots[i] = int64(uintptr(l.Buffers[i].Data))
@@ -133,14 +137,32 @@ func watch(ctx context.Context, status *int64) (stop func()) {
 	}
 }
 
+// whole runs a launch that has been described.
+func (p *program) whole(l *backend.Launch) {
+	b := blockOf(l)
+	if workers := p.divide(&b.Launch); workers == 1 || p.wouldQueue(l, workers) {
+		p.alone(l, 0, b.Total)
+	} else if done := p.tryAlone(l); done < b.Total {
+		start := time.Now()
+		p.share(l, done, b.Total, workers)
+		p.brief.Store(time.Since(start) < soloTime/2)
+	}
+}
+
+// stretch runs part of one, on as many workers as the whole would have.
+func (p *program) stretch(l *backend.Launch, from, to int64) {
+	if workers := p.divide(&blockOf(l).Launch); workers == 1 || p.wouldQueue(l, workers) {
+		p.alone(l, from, to)
+	} else {
+		p.share(l, from, to, workers)
+	}
+}
+
 // divide sets the size of chunks, which count groups if the code runs those, and returns the number of workers.
 func (p *program) divide(l *abi.Launch) int64 {
 	workers, gang, row := int64(1), int64(p.Gang), l.Size[0]
-	if p.Cost == 0 || min(l.Total, soloOperations+1)*int64(p.Cost) > soloOperations {
+	if p.Cost == 0 || min(l.Total, soloOperations+1)*p.GroupSize*int64(p.Cost) > soloOperations {
 		workers = int64(runtime.GOMAXPROCS(0))
-	}
-	if p.Grouped {
-		l.Total /= p.GroupSize
 	}
 	if l.Chunk = l.Total; workers == 1 {
 		return 1

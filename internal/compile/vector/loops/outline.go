@@ -217,7 +217,7 @@ func (b *outliner) visit(in *ir.Instr) int {
 
 // firstTerm leaves out a reduction's identity, where the builder might not.
 func (b *outliner) firstTerm(in *ir.Instr) int {
-	for _, rec := range b.Outlined.recurrences {
+	for _, rec := range b.recurrences {
 		i := slices.Index(in.Args, rec.param)
 		if i < 0 || rec.IsSearch() || reorderable(in, i) == ir.Invalid || in.Op == ir.Sub {
 			continue

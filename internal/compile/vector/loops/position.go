@@ -21,7 +21,7 @@ type position struct {
 func (c *Counted) at(r *ir.Rewriter, params []*ir.Value) *position {
 	p := &position{c, r, r.Get, map[*ir.Value]*ir.Value{}}
 	for i, v := range params {
-		p.values[c.Evolution.Loop.Results[i]] = v
+		p.values[c.Loop.Results[i]] = v
 	}
 	return p
 }

@@ -59,8 +59,8 @@ func (l *Loop) cost(trips float64) float64 {
 	return cycles
 }
 
-// finish makes the versions.
-func (l *Loop) finish() {
+// finish makes the versions, given the kernel's planner.
+func (l *Loop) finish(outer planner) {
 	p, lanes := l.planner, l.planner.plan.Target.Lanes()
 	guarded := ir.Contains(versioning.PerGang(l.fast), ir.Guard)
 	l.Whole = !l.Scan && !ir.Contains(l.fast.Body, ir.Guard) && l.fast.Body[versioning.SpanOf(l.fast)].Args[0].Is(versioning.Endless)
@@ -73,11 +73,12 @@ func (l *Loop) finish() {
 	if l.Fewest = int(l.cost(0)/4) + 2; guarded {
 		l.Patience = lanes
 	}
-	vectors := l.interleaving(p.Analyse(l.fast))
+	most := maxGang
 	trips, known := l.Trips()
 	if known {
-		vectors = min(vectors, powerOfTwoIn(int(trips)/lanes))
+		most = powerOfTwoIn(int(trips) / lanes)
 	}
+	vectors := outer.interleave(l.interleaving(p.Analyse(l.fast)), most)
 	if l.Lanes = lanes * max(vectors, 1); vectors > 0 {
 		l.Main = p.version(l.fast, Shape{lanes, vectors, 1}, false)
 	}

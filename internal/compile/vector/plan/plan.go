@@ -27,6 +27,8 @@ type Plan struct {
 	Cost int
 	// Obstacles tell why the iterations of some loops, which have to gather or scatter, could not be lanes.
 	Obstacles map[*ir.Pos]*loops.Obstacle
+	// Alternatives each give another plan that may be the faster, likeliest first.
+	Alternatives []opt.Overruling
 }
 
 // A Phase is a kernel, or its part between barriers. All but General may be nil.
@@ -93,7 +95,7 @@ type planner struct {
 // New plans a kernel that has been through opt.Specialise.
 func New(f *ir.Func, t target.Target, pipeline *opt.Pipeline) *Plan {
 	// Rows might not fill the longest vectors.
-	if row := interiorOf(pipeline.Analyse(f)); t.Lanes() == 16 && (pipeline.Facts.Group[0]%16 != 0 || row > 0 && row < 16) {
+	if row := interiorOf(pipeline.Analyse(f)); t.Lanes() == 16 && (pipeline.Facts.Group[0]%16 != 0 || row > 0 && row < 16 || pipeline.Forces(halfOption)) {
 		t = t.Halved()
 	}
 	p := planner{pipeline, &Plan{Target: t, Facts: pipeline.Facts, Obstacles: map[*ir.Pos]*loops.Obstacle{}}}
@@ -111,6 +113,9 @@ func New(f *ir.Func, t target.Target, pipeline *opt.Pipeline) *Plan {
 		planned := p.phase(phase)
 		planned.HasRows = !p.Facts.Grouped() && hasRows(phase)
 		p.plan.Phases = append(p.plan.Phases, planned)
+	}
+	if t.Lanes() == 16 && slices.ContainsFunc(p.plan.Phases, func(phase Phase) bool { return phase.Usual().Lanes > 1 || phase.Usual().Loops != nil }) {
+		p.offer(opt.Overruling{Option: halfOption})
 	}
 	return p.plan
 }
@@ -137,16 +142,14 @@ func (p planner) phase(f *ir.Func) Phase {
 	if versioning.SpanOf(wide.Func) < 0 {
 		return Phase{General: general()}
 	}
-	shape, strip := p.shape(wide)
 	cycles, row := vectorCost(wide, p.throughput()), interiorOf(p.Analyse(f))
-	if shape = shape.fitted(row, wide.Func); row > 0 && row < int64(lanes) {
-		strip = 0
-	}
-	if p.Facts.Group[0] == 1 || strip == 0 && strategy.prefersScalars(p.Analyse(split), costInRow(cycles, row, lanes)) && p.Allows(scalarOption) {
+	how := p.traversal(wide, row)
+	if p.staysScalar(strategy, p.Analyse(split), costInRow(cycles, row, lanes), how) {
 		one := Shape{1, 1, 1}
-		return Phase{General: p.version(f, one, false), Wide: p.version(split, one, false), Strip: strip}
+		return Phase{General: p.version(f, one, false), Wide: p.version(split, one, false), Strip: how.strip(one)}
 	}
-	phase, light := Phase{General: general(), Strip: strip}, cycles < lightCycles && (row == 0 || row > longRow)
+	shape := p.shape(wide, row, how)
+	phase, light := Phase{General: general(), Strip: how.strip(shape)}, cycles < lightCycles && (row == 0 || row > longRow)
 	if shape.Vectors == 0 {
 		return phase
 	}
@@ -164,23 +167,18 @@ func (p planner) phase(f *ir.Func) Phase {
 	return phase
 }
 
-// shape returns that of the wide version's gang, which has no vectors if a group's rows are too short, and the strip.
-func (p planner) shape(wide *analysis.Func) (s Shape, strip int) {
-	s = Shape{p.plan.Target.Lanes(), interleaving(wide, p.plan.Scratch.Private, p.plan.Target), 1}
-	if s.Vectors > 1 && !p.Allows(interleaveOption) {
-		s.Vectors = 1
-	}
-	switch how := traversalOf(wide); {
-	case p.Facts.Grouped():
-		s.Vectors = min(s.Vectors, powerOfTwoIn(int(p.Facts.Group[0])/s.Lanes))
-	case how == alongRows || !p.Allows(stripsOption):
-	case how == downColumns:
-		strip = max(s.Width(), 32)
-	default:
+// shape returns that of the wide version's gang, which has no vectors if rows are too short.
+func (p planner) shape(wide *analysis.Func, row int64, how traversal) Shape {
+	s, most := Shape{p.plan.Target.Lanes(), interleaving(wide, p.plan.Scratch.Private, p.plan.Target), 1}, maxGang
+	if how == acrossRows {
 		// Each thread has a cache line of its own, and more than 16 evict each other.
-		strip, s.Vectors = 64, min(s.Vectors, 16/s.Lanes)
+		s.Vectors = min(s.Vectors, 16/s.Lanes)
 	}
-	return s, strip
+	if length := cmp.Or(p.Facts.Group[0], row); length > 0 {
+		most = powerOfTwoIn(int(min(length, maxGang)) / s.Lanes)
+	}
+	s.Vectors = p.interleave(s.fitted(row, wide.Func).Vectors, most)
+	return s
 }
 
 func powerOfTwoIn(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
@@ -199,6 +197,7 @@ func (p planner) band(wide *analysis.Func, s Shape, light bool) *Version {
 	if group := p.Facts.Group; p.Facts.Grouped() && (group[0] > ShortRow || group[1]%int64(s.Height) != 0 || j.MayGiveUp()) || !p.Allows(jamOption) {
 		return nil
 	}
+	p.offerWithout(jamOption)
 	jammed := opt.Sweep(j.Jam(s.Height))
 	p.Show(string(jamOption), jammed)
 	return p.version(jammed, s, light)

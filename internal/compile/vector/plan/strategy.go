@@ -22,7 +22,7 @@ type strategy struct {
 	unrolls  bool                // threads as lanes would move rows in pieces
 	cached   *ir.Func            // for threads as lanes
 
-	threadLanes, loopLanes float64
+	threadLanes, loopLanes, scalars float64
 }
 
 // weigh returns nil if no loop has to gather or scatter while threads are lanes.
@@ -33,7 +33,8 @@ func (p planner) weigh(f *analysis.Func) *strategy {
 	s := &strategy{estimate: p.estimate(f), outlined: map[*ir.Instr]*Loop{}, cached: p.Run(f.Func, loops.CacheRows)}
 	gang := p.estimate(p.Analyse(s.cached))
 	gang.copies = s.cached.Roots[len(f.Roots):]
-	s.threadLanes, s.loopLanes = gang.ofGang(), s.alone(versioning.PerGang(f.Func), scalarCosts(f))
+	s.threadLanes = gang.ofGang()
+	s.loopLanes, s.scalars = s.alone(versioning.PerGang(f.Func), scalarCosts(f))
 	s.unrolls = gang.unrolls || s.cached != f.Func
 	return s
 }
@@ -50,16 +51,16 @@ func gathersInLoop(f *analysis.Func) bool {
 	return false
 }
 
-// alone is the cost of a region for a lone thread, with the best of its loops as lanes.
-func (s *strategy) alone(region []*ir.Instr, each costs) (cycles float64) {
+// alone returns the costs of a region for a lone thread: with the best of its loops as lanes, and with none.
+func (s *strategy) alone(region []*ir.Instr, each costs) (cycles, scalar float64) {
 	for _, in := range region {
-		body := s.alone(in.Body, each)
+		body, scalarBody := s.alone(in.Body, each)
 		if in.Op != ir.Loop {
-			cycles += each(in) + body
+			cycles, scalar = cycles+each(in)+body, scalar+each(in)+scalarBody
 			continue
 		}
 		trips := s.trips(in)
-		body = trips * max(body, latency(in))
+		body, scalar = trips*max(body, latency(in)), scalar+trips*max(scalarBody, latency(in))
 		if loop := s.outline(in, trips, body); loop != nil {
 			for inner := range ir.All(in.Body) {
 				delete(s.outlined, inner)
@@ -68,7 +69,7 @@ func (s *strategy) alone(region []*ir.Instr, each costs) (cycles float64) {
 		}
 		cycles += body
 	}
-	return cycles
+	return cycles, scalar
 }
 
 // latency is how long an iteration must wait for the last one's floats.
@@ -111,15 +112,38 @@ func (s *strategy) forThreads(f *ir.Func) *ir.Func {
 
 // prefersLoops reports whether threads are to run one at a time, with their loops as lanes.
 func (s *strategy) prefersLoops() bool {
-	return s != nil && len(s.outlined) > 0 && (s.loopLanes < s.threadLanes || s.Facts.Group[0] == 1 || s.Forces(loopLanesOption))
+	switch {
+	case s == nil || len(s.outlined) == 0:
+		return false
+	case s.Facts.Group[0] == 1 || s.Forces(loopLanesOption):
+		return true
+	case s.Forces(threadLanesOption) || s.Forces(scalarOption):
+		return false
+	case s.loopLanes < s.threadLanes:
+		s.offerLanes(threadLanesOption, s.threadLanes, s.loopLanes)
+		return true
+	}
+	s.offerLanes(loopLanesOption, s.loopLanes, s.threadLanes)
+	return false
 }
 
-// prefersScalars reports whether no lanes at all beat threads as lanes, whose wide version takes some cycles.
-func (s *strategy) prefersScalars(f *analysis.Func, cycles float64) bool {
+// staysScalar reports whether no lanes at all beat threads as lanes, whose wide version takes some cycles.
+func (p planner) staysScalar(s *strategy, f *analysis.Func, cycles float64, how traversal) bool {
+	scalar := scalarCost(f)
 	if s != nil && s.unrolls {
-		return s.loopLanes < s.threadLanes // the wide version has its loops twice
+		scalar, cycles = s.scalars, s.threadLanes // the wide version has its loops twice
 	}
-	return scalarCost(f) < cycles
+	switch {
+	case p.Facts.Group[0] == 1 || p.Forces(scalarOption) && p.Allows(scalarOption):
+		return true
+	case p.Forces(threadLanesOption):
+		return false
+	case how == alongRows && scalar < cycles && p.Allows(scalarOption):
+		p.offerLanes(threadLanesOption, cycles, scalar)
+		return true
+	}
+	p.offerLanes(scalarOption, scalar, cycles)
+	return false
 }
 
 // alongLoops plans a phase for that, given the strategy for its fast version.
@@ -141,7 +165,7 @@ func (s *strategy) version() *Version {
 	calls, named := map[*ir.Instr]loops.Call{}, map[string]*Loop{}
 	for in := range ir.All(s.f.Body) {
 		if loop := s.outlined[in]; loop != nil {
-			loop.finish()
+			loop.finish(s.planner)
 			calls[in], named[loop.Body.Name] = loop.Call, loop
 		}
 	}

@@ -27,7 +27,20 @@ const (
 	downColumns                  // each thread walks down a column that is the same for every row, as in a matrix product
 )
 
-// traversalOf is given the wide version.
+// traversal is given the wide version, and its rows' length if that is known.
+func (p planner) traversal(wide *analysis.Func, row int64) traversal {
+	how := traversalOf(wide)
+	if how == alongRows || p.Facts.Grouped() || row > 0 && row < int64(p.plan.Target.Lanes()) || !p.Allows(stripsOption) {
+		return alongRows
+	}
+	return how
+}
+
+// strip returns Phase.Strip, given the wide version's gang.
+func (how traversal) strip(s Shape) int {
+	return [...]int{acrossRows: 64, downColumns: max(s.Width(), 32)}[how]
+}
+
 func traversalOf(f *analysis.Func) (how traversal) {
 	if !hasRows(f.Func) {
 		return alongRows

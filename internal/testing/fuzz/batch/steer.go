@@ -7,10 +7,14 @@ import (
 	"hash/fnv"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/throng/throng/internal/compile/opt"
 )
+
+// To force one of these is to keep a kernel from much else.
+var seldom = []opt.Option{"stay-scalar", "thread-lanes", "half-registers", "fewer-vectors"}
 
 // steer has some optimisations forced and some switched off, for two kernels in three, and says which.
 // What becomes of each depends on the seed and its name alone.
@@ -26,7 +30,7 @@ func steer(seed uint64) (settings string, restore func()) {
 		_, _ = name.Write([]byte(o)) // it never fails
 		if percent := rand.New(rand.NewPCG(seed, name.Sum64())).IntN(100); percent < percentOff {
 			off = append(off, string(o))
-		} else if percent >= 45 {
+		} else if percent >= 45 && !slices.Contains(seldom, o) || percent >= 88 {
 			forced = append(forced, string(o))
 		}
 	}
