@@ -26,7 +26,8 @@ const variables = `	THRONG_DEVICE   what the selector "auto" means, such as cpu 
 	THRONG_CC       a C compiler for the cpu device, in place of its own code
 	THRONG_PERF_MAP 1 writes /tmp/perf-PID.map, which names kernels for perf
 	THRONG_NVRTC    the NVRTC library that compiles for cuda devices
-	THRONG_PASSES_OFF  optimisations to switch off, for a measurement`
+	THRONG_PASSES_OFF     optimisations to switch off, for a measurement
+	THRONG_PASSES_FORCED  optimisations to make whatever they cost, for a test`
 
 func overview() string {
 	var list strings.Builder

@@ -38,8 +38,13 @@ func CountString(s string, c byte) int { return count(s, c) }
 // Count is CountString for a slice.
 func Count(s []byte, c byte) int { return count(s, c) }
 
-// RuneAt decodes one step of a range over s.
-func RuneAt(s string, i int) (r rune, size int) { return utf8.DecodeRuneInString(s[i:]) }
+// RuneAt decodes one step of a range over s, which has not ended.
+func RuneAt(s string, i int) (r rune, size int) {
+	if s[i] < utf8.RuneSelf {
+		return rune(s[i]), 1
+	}
+	return utf8.DecodeRuneInString(s[i:])
+}
 
 type text interface{ string | []byte }
 

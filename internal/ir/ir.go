@@ -147,7 +147,7 @@ type Root struct {
 	Space     Space
 	Size      int64 // unless it is global
 	PerThread bool  // it is shared, and Size is for each thread of the group
-	Agreed    bool  // it is shared, and as SharedAgreed says
+	Agreed    bool  // if it is shared, as SharedAgreed says; if private, the threads of a column store the same
 	Written   bool
 	Stable    bool // nothing changes it while the function runs
 	Alone     bool // it is written, and no other root overlaps it

@@ -129,6 +129,7 @@ const (
 	Lane        // the operand in the first (Imm 0) or last (1) of the threads that are here
 	Guard       // gives the gang up, before it has had any effect, unless the operand holds for all
 	Poll        // ends the gang if the launch has failed or been interrupted
+	Revisits    // whether the gang that last came here, in this call of the version, had the same columns
 	Halves      // the operation Imm on each 16-bit half; a shift's count or a divisor is a plain constant
 	StoreFields // stores its further operands side by side; of vectors, each lane's at the offset that the Pattern gives
 	Least       // of the operand in the threads that are here
@@ -311,6 +312,7 @@ var ops = [numOps]opInfo{
 	Lane:        instr("lane", "T>T", passive, GangForm, 0),
 	Guard:       instr("guard", "b>", active, GangForm, 0),
 	Poll:        instr("poll", ">", active, GangForm, 0),
+	Revisits:    instr("revisits", ">b", active, GangForm, 0),
 	Halves:      instr("halves", "ww>w", pure, GangForm, 0),
 	StoreFields: instr("storefields", "a?*>", active, lockstep, Writes),
 	Least:       instr("least", "w>w", passive, GangForm, 0),

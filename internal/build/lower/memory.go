@@ -5,6 +5,7 @@ package lower
 
 import (
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -24,12 +25,24 @@ func (f *function) variable(v *ssa.Alloc) *ir.Value {
 	if p == nil {
 		p = f.alloc(t, variableName(v))
 	}
-	if init.image == nil {
+	if init.image == nil && !(isBig(t) && f.isAssignedFirst(v)) {
 		f.copy(t, p, nil)
-	} else if init.load == nil {
+	} else if init.image != nil && init.load == nil {
 		f.store(t, p, f.literal(t, init.image))
 	}
 	return p
+}
+
+// isAssignedFirst reports whether the first thing that is done with a variable is to give all of it a value.
+func (f *function) isAssignedFirst(v *ssa.Alloc) bool {
+	users := Users(v)
+	for _, in := range v.Block().Instrs[f.places[v]+1:] {
+		if slices.Contains(users, in) {
+			store, ok := in.(*ssa.Store)
+			return ok && store.Addr == v
+		}
+	}
+	return false
 }
 
 // variableName is empty for the temporaries that go/ssa names by their purpose.

@@ -148,9 +148,14 @@ func (f *function) rangeString(v *ssa.Range) value {
 func (f *function) nextRune(v *ssa.Next) (results value) {
 	iterator := f.get(v.Iter)
 	i := f.Load(ir.I64, ir.Whole, iterator[2])
-	decoded := f.callFunc(f.library("devlib", "RuneAt"), iterator[0], iterator[1], i)
-	f.Store(ir.Whole, iterator[2], f.Op(ir.Add, i, decoded[1]))
-	for k, part := range (value{f.Op(ir.LtS, i, iterator[1]), i, decoded[0]}) {
+	step := f.Choose(f.Op(ir.LeU, iterator[1], i), []ir.Type{ir.Bool, ir.I32}, func() []*ir.Value {
+		return value{f.Bool(false), f.Const(ir.I32, 0)}
+	}, func() []*ir.Value {
+		decoded := f.callFunc(f.library("devlib", "RuneAt"), iterator[0], iterator[1], i)
+		f.Store(ir.Whole, iterator[2], f.Op(ir.Add, i, decoded[1]))
+		return value{f.Bool(true), decoded[0]}
+	})
+	for k, part := range (value{step[0], i, step[1]}) {
 		if len(f.irTypes(v.Type().(*types.Tuple).At(k).Type())) > 0 {
 			results = append(results, part)
 		}

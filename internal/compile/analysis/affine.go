@@ -27,6 +27,13 @@ func AffineOf(v *ir.Value) (a Affine) {
 	return a
 }
 
+// Minus takes a value from a form.
+func (a Affine) Minus(v *ir.Value) Affine {
+	a.Terms = slices.Clone(a.Terms)
+	a.add(v, -1, 0)
+	return a
+}
+
 const maxAffineDepth = 8
 
 func (a *Affine) add(v *ir.Value, times int64, depth int) {

@@ -63,6 +63,19 @@ func Sources(f *ir.Func) map[*ir.Value][]*ir.Value {
 	return sources
 }
 
+// CountUses returns how many operands each value is, unless it is a constant.
+func CountUses(f *ir.Func) *ir.Table[*ir.Value, int32] {
+	uses := ir.ValueTable[int32](f)
+	for in := range ir.All(f.Body) {
+		for _, a := range in.Args {
+			if !a.IsConst {
+				uses.Set(a, uses.Get(a)+1)
+			}
+		}
+	}
+	return &uses
+}
+
 // An Order numbers a function's instructions as ir.All has them.
 type Order struct{ spans *ir.Table[*ir.Instr, span] }
 

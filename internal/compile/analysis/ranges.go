@@ -206,6 +206,8 @@ const maxRevisited = 2
 func (a *Ranges) transfer(in *ir.Instr, depth int) Interval {
 	t := in.Result().Type
 	switch op := in.Op; {
+	case op == ir.Sub && a.isWithin(in.Args[1], in.Args[0]):
+		return arithmetic(op, t, a.here(in.Args[0]), a.here(in.Args[1])).meet(Interval{0, Full(t).Hi})
 	case op.Is(ir.IntBinary):
 		return arithmetic(op, t, a.here(in.Args[0]), a.here(in.Args[1]))
 	case op.Is(ir.Ordering) && a.ascends(in):

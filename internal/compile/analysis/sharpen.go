@@ -4,6 +4,7 @@ package analysis
 
 import (
 	"math"
+	"slices"
 
 	"github.com/throng/throng/internal/ir"
 )
@@ -12,6 +13,8 @@ type sharpened struct {
 	v   *ir.Value
 	was Interval
 	had bool
+	// atMost, unless it is nil, is a value that v does not exceed.
+	atMost *ir.Value
 }
 
 // assume sharpens ranges with the knowledge that c is truth.
@@ -63,8 +66,17 @@ func (a *Ranges) assumeCompare(op ir.Op, x, y *ir.Value, truth bool) {
 		a.sharpen(x, Interval{math.MinInt64, ry.Hi - gap})
 		a.sharpen(y, Interval{rx.Lo + gap, math.MaxInt64})
 	case ry.Lo >= 0 && ry.Hi >= gap:
-		a.sharpen(x, Interval{0, ry.Hi - gap})
+		mark := len(a.undo)
+		if a.sharpen(x, Interval{0, ry.Hi - gap}); mark < len(a.undo) {
+			a.undo[mark].atMost = y
+		}
 	}
+}
+
+// isWithin reports whether a recent bounds check has found x between 0 and y. The length of s[x:] is then natural.
+func (a *Ranges) isWithin(x, y *ir.Value) bool {
+	const recent = 8
+	return slices.ContainsFunc(a.undo[max(len(a.undo)-recent, 0):], func(s sharpened) bool { return s.v == x && s.atMost == y })
 }
 
 func (a *Ranges) sharpen(v *ir.Value, r Interval) {
@@ -73,7 +85,7 @@ func (a *Ranges) sharpen(v *ir.Value, r Interval) {
 	}
 	r = a.onSteps(v, a.here(v).meet(r))
 	was, had := a.local.Lookup(v)
-	a.undo = append(a.undo, sharpened{v, was, had})
+	a.undo = append(a.undo, sharpened{v: v, was: was, had: had})
 	a.local.Set(v, r)
 	if v.Op() == ir.SExt || v.Op() == ir.ZExt && r.In(Full(v.Arg(0).Type)) {
 		a.sharpen(v.Arg(0), r)

@@ -172,3 +172,13 @@ func HasRelaxedSum(region []*ir.Instr) bool {
 		return false
 	})
 }
+
+// UsesAxis reports whether a kernel looks at its thread's place along an axis.
+func UsesAxis(f *ir.Func, axis int64) bool {
+	for in := range ir.All(f.Body) {
+		if in.Op == ir.ThreadID && in.Imm == axis {
+			return true
+		}
+	}
+	return false
+}

@@ -208,7 +208,7 @@ func (u *Uniformity) transfer(in *ir.Instr) Shape {
 		return Shape{Stride: 1}
 	case in.Op == ir.Lane, in.Op == ir.Least:
 		return Shape{}
-	case in.Op.IsAtomic(), in.Op == ir.Load && in.Root.Space == ir.Private:
+	case in.Op.IsAtomic(), in.Op == ir.Halves, in.Op == ir.Load && in.Root.Space == ir.Private:
 		return varying
 	}
 	uniform := true

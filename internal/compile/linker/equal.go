@@ -42,8 +42,9 @@ func (c comparer) compare(t *layout.Type, p, q *ir.Value) {
 	case reflect.Array:
 		elements(t.Elem, b.Int(t.Len), p, q)
 	case reflect.String:
-		n := word(b, ir.I64, p, 1)
-		c.require(ir.Eq, n, word(b, ir.I64, q, 1))
+		// Strings are mostly compared with what all threads share, and that is mostly on the right.
+		n := word(b, ir.I64, q, 1)
+		c.require(ir.Eq, word(b, ir.I64, p, 1), n)
 		elements(byteType, n, word(b, ir.Ptr, p, 0), word(b, ir.Ptr, q, 0))
 	case reflect.Interface:
 		typ := word(b, ir.Ptr, p, 0)

@@ -14,6 +14,7 @@ var (
 	PromotePass        = Define("promote", Plain(Promote))
 	HoistPass          = Define("hoist", hoist)
 	ForwardPass        = Define("forward-stores", forward)
+	RebasePass         = Define("rebase-counters", rebaseCounters)
 	LiftPass           = Define("lift-invariants", liftInvariants)
 	UnrollBranchesPass = Define("unroll-branches", unrollBranches)
 	SinkStoresPass     = Define("sink-stores", sinkStores)
@@ -22,7 +23,7 @@ var (
 // Specialise is what every back end first does to a linked kernel.
 var Specialise = []Pass{
 	Define("fuse", Plain(fuse)), // first, so that what is fused does not depend on the facts
-	GridPass, TightenPass, CleanPass, TightenPass,
+	GridPass, TightenPass, CleanPass, Define("forward-copies", forwardCopies), TightenPass,
 	Define("legalise", Plain(legalise)).Required(),
 	HoistPass, CleanPass,
 }

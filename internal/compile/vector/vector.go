@@ -19,21 +19,22 @@ type Module struct {
 	Target target.Target
 	Funcs  []*ir.Func // each after those that it calls; the last is abi.Entry
 	Needs
-	// Alternatives are as in plan.Plan. All give the same View, and the same bits unless a sum is relaxed.
+	// These are as in plan.Plan. All alternatives have the same View.
 	Alternatives []opt.Overruling
+	Reorders     bool
 }
 
 // Needs are what the host must know to launch a module.
 type Needs struct {
-	View       abi.View
-	Checks     []*ir.Instr // by the number that a failure reports
-	Lanes      int         // the threads in a vector
-	Gang       int         // the most threads of a row that run together
-	Scratch    int64       // bytes of memory for each worker
-	Grouped    bool        // chunks are of groups, not threads
-	GroupSize  int64       // 1 unless Grouped
-	Rectangles bool        // the more whole rows a chunk has, the better
-	Tallies    []abi.Tally
+	View      abi.View
+	Checks    []*ir.Instr // by the number that a failure reports
+	Lanes     int         // the threads in a vector
+	Gang      int         // the most threads of a row that run together
+	Scratch   int64       // bytes of memory for each worker
+	Grouped   bool        // chunks are of groups, not threads
+	GroupSize int64       // 1 unless Grouped
+	Rows      int64       // of a chunk, enough to pay for bringing a strip's data into the cache; or 0
+	Tallies   []abi.Tally
 	// Cost is the number of operations in a thread, or 0 if it has loops.
 	Cost int
 }
@@ -45,7 +46,7 @@ func Compile(kernel *ir.Func, t target.Target, p *opt.Pipeline) *Module {
 	viewed := plan.ChooseView(p.Run(kernel, opt.Specialise...), t, p)
 	p = viewed.Pipeline
 	k := &vectorise.Kernel{Plan: plan.New(viewed.Func, t, p)}
-	m := &Module{Name: kernel.Name, Target: k.Target, Funcs: schedule.Build(k), Alternatives: k.Alternatives}
+	m := &Module{Name: kernel.Name, Target: k.Target, Funcs: schedule.Build(k), Alternatives: k.Alternatives, Reorders: k.Reorders}
 	expand, split := legalise.Passes(k.Target, p)
 	passes := []opt.Pass{promote, expand, opt.LiftPass, split}
 	for i, f := range m.Funcs {
@@ -53,7 +54,7 @@ func Compile(kernel *ir.Func, t target.Target, p *opt.Pipeline) *Module {
 	}
 	m.Needs = Needs{
 		View: viewed.View, Checks: k.Checks, Cost: k.Cost,
-		Grouped: p.Facts.Grouped(), GroupSize: max(p.Facts.GroupThreads(), 1), Rectangles: !p.Facts.Grouped() && k.Phases[0].InRectangles(),
+		Grouped: p.Facts.Grouped(), GroupSize: max(p.Facts.GroupThreads(), 1), Rows: k.Phases[0].Rows(),
 	}
 	for v := range k.Versions() {
 		m.Lanes, m.Gang = max(m.Lanes, v.Lanes), max(m.Gang, v.Width())

@@ -48,7 +48,7 @@ type build struct {
 	*program
 	overrulings, alternatives []opt.Overruling
 	took                      time.Duration
-	cached                    bool
+	cached, reorders          bool
 }
 
 func (d *device) compile(kernel *ir.Func, facts analysis.Facts, overrulings []opt.Overruling) (*build, error) {
@@ -75,7 +75,7 @@ func (d *device) compile(kernel *ir.Func, facts analysis.Facts, overrulings []op
 	if d.trace != nil {
 		d.trace.Compiled(backend.Traced(kernel), traced, cached, slog.Int("threads in a gang", m.Gang))
 	}
-	return &build{newProgram(m.Needs, d.entry(kernel, m.Needs, code)), overrulings, m.Alternatives, time.Since(start), cached}, nil
+	return &build{newProgram(m.Needs, d.entry(kernel, m.Needs, code)), overrulings, m.Alternatives, time.Since(start), cached, m.Reorders}, nil
 }
 
 func (d *device) entry(kernel *ir.Func, m vector.Needs, code callable) Entry {

@@ -33,8 +33,8 @@ const (
 	soloTime = 20 * time.Microsecond
 	// chunksPerWorker balances uneven threads against contention for the counter.
 	chunksPerWorker = 32
-	// stripRows is enough rows to pay for bringing a strip's data into the cache.
-	stripRows = 32
+	// tallestBand is the most rows that a gang takes threads from, in a grid without groups.
+	tallestBand = 4
 	// maxChunk bounds how long other workers go on after a failure.
 	maxChunk = 1 << 20
 )
@@ -171,8 +171,9 @@ func (p *program) divide(l *abi.Launch) int64 {
 	switch {
 	case p.Grouped:
 		l.Chunk = max(l.Chunk, 1)
-	case p.Rectangles && row < l.Total:
-		l.Chunk = max(l.Chunk/row, min(stripRows, l.Total/row/(4*workers)), 1) * row
+	case p.Rows > 0 && row < l.Total:
+		rows := max(l.Chunk/row, min(p.Rows, l.Total/row/(4*workers)), 1)
+		l.Chunk = max(rows&^(tallestBand-1), min(rows, tallestBand)) * row
 	case l.Chunk >= row || row < l.Total && row <= 4*gang:
 		l.Chunk = max(l.Chunk/row, 1) * row
 	case l.Total >= workers*gang:

@@ -55,7 +55,7 @@ func (d *device) newTuner(first *build, kernel *ir.Func, facts analysis.Facts) *
 	settings, err := backend.Settings()
 	forced := slices.Contains(settings.Forced, tuneOption)
 	// How a relaxed sum is split must not depend on when the launch is made.
-	if err != nil || len(first.alternatives) == 0 || slices.Contains(settings.Off, tuneOption) || !forced && !d.CompilesQuickly() || analysis.HasRelaxedSum(kernel.Body) {
+	if err != nil || len(first.alternatives) == 0 || slices.Contains(settings.Off, tuneOption) || !forced && !d.CompilesQuickly() || first.reorders {
 		return nil
 	}
 	t := &tuner{champion: first, forced: forced}
@@ -132,8 +132,8 @@ func (t *tuner) challenge() bool {
 	}
 	next := t.champion.alternatives[i]
 	t.trials, t.spent, t.contest = t.trials+1, 0, contest{}
-	if t.challenger = t.compile(append(slices.Clip(t.champion.overrulings), next)); t.challenger == nil {
-		t.rejected = append(t.rejected, next)
+	if t.challenger = t.compile(append(slices.Clip(t.champion.overrulings), next)); t.challenger == nil || t.challenger.reorders {
+		t.challenger, t.rejected = nil, append(t.rejected, next)
 	}
 	return t.challenger != nil
 }

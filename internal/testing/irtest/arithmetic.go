@@ -103,7 +103,7 @@ func (list *examples) shorts(lanes int) {
 	}
 }
 
-// bytes are what is done in 8 bits, on the targets whose masks are vectors.
+// bytes are what is done in 8 bits.
 func (list *examples) bytes(lanes int) {
 	t := ir.I8.Times(lanes)
 	for op := range ir.Ops(ir.VectorForm) {

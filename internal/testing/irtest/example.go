@@ -96,7 +96,7 @@ func Examples(lanes int, registers ...int) []Example {
 	return list
 }
 
-// ByteExamples returns those for a register of so many bytes, of a target whose masks are vectors.
+// ByteExamples returns those for a register of so many bytes.
 func ByteExamples(lanes int) []Example {
 	var list examples
 	list.bytes(lanes)

@@ -17,6 +17,8 @@ func (s selector) access(in *ir.Instr) bool {
 		s.atomic(in, memory())
 	case op == ir.Load && !t.IsVector():
 		s.loadScalar(s.def(in.Result()), t, in.Narrow, memory())
+	case op == ir.Store && s.increment(in) != nil:
+		s.emit("add", memory(), s.ri(s.increment(in)))
 	case op == ir.Store && !t.IsVector():
 		s.storeScalar(memory(), in.Args[1])
 	case op == ir.Store && in.Narrow == ir.Whole && in.Args[1].Op() == ir.Half && in.Args[1].Def.Imm == 1 && s.Near(in.Args[1]):
@@ -48,6 +50,20 @@ func (s selector) access(in *ir.Instr) bool {
 		return false
 	}
 	return true
+}
+
+// increment returns what a store adds to the integer that is there, or nil.
+func (s selector) increment(store *ir.Instr) *ir.Value {
+	sum := store.Args[1]
+	if sum.Op() != ir.Add || sum.Type != ir.I32 && sum.Type != ir.I64 || store.Narrow != ir.Whole || s.Uses(sum) != 1 {
+		return nil
+	}
+	for i, old := range sum.Def.Args {
+		if s.Foldable(old) && old.Def.Narrow == ir.Whole && old.Arg(0) == store.Args[0] {
+			return sum.Arg(1 - i)
+		}
+	}
+	return nil
 }
 
 func maskedMove(t ir.Type) string {

@@ -46,7 +46,7 @@ func (*machine) Arguments() []mach.Reg { return arguments }
 func (*machine) ClassOf(t ir.Type) (mach.Class, int32) {
 	switch {
 	case inMaskRegister(t):
-		return mach.Mask, 4
+		return mach.Mask, int32(sizeOf(t))
 	case t.IsVector() || t.IsFloat():
 		return mach.Vector, int32(t.Size())
 	}
@@ -82,7 +82,7 @@ func (m *machine) Move(to, from mach.Loc) {
 	case to.Class == mach.General:
 		m.op("mov", dst, src)
 	case to.Class == mach.Mask:
-		m.op("kmovd", dst, src)
+		m.op("kmov"+sizeLetter(int64(size)), dst, src)
 	case to.Place == from.Place:
 		m.op("vmovaps", dst, src)
 	default:

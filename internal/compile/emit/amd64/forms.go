@@ -94,6 +94,7 @@ func parseForms(words []string, add func(form)) {
 		variant(stem+"b", opcodes[0], 1, w0)
 		variant(stem+"w", opcodes[0], 0, w0)
 		variant(stem+"d", opcodes[0], 1, w1)
+		variant(stem+"q", opcodes[0], 0, w1)
 	default:
 		variant(f.name, opcodes[0], f.prefix, f.w)
 	}

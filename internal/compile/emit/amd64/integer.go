@@ -57,6 +57,8 @@ func (s selector) integer(in *ir.Instr) bool {
 		s.choose(v, s.test(x), in.Args[1], y)
 	case op == ir.SExt && x.Type == ir.I32 && x.Op() == ir.Extract && x.Arg(0).Op() == ir.Spill && x.Arg(1).IsConst && s.Near(x):
 		s.emit("movsxd", s.def(v), s.element(x.Arg(0), 4*x.Arg(1).Bits, 4))
+	case (op == ir.SExt || op == ir.ZExt) && x.Op() == ir.Load && (x.Def.Narrow == ir.U8 || x.Def.Narrow == ir.U16):
+		s.Alias(v, s.Of(x)) // the load has cleared the rest
 	case op == ir.SExt:
 		s.emit("movsxd", s.def(v), s.rm(x))
 	case op == ir.ZExt:

@@ -32,7 +32,7 @@ func (s selector) movement(in *ir.Instr) bool {
 	case ir.Any:
 		return s.materialise(in)
 	case ir.MaskBits:
-		s.emit(maskMove(in.Args[0].Type), s.def(v).as(4), s.reg(in.Args[0]))
+		s.emit(maskMove(in.Args[0].Type), s.def(v).as(uint8(max(in.Args[0].Type.Lanes()/8, 4))), s.reg(in.Args[0]))
 		return in.Args[0].Type.Elem() != ir.M16
 	case ir.MatchBytes:
 		s.matchBytes(in)
@@ -63,7 +63,7 @@ func (s selector) constants(t ir.Type, lanes []int) mach.VReg {
 		return s.Lanes(t, func(j int) int64 { return int64(lanes[j]) })
 	}
 	bits := pack(len(lanes), 1, func(j int) int { return lanes[j] }).value
-	return s.Pooled(mach.Mask, binary.LittleEndian.AppendUint32(nil, uint32(bits)))
+	return s.Pooled(mach.Mask, binary.LittleEndian.AppendUint64(nil, uint64(bits))[:sizeOf(t)])
 }
 
 // base returns the address of a pointer, with no index.
@@ -88,6 +88,11 @@ func (s selector) offset(in *ir.Instr) {
 
 func (s selector) splat(v, x *ir.Value) {
 	switch size := uint8(x.Type.Size()); {
+	case x.Type == ir.Bool && v.Type.Lanes() == 64:
+		wide, bits := s.temp(ir.I64), s.temp(ir.I64)
+		s.emit("mov", wide.as(4), s.reg(x))
+		s.emit("neg", bits.from(wide))
+		s.emit("kmovq", s.def(v), bits.used())
 	case x.Type == ir.Bool:
 		bits := s.temp(ir.I32)
 		s.emit("imul", bits, s.reg(x), number(int64(int32(1<<v.Type.Lanes()-1))))
@@ -142,7 +147,7 @@ func (s selector) matchBytes(in *ir.Instr) {
 		x, y = y, x
 	}
 	if s.avx512 {
-		// k0 is never allocated, so its 64 bits are never spilled.
+		// k0 is never allocated.
 		s.macro([]arg{s.def(v), s.reg(x), s.rm(y)}, func(o []operand) {
 			s.op("vpcmpb", operand{kind: mask}, o[1], o[2], imm(predicates[op]))
 			s.op("kmovq", o[0], operand{kind: mask})
@@ -171,7 +176,7 @@ func (s selector) half(v, x *ir.Value, which int64) {
 	case which == 0:
 		s.emit("kand"+letter(v.Type), s.def(v), s.reg(x), s.reg(&ir.Value{Type: v.Type, IsConst: true, Bits: 1}))
 	default:
-		s.emit("kshiftrd", s.def(v), s.reg(x), number(int64(lanes)))
+		s.emit("kshiftr"+sizeLetter(int64(sizeOf(x.Type))), s.def(v), s.reg(x), number(int64(lanes)))
 	}
 }
 

@@ -24,7 +24,7 @@ type arg struct {
 // sizeOf returns how many bytes of its register a value has.
 func sizeOf(t ir.Type) uint8 {
 	if inMaskRegister(t) {
-		return 4
+		return uint8(max(t.Lanes()/8, 4))
 	}
 	return uint8(max(t.Size(), 4))
 }
@@ -89,6 +89,14 @@ func (s selector) rmi(v *ir.Value) arg {
 		return number(v.Bits)
 	}
 	return s.rm(v)
+}
+
+// ri is reg, or else an immediate.
+func (s selector) ri(v *ir.Value) arg {
+	if isImmediate(v) {
+		return number(v.Bits)
+	}
+	return s.reg(v)
 }
 
 // lanes returns a constant.

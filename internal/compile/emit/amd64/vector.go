@@ -149,7 +149,7 @@ func (s selector) blend(result arg, t ir.Type, m, then, otherwise arg) {
 func maskMove(t ir.Type) string {
 	switch {
 	case inMaskRegister(t):
-		return "kmovd"
+		return "kmov" + sizeLetter(int64(sizeOf(t)))
 	case t.Bits() == 16:
 		return "vpmovmskb"
 	}

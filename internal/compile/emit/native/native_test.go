@@ -56,9 +56,6 @@ func TestExamples(t *testing.T) {
 
 func TestBytes(t *testing.T) {
 	eachTarget(t, func(t *testing.T, unit target.Target) {
-		if unit.ISA == target.AVX512 {
-			t.Skip("it has no lanes of bytes")
-		}
 		memory := irtest.Memory()
 		for _, e := range irtest.ByteExamples(int(unit.Bytes)) {
 			compare(t, e, unit, memory, 4)

@@ -26,12 +26,15 @@ func mergeBytes(f *analysis.Func) *ir.Func {
 	return mergeWords(f, newPairer(f, words))
 }
 
-// pairChannels is mergeBytes, if channels of the words that are stored can also be computed in pairs.
+// pairChannels is mergeBytes, if channels that are stored as words, or multiplied and added up, can also be computed in pairs.
 func pairChannels(f *analysis.Func) *ir.Func {
 	words, stores := findWords(f)
 	pairs := newPairer(f, words)
 	for _, w := range stores {
 		w.findPairs(pairs)
+	}
+	if len(words) > 0 {
+		pairs.findDots()
 	}
 	if len(pairs.pairings) == 0 {
 		return f.Func
@@ -81,6 +84,7 @@ func mergeWords(f *analysis.Func, pairs *pairer) *ir.Func {
 		switch w := pairs.words[in]; {
 		case pairs.carry(r, in):
 			return true
+		case pairs.dot(r, in):
 		case w == nil:
 			r.Copy(in)
 		case in.Op == ir.Load:
@@ -99,7 +103,7 @@ func (w *word) findPairs(p *pairer) {
 	for _, low := range w.parts {
 		for _, high := range w.parts {
 			v := pairOf(low.Args[1], high.Args[1])
-			if w.byteOf(low)+2 == w.byteOf(high) && low.Narrow.Size(ir.I32) == high.Narrow.Size(ir.I32) && p.adopt(v) {
+			if w.byteOf(low)+2 == w.byteOf(high) && low.Narrow.Size(ir.I32) == high.Narrow.Size(ir.I32) && !p.isCopied(v) && p.adopt(v) {
 				w.pairs[low], w.pairs[high] = &v, nil
 			}
 		}

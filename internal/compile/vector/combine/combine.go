@@ -14,6 +14,7 @@ import (
 var (
 	PairChannels    = opt.Define("pair-channels", pairChannels)
 	MergeBytes      = opt.Define("merge-bytes", mergeBytes)
+	JoinBitfields   = opt.Define("join-bitfields", joinBitfields)
 	MergeGathers    = opt.Define("merge-gathers", mergeGathers)
 	TransposeLoads  = opt.Define("transpose-loads", transposeLoads)
 	TransposeStores = opt.Define("transpose-stores", transposeStores)

@@ -33,6 +33,8 @@ type pairing struct {
 	operands []pair
 }
 
+func (how pairing) isMade() bool { return how.word != nil || how.op != ir.Invalid }
+
 type pairer struct {
 	f     *analysis.Func
 	words map[*ir.Instr]*word
@@ -40,23 +42,35 @@ type pairer struct {
 	pairings map[pair]pairing
 	due      map[*ir.Instr][]pair // by the later of their definitions
 	packed   map[pair]*ir.Value
+	dots     map[*ir.Instr][]pair // see findDots
+	// Dots change what a sum's parts are, so it is either made as a pair or has those.
+	paired, dotted map[*ir.Value]bool
 }
 
 func newPairer(f *analysis.Func, words map[*ir.Instr]*word) *pairer {
-	return &pairer{f, words, map[pair]pairing{}, map[*ir.Instr][]pair{}, map[pair]*ir.Value{}}
+	return &pairer{f, words, map[pair]pairing{}, map[*ir.Instr][]pair{}, map[pair]*ir.Value{}, map[*ir.Instr][]pair{}, map[*ir.Value]bool{}, map[*ir.Value]bool{}}
 }
 
-// adopt plans a pair and all that it comes from, and reports whether that saves work.
-func (p *pairer) adopt(seed pair) bool {
-	plan, found, saved := maps.Clone(p.pairings), []pair{}, 0
+// isCopied reports whether a pair is two of a word's channels as they are. Those are left to joinBitfields.
+func (p *pairer) isCopied(v pair) bool { return p.pairingOf(v).word != nil }
+
+// adopt plans some pairs and all that they come from, and reports whether that saves work.
+func (p *pairer) adopt(seeds ...pair) bool {
+	const most = 1000
+	plan, found, saved := map[pair]pairing{}, []pair{}, 0
 	var visit func(pair)
 	visit = func(v pair) {
-		if _, seen := plan[v]; seen {
+		if _, seen := plan[v]; seen || len(plan) == most {
+			return
+		} else if how, adopted := p.pairings[v]; adopted {
+			if how.isMade() && slices.Contains(seeds, v) {
+				saved++
+			}
 			return
 		}
 		how := p.pairingOf(v)
 		switch plan[v] = how; {
-		case how.word != nil || how.op != ir.Invalid:
+		case how.isMade():
 			saved, found = saved+1, append(found, v)
 		case !p.f.Uniformity().Of(v[0]).Uniform() || !p.f.Uniformity().Of(v[1]).Uniform():
 			saved -= 3
@@ -65,11 +79,15 @@ func (p *pairer) adopt(seed pair) bool {
 			visit(operand)
 		}
 	}
-	if visit(seed); saved <= 0 {
+	for _, seed := range seeds {
+		visit(seed)
+	}
+	if saved <= 0 || len(plan) == most {
 		return false
 	}
-	p.pairings = plan
+	maps.Copy(p.pairings, plan)
 	for _, v := range found {
+		p.paired[v[0]], p.paired[v[1]] = true, true
 		later := v[0].Def
 		if p.f.Order().Before(later, v[1].Def) {
 			later = v[1].Def
@@ -81,7 +99,7 @@ func (p *pairer) adopt(seed pair) bool {
 
 func (p *pairer) pairingOf(v pair) pairing {
 	low, high := v[0].Def, v[1].Def
-	if low == nil || high == nil || low.Op != high.Op || !p.f.Uniformity().Of(v[0]).Varying || !p.f.Uniformity().Of(v[1]).Varying {
+	if low == nil || high == nil || low.Op != high.Op || low.Op != ir.Load && (!p.f.Uniformity().Of(v[0]).Varying || !p.f.Uniformity().Of(v[1]).Varying) {
 		return pairing{}
 	}
 	operands := func(x, y []*ir.Value) (list []pair) {
@@ -92,15 +110,14 @@ func (p *pairer) pairingOf(v pair) pairing {
 	}
 	switch op := low.Op; {
 	case op == ir.Load:
-		if w := p.words[low]; w != nil && w == p.words[high] && w.byteOf(low)+2 == w.byteOf(high) &&
-			low.Narrow == high.Narrow && low.Narrow != ir.S8 {
+		if w := p.words[low]; w != nil && w == p.words[high] && w.byteOf(low)+2 == w.byteOf(high) && low.Narrow == high.Narrow {
 			return pairing{word: w}
 		}
 	case (op == ir.Block || op == ir.Loop) && low == high:
 		return pairing{op: op, operands: operands(p.f.Sources()[v[0]], p.f.Sources()[v[1]])}
 	case op == ir.Select && low.Args[0] == high.Args[0]:
 		return pairing{op: op, operands: operands(low.Args[1:], high.Args[1:])}
-	case op.Is(ir.IntBinary):
+	case op.Is(ir.IntBinary) && !p.dotted[v[0]] && !p.dotted[v[1]]:
 		if op = onHalves(low, p.f.Ranges()); op != ir.Invalid && op == onHalves(high, p.f.Ranges()) && (!takesConstant(op) || low.Args[1].Bits == high.Args[1].Bits) {
 			return pairing{op: op, operands: operands(low.Args, high.Args)}
 		}
@@ -112,7 +129,7 @@ func takesConstant(op ir.Op) bool { return op.Is(ir.Shift | ir.Division) }
 
 // get returns a pair's value. Both of its own have been copied.
 func (p *pairer) get(r *ir.Rewriter, v pair) *ir.Value {
-	if how := p.pairings[v]; how.word != nil || how.op != ir.Invalid {
+	if p.pairings[v].isMade() {
 		return p.packed[v]
 	}
 	word := func(v *ir.Value) *ir.Value {
@@ -124,12 +141,21 @@ func (p *pairer) get(r *ir.Rewriter, v pair) *ir.Value {
 	return r.Op(ir.Or, r.OpConst(ir.And, word(v[0]), 0xffff), r.OpConst(ir.Shl, word(v[1]), 16))
 }
 
+func shiftHalves(r *ir.Rewriter, op ir.Op, word *ir.Value, by int64) *ir.Value {
+	if by == 0 {
+		return word
+	}
+	return r.Value(ir.Halves, ir.I32, ir.Attrs{Imm: int64(op)}, word, r.Const(ir.I32, by))
+}
+
 // makeDue builds the pairs that an instruction, just copied, completes.
 func (p *pairer) makeDue(r *ir.Rewriter, in *ir.Instr) {
 	for _, v := range p.due[in] {
 		switch how := p.pairings[v]; {
+		case how.word != nil && in.Narrow == ir.S8:
+			p.packed[v] = shiftHalves(r, ir.ShrS, shiftHalves(r, ir.Shl, how.word.loaded, 8-8*how.word.byteOf(v[0].Def)), 8)
 		case how.word != nil && how.word.byteOf(v[0].Def) == 1:
-			p.packed[v] = r.Value(ir.Halves, ir.I32, ir.Attrs{Imm: int64(ir.ShrU)}, how.word.loaded, r.Const(ir.I32, 8))
+			p.packed[v] = shiftHalves(r, ir.ShrU, how.word.loaded, 8)
 		case how.word != nil && in.Narrow == ir.U8:
 			p.packed[v] = r.OpConst(ir.And, how.word.loaded, 0x00ff00ff)
 		case how.word != nil:

@@ -44,7 +44,7 @@ func (f field) halves(r *ir.Rewriter) *ir.Value {
 	case f.from%16 == 0:
 		return r.OpConst(ir.And, w, 0x00ff00ff)
 	default:
-		return r.Value(ir.Halves, ir.I32, ir.Attrs{Imm: int64(ir.ShrU)}, w, r.Const(ir.I32, 8))
+		return shiftHalves(r, ir.ShrU, w, 8)
 	}
 }
 

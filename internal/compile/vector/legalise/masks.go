@@ -133,7 +133,7 @@ func (s *splitter) every(mask *ir.Value) *ir.Value {
 func (s *splitter) maskBits(v *ir.Value) *ir.Value {
 	bits, like := s.Int(0), ir.I32
 	switch width := s.widths.Get(v); {
-	case width == ir.I64, width == ir.I16 && s.target.ISA == target.AVX512:
+	case width == ir.I64, width != ir.Void && s.target.ISA == target.AVX512:
 		like = width
 	case width == ir.I16 && s.target.ISA == target.AVX2 && s.count(v.Type, width) == 2:
 		bytes := s.Cast(ir.I8, s.packAll([]*ir.Value{s.Cast(width, s.part(v, 0)), s.Cast(width, s.part(v, 1))}, 1, false))

@@ -34,10 +34,7 @@ func cacheRows(f *analysis.Func) *ir.Func {
 				visit(in.Body, in)
 			} else if size := c.size(); size <= room {
 				room, inner[in], byOuter[outer] = room-size, c, append(byOuter[outer], c)
-				for _, load := range c.loads {
-					c.copies[load] = &ir.Root{Name: load.Root.Name, Space: ir.Private, Size: c.trips * load.AccessType().Size(), Written: true}
-					roots = append(slices.Clip(roots), c.copies[load])
-				}
+				roots = c.addCopies(roots)
 			}
 		}
 	}
@@ -48,8 +45,12 @@ func cacheRows(f *analysis.Func) *ir.Func {
 		for _, c := range byOuter[in] {
 			c.filled = r.NewCell("filled", r.Bool(false))
 		}
-		if inner[in] != nil {
-			inner[in].build(r)
+		if c := inner[in]; c != nil {
+			r.When(r.Op(ir.Not, c.filled.Get()), func() {
+				c.fill(r)
+				c.filled.Set(r.Bool(true))
+			})
+			c.read(r)
 		}
 		return inner[in] != nil
 	})
@@ -58,7 +59,24 @@ func cacheRows(f *analysis.Func) *ir.Func {
 }
 
 func findCached(f *analysis.Func, loop, outer *ir.Instr) *cachedLoop {
-	if outer == nil || ir.Contains(loop.Body, ir.Loop, ir.Check, ir.Guard, ir.Unreachable) || f.MaxTrips(outer) < 4 {
+	if outer == nil || f.MaxTrips(outer) < 4 {
+		return nil
+	}
+	return cacheable(f, loop, func(c *cachedLoop, load *ir.Instr) bool {
+		return isGather(f, load) && c.startsAlike(load.Args[0], func(v *ir.Value) bool {
+			return !f.Order().Encloses(outer, v.Def) || v.Op().Is(ir.Position)
+		})
+	})
+}
+
+func isGather(f *analysis.Func, load *ir.Instr) bool {
+	s := f.Uniformity().Of(load.Args[0])
+	return s.Varying || max(s.Stride, -s.Stride) > load.AccessSize()
+}
+
+// cacheable returns a loop with those of its loads that are worth copying, or nil if it has none.
+func cacheable(f *analysis.Func, loop *ir.Instr, worth func(c *cachedLoop, load *ir.Instr) bool) *cachedLoop {
+	if ir.Contains(loop.Body, ir.Loop, ir.Check, ir.Guard, ir.Unreachable) {
 		return nil
 	}
 	counted := Count(f, loop)
@@ -72,11 +90,7 @@ func findCached(f *analysis.Func, loop, outer *ir.Instr) *cachedLoop {
 	c := &cachedLoop{Counted: counted, trips: trips, copies: map[*ir.Instr]*ir.Root{}}
 	tested := c.bottom != nil // what comes before the test runs once more
 	for _, in := range loop.Body {
-		tested = tested || c.IsSettled(in)
-		if in.Op != ir.Load || !tested || !in.Root.Stable || !c.IsLinear(in.Args[0]) || !c.isSameEachTime(in.Args[0], outer) {
-			continue
-		}
-		if s := f.Uniformity().Of(in.Args[0]); s.Varying || max(s.Stride, -s.Stride) > in.AccessSize() {
+		if tested = tested || c.IsSettled(in); in.Op == ir.Load && tested && in.Root.Stable && c.IsLinear(in.Args[0]) && worth(c, in) {
 			c.loads = append(c.loads, in)
 		}
 	}
@@ -86,18 +100,20 @@ func findCached(f *analysis.Func, loop, outer *ir.Instr) *cachedLoop {
 	return c
 }
 
-// isSameEachTime reports whether a linear value starts alike in every iteration of an outer loop.
-func (c *cachedLoop) isSameEachTime(v *ir.Value, outer *ir.Instr) bool {
+// startsAlike reports whether a linear value starts out as arithmetic on those that stay the same.
+func (c *cachedLoop) startsAlike(v *ir.Value, stays func(*ir.Value) bool) bool {
 	budget := 64 // expressions share operands, so they can be exponentially large as trees
 	var same func(v *ir.Value) bool
 	same = func(v *ir.Value) bool {
 		switch budget--; {
-		case !c.f.Order().Encloses(outer, v.Def):
+		case stays(v):
 			return true
 		case v.Def == c.Loop:
 			return same(c.Loop.Args[slices.Index(c.Loop.Results, v)])
+		case budget <= 0 || len(v.Def.Args) == 0:
+			return false
 		}
-		return budget > 0 && v.Def.Pure() && !slices.ContainsFunc(v.Def.Args, func(a *ir.Value) bool { return !same(a) })
+		return (v.Def.Pure() || v.Op() == ir.Load && v.Def.Root.Stable) && !slices.ContainsFunc(v.Def.Args, func(a *ir.Value) bool { return !same(a) })
 	}
 	return same(v)
 }
@@ -109,39 +125,54 @@ func (c *cachedLoop) size() (bytes int64) {
 	return bytes
 }
 
-func (c *cachedLoop) build(r *ir.Rewriter) {
-	initial := r.GetAll(c.Loop.Args)
-	slot := func(load *ir.Instr, n *ir.Value) (ir.Attrs, *ir.Value) {
-		return ir.Attrs{Root: c.copies[load]}, r.OpConst(ir.Mul, n, load.AccessType().Size())
+func (c *cachedLoop) addCopies(roots []*ir.Root) []*ir.Root {
+	for _, load := range c.loads {
+		c.copies[load] = &ir.Root{Name: load.Root.Name, Space: ir.Private, Size: c.trips * load.AccessType().Size(), Written: true}
+		roots = append(slices.Clip(roots), c.copies[load])
 	}
-	r.When(r.Op(ir.Not, c.filled.Get()), func() {
-		start := c.at(r, initial)
+	return roots
+}
+
+// slot returns where the copy of what a load gives in the nth iteration is.
+func (c *cachedLoop) slot(r *ir.Rewriter, load *ir.Instr, n *ir.Value) (ir.Attrs, *ir.Value) {
+	return ir.Attrs{Root: c.copies[load]}, r.OpConst(ir.Mul, n, load.AccessType().Size())
+}
+
+func (c *cachedLoop) fill(r *ir.Rewriter) {
+	start := c.at(r, r.GetAll(c.Loop.Args))
+	for _, load := range c.loads {
+		start.now(load.Args[0])
+	}
+	r.Count(c.trips, 1, func(n *ir.Value) {
 		for _, load := range c.loads {
-			start.now(load.Args[0])
+			r.Locate(load)
+			attrs, offset := c.slot(r, load, n)
+			r.Emit(ir.Store, nil, attrs, offset, r.Value(ir.Load, load.AccessType(), load.Attrs, start.after(load.Args[0], n)))
 		}
-		r.Count(c.trips, 1, func(n *ir.Value) {
-			for _, load := range c.loads {
-				r.Locate(load)
-				attrs, offset := slot(load, n)
-				r.Emit(ir.Store, nil, attrs, offset, r.Value(ir.Load, load.AccessType(), load.Attrs, start.after(load.Args[0], n)))
-			}
-		})
-		c.filled.Set(r.Bool(true))
 	})
-	outer := r.Visit
+}
+
+// read copies the loop, with loads from the copies.
+func (c *cachedLoop) read(r *ir.Rewriter) {
+	initial, outer := r.GetAll(c.Loop.Args), r.Visit
 	defer func() { r.Visit = outer }()
 	r.Loop(append(initial, r.Int(0)), func(params []*ir.Value) []*ir.Value {
 		n := params[len(initial)]
 		r.SetAll(c.Loop.Results, params)
+		for _, counter := range c.Counters {
+			if counter.Value.Type == ir.I64 && counter.Start.Is(0) && counter.Stride() == 1 {
+				n = r.Get(counter.Value) // which saves one
+			}
+		}
 		r.Visit = func(rest []*ir.Instr) int {
 			load := rest[0]
 			if c.copies[load] == nil {
 				return 0
 			}
-			attrs, offset := slot(load, n)
+			attrs, offset := c.slot(r, load, n)
 			r.Set(load.Result(), r.Value(ir.Load, load.AccessType(), attrs, offset))
 			return 1
 		}
-		return append(r.Iteration(c.Loop), r.OpConst(ir.Add, n, 1))
+		return append(r.Iteration(c.Loop), r.OpConst(ir.Add, params[len(initial)], 1))
 	})
 }

@@ -14,6 +14,7 @@ import (
 var (
 	PromoteScalars = opt.Define("promote-scalars", promoteScalars)
 	CacheRows      = opt.Define("cache-rows", cacheRows)
+	PackPanels     = opt.Define("pack-panels", packPanels)
 	UnrollRows     = opt.Define("unroll-rows", unrollRows)
 )
 

@@ -91,11 +91,13 @@ func isWhole(in *ir.Instr, shapes *analysis.Uniformity) bool {
 
 func scalarCosts(f *analysis.Func) costs {
 	const mispredicted, locked = 8, 20
-	shapes, sources := f.Uniformity(), f.Sources()
-	scaling := map[*ir.Value]bool{}
+	shapes, sources, odds := f.Uniformity(), f.Sources(), findOdds(f)
+	scaling, firstExits := map[*ir.Value]bool{}, map[*ir.Instr]*ir.Instr{}
 	for in := range ir.All(f.Body) {
 		if in.Op.IsAccess() {
 			scaling[in.Args[0]] = true
+		} else if in.Op == ir.If && shapes.Splits(in) && !endsLoop(in, sources) && firstExits[in.Last().Target] == nil {
+			firstExits[in.Last().Target] = in
 		}
 	}
 	return func(in *ir.Instr) float64 {
@@ -105,17 +107,42 @@ func scalarCosts(f *analysis.Func) costs {
 			each = 4 * mispredicted
 		case op.IsAtomic() && in.Root.Space == ir.Global && shapes.Of(in.Args[0]).Uniform():
 			each = locked
-		case op.IsAccess(), op.Is(ir.FloatCompare|ir.FloatArith) && !isDivision(op):
+		case op.IsAccess(), op == ir.Select, op.Is(ir.FloatCompare|ir.FloatArith) && !isDivision(op):
 			each = 0.75
-		case op == ir.If && shapes.Splits(in) && !endsLoop(in, sources), op == ir.Select && shapes.Of(in.Args[0]).Varying:
-			each = mispredicted
+		case op == ir.If && shapes.Splits(in) && !endsLoop(in, sources):
+			// A thread takes at most one of the ways out of a block.
+			if target := in.Last().Target; target == nil || firstExits[target] == in {
+				each = mispredicted
+			}
 		case isDivision(op):
 			each = 4
 		case op.HasBody(), op.IsTerminator(), op == ir.Check, op == ir.Assume, op == ir.ThreadID, op == ir.SExt, op == ir.ZExt, op == ir.Wrap, len(in.Results) == 1 && scaling[in.Result()]:
 			each = 0
 		}
-		return each
+		return each * odds.Get(in)
 	}
+}
+
+// findOdds guesses how likely a lone thread is to reach each instruction. It takes one side of a branch, where a gang takes both.
+// That is counted on only in uneven loops, which mostly parse. Elsewhere a branch is as often for a special case, which no thread takes.
+func findOdds(f *analysis.Func) ir.Table[*ir.Instr, float64] {
+	odds := ir.InstrTable[float64](f.Func)
+	var visit func(region []*ir.Instr, loop *ir.Instr, chance float64)
+	visit = func(region []*ir.Instr, loop *ir.Instr, chance float64) {
+		for _, in := range region {
+			switch odds.Set(in, chance); {
+			case in.Op == ir.Loop:
+				visit(in.Body, in, chance)
+			case in.Op == ir.If && f.Uniformity().Splits(in) && in.Last().Op == ir.Br && f.Uniformity().Partial[loop] && f.Order().Encloses(loop, in.Last().Target):
+				chance /= 2
+				fallthrough
+			default:
+				visit(in.Body, loop, chance)
+			}
+		}
+	}
+	visit(f.Body, nil, 1)
+	return odds
 }
 
 // endsLoop reports whether a branch compares a counter.

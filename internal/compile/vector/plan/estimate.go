@@ -64,8 +64,10 @@ func (e *estimate) inGang(region []*ir.Instr, each costs) (cycles float64) {
 			if rows, times := c.Rows(); rows != nil && trips >= float64(times) {
 				// Threads with rows of different lengths soon go on one element at a time.
 				unrolled := trips - float64(times)/2
-				if e.f.Uniformity().Partial[in] {
+				if n, known := c.Trips(); e.f.Uniformity().Partial[in] {
 					unrolled = trips / 2
+				} else if known {
+					unrolled = max(trips-float64(n%int64(times)), 0)
 				}
 				cycles, trips, e.unrolls = cycles+unrolled*e.unrolled(c, rows, each), trips-unrolled, true
 			}

@@ -16,7 +16,7 @@ import (
 func (v Viewed) flattened(t target.Target) Viewed {
 	for v.Merged < 2 {
 		width, forced := v.Pipeline.Facts.Exact[0], v.Pipeline.Forces(flattenOption)
-		if width == 0 || width > longRow && !forced || !usesAxis(v.Func, 1) && !usesAxis(v.Func, 2) {
+		if width == 0 || width > longRow && !forced || !analysis.UsesAxis(v.Func, 1) && !analysis.UsesAxis(v.Func, 2) {
 			break
 		}
 		flat, divides := v.flatten(width)

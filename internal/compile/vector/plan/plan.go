@@ -29,6 +29,8 @@ type Plan struct {
 	Obstacles map[*ir.Pos]*loops.Obstacle
 	// Alternatives each give another plan that may be the faster, likeliest first.
 	Alternatives []opt.Overruling
+	// Reorders says that a relaxed sum may be added up out of order. All other plans of a kernel give the same bits.
+	Reorders bool
 }
 
 // A Phase is a kernel, or its part between barriers. All but General may be nil.
@@ -50,13 +52,23 @@ type Phase struct {
 	HasRows bool
 	// Strip is how many threads of a row run before the next row does, or 0 for all.
 	Strip int
+	// Packs says that a gang keeps a panel from row to row, unless another runs in between.
+	Packs bool
 }
 
 // Usual returns the version that most threads of a lone row run.
 func (p Phase) Usual() *Version { return cmp.Or(p.Wide, p.General) }
 
-// InRectangles reports whether it pays to run several rows of a grid without groups together.
-func (p Phase) InRectangles() bool { return p.Strip > 0 || p.Band != nil }
+// Rows returns how many of a grid without groups it pays to run together, or 0.
+func (p Phase) Rows() int64 {
+	switch {
+	case p.Packs:
+		return 128
+	case p.HasRows && (p.Strip > 0 || p.Band != nil):
+		return 32
+	}
+	return 0
+}
 
 // Versions iterates over those of all phases.
 func (p *Plan) Versions() iter.Seq[*Version] {
@@ -128,7 +140,7 @@ func (p planner) phase(f *ir.Func) Phase {
 	if ir.Count(f.Body, maxVersioned) == maxVersioned {
 		return Phase{General: general()}
 	}
-	f = p.Run(f, opt.ForwardPass, loops.PromoteScalars)
+	f = p.Run(f, opt.RebasePass, opt.ForwardPass, loops.PromoteScalars)
 	split := p.Run(f, slices.Concat(unrolling, splitting)...)
 	if versioning.SpanOf(split) < 0 {
 		return Phase{General: general()}
@@ -138,7 +150,7 @@ func (p planner) phase(f *ir.Func) Phase {
 	if strategy.prefersLoops() && p.Allows(loopLanesOption) {
 		return p.alongLoops(f, strategy)
 	}
-	wide := p.Analyse(p.Run(strategy.forThreads(split), slices.Concat([]opt.Pass{versioning.CompareAbreast, loops.UnrollRows}, guarding, narrowing, merging)...))
+	wide := p.Analyse(p.Run(p.forThreads(strategy, split), slices.Concat([]opt.Pass{versioning.CompareAbreast, loops.UnrollRows}, guarding, narrowing, merging)...))
 	if versioning.SpanOf(wide.Func) < 0 {
 		return Phase{General: general()}
 	}
@@ -146,14 +158,19 @@ func (p planner) phase(f *ir.Func) Phase {
 	how := p.traversal(wide, row)
 	if p.staysScalar(strategy, p.Analyse(split), costInRow(cycles, row, lanes), how) {
 		one := Shape{1, 1, 1}
-		return Phase{General: p.version(f, one, false), Wide: p.version(split, one, false), Strip: how.strip(one)}
+		return Phase{General: p.version(f, one, false), Wide: p.version(split, one, false), Strip: min(how, downColumns).strip(one)}
 	}
 	shape := p.shape(wide, row, how)
 	phase, light := Phase{General: general(), Strip: how.strip(shape)}, cycles < lightCycles && (row == 0 || row > longRow)
 	if shape.Vectors == 0 {
 		return phase
 	}
-	phase.Band = p.band(wide, shape, light)
+	if phase.Band = p.band(wide, shape, light); how == packed {
+		if p.offerWithout(loops.PackPanels.Name); phase.Band != nil {
+			shape.Vectors = phase.Band.Vectors
+		}
+		phase.Strip, phase.Packs = how.strip(shape), true
+	}
 	bordered := !p.Facts.Grouped() && hasBorders(p.Analyse(f))
 	if !p.Facts.Grouped() && needsSingle(wide.Func, shape, row, bordered) && p.Allows(singleOption) {
 		phase.Single = p.version(wide.Func, Shape{lanes, 1, 1}, light)
@@ -170,7 +187,9 @@ func (p planner) phase(f *ir.Func) Phase {
 // shape returns that of the wide version's gang, which has no vectors if rows are too short.
 func (p planner) shape(wide *analysis.Func, row int64, how traversal) Shape {
 	s, most := Shape{p.plan.Target.Lanes(), interleaving(wide, p.plan.Scratch.Private, p.plan.Target), 1}, maxGang
-	if how == acrossRows {
+	if how == packed {
+		s.Vectors = powerOfTwoIn(min(max(p.plan.Target.Registers/4/max(carriedRegisters(wide), 1), 1), 4))
+	} else if how == acrossRows {
 		// Each thread has a cache line of its own, and more than 16 evict each other.
 		s.Vectors = min(s.Vectors, 16/s.Lanes)
 	}
@@ -185,14 +204,19 @@ func powerOfTwoIn(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
 
 // band returns a version for several rows at once, or nil if that would not pay.
 func (p planner) band(wide *analysis.Func, s Shape, light bool) *Version {
-	const accumulators, maxHeight = 8, 4
-	j, room := versioning.NewJammer(wide), accumulators/max(carriedRegisters(wide), 1)
+	j, room, maxHeight := versioning.NewJammer(wide), 8, 4
+	if carried := carriedRegisters(wide); carried > 0 {
+		room = max(p.plan.Target.Registers/2, room) / carried
+		if group := p.Facts.Group; group[1] > 0 && group[1]%8 == 0 && 8*s.Vectors <= room {
+			maxHeight = 8
+		}
+	}
 	streams := light && p.Facts.Exact[0] > longRow && hasFewStreams(wide) // several rows keep more of memory busy
 	if j == nil || !hasRows(wide.Func) || room < 2 || !j.Shares() && !p.Facts.Grouped() && !streams {
 		return nil
 	}
 	s.Height = powerOfTwoIn(min(room, maxHeight))
-	s.Vectors = min(s.Vectors, room/s.Height)
+	s.Vectors = min(s.Vectors, powerOfTwoIn(room/s.Height))
 	// In a group it takes the wide version's place, so it must serve for every row.
 	if group := p.Facts.Group; p.Facts.Grouped() && (group[0] > ShortRow || group[1]%int64(s.Height) != 0 || j.MayGiveUp()) || !p.Allows(jamOption) {
 		return nil

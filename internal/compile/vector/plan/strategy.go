@@ -30,7 +30,7 @@ func (p planner) weigh(f *analysis.Func) *strategy {
 	if !p.Forces(loopLanesOption) && p.Facts.Group[0] != 1 && !gathersInLoop(f) {
 		return nil
 	}
-	s := &strategy{estimate: p.estimate(f), outlined: map[*ir.Instr]*Loop{}, cached: p.Run(f.Func, loops.CacheRows)}
+	s := &strategy{estimate: p.estimate(f), outlined: map[*ir.Instr]*Loop{}, cached: p.Run(f.Func, loops.CacheRows, loops.PackPanels)}
 	gang := p.estimate(p.Analyse(s.cached))
 	gang.copies = s.cached.Roots[len(f.Roots):]
 	s.threadLanes = gang.ofGang()
@@ -102,12 +102,14 @@ func (s *strategy) outline(in *ir.Instr, trips, cycles float64) *Loop {
 }
 
 // forThreads returns the function that threads as lanes are to run, of which f is the plain form.
-func (s *strategy) forThreads(f *ir.Func) *ir.Func {
+func (p planner) forThreads(s *strategy, f *ir.Func) (cached *ir.Func) {
 	if s == nil {
-		return f
+		cached = p.Run(f, loops.PackPanels)
+	} else {
+		cached = s.cached
 	}
-	s.plan.Scratch.admit(s.cached, len(f.Roots))
-	return s.cached
+	p.plan.Scratch.admit(cached, len(f.Roots))
+	return cached
 }
 
 // prefersLoops reports whether threads are to run one at a time, with their loops as lanes.
@@ -121,6 +123,7 @@ func (s *strategy) prefersLoops() bool {
 		return false
 	case s.loopLanes < s.threadLanes:
 		s.offerLanes(threadLanesOption, s.threadLanes, s.loopLanes)
+		s.offerLanes(scalarOption, s.scalars, s.loopLanes)
 		return true
 	}
 	s.offerLanes(loopLanesOption, s.loopLanes, s.threadLanes)
@@ -152,6 +155,7 @@ func (p planner) alongLoops(f *ir.Func, s *strategy) Phase {
 	for _, loop := range s.outlined {
 		// Which version runs a thread depends on timing, and so must not decide the order of its sums.
 		if slices.ContainsFunc(loop.Reductions, func(r loops.Reduction) bool { return r.Op == ir.FAdd }) {
+			p.plan.Reorders = true
 			if s = p.weigh(p.Analyse(f)); s != nil {
 				return Phase{General: s.version()}
 			}

@@ -25,11 +25,15 @@ const (
 	alongRows   traversal = iota // no strips
 	acrossRows                   // x alone picks a row of memory, as in a transpose
 	downColumns                  // each thread walks down a column that is the same for every row, as in a matrix product
+	packed                       // a gang walks a copy that it has made of such columns, or of rows that x picks
 )
 
 // traversal is given the wide version, and its rows' length if that is known.
 func (p planner) traversal(wide *analysis.Func, row int64) traversal {
 	how := traversalOf(wide)
+	if ir.Contains(wide.Body, ir.Revisits) {
+		how = packed
+	}
 	if how == alongRows || p.Facts.Grouped() || row > 0 && row < int64(p.plan.Target.Lanes()) || !p.Allows(stripsOption) {
 		return alongRows
 	}
@@ -38,7 +42,7 @@ func (p planner) traversal(wide *analysis.Func, row int64) traversal {
 
 // strip returns Phase.Strip, given the wide version's gang.
 func (how traversal) strip(s Shape) int {
-	return [...]int{acrossRows: 64, downColumns: max(s.Width(), 32)}[how]
+	return [...]int{acrossRows: 64, downColumns: max(s.Width(), 32), packed: s.Width()}[how]
 }
 
 func traversalOf(f *analysis.Func) (how traversal) {
@@ -74,7 +78,7 @@ func traversalOf(f *analysis.Func) (how traversal) {
 	return how
 }
 
-func hasRows(f *ir.Func) bool { return usesAxis(f, 1) }
+func hasRows(f *ir.Func) bool { return analysis.UsesAxis(f, 1) }
 
 // isScaledX reports whether an index is x times something that is the same for every row, plus anything.
 func isScaledX(index *ir.Value, from map[*ir.Value]int) bool {

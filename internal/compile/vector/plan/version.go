@@ -8,7 +8,6 @@ import (
 	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/compile/vector/combine"
-	"github.com/throng/throng/internal/compile/vector/target"
 	"github.com/throng/throng/internal/compile/vector/versioning"
 	"github.com/throng/throng/internal/ir"
 )
@@ -67,8 +66,7 @@ func (p planner) version(f *ir.Func, s Shape, light bool) *Version {
 		f = p.Run(f, pollsPass)
 	}
 	if versioning.SpanOf(f) >= 0 && width > 1 {
-		// AVX-512's masks for bytes would have 64 bits.
-		if f = p.Run(f, combine.GroupFields); s.Vectors%4 == 0 && p.plan.Target.ISA != target.AVX512 {
+		if f = p.Run(f, combine.GroupFields); s.Vectors%4 == 0 {
 			f = p.Run(f, combine.ByteLanes)
 		}
 		if s.Vectors%2 == 0 {

@@ -32,7 +32,7 @@ func ChooseView(f *ir.Func, t target.Target, p *opt.Pipeline) Viewed {
 		return v
 	case ir.Contains(f.Body, ir.Record): // these are put in order by the rank of their threads
 		return v.flattened(t)
-	case !usesAxis(f, 1) && !usesAxis(f, 2):
+	case !analysis.UsesAxis(f, 1) && !analysis.UsesAxis(f, 2):
 		return v.folded()
 	}
 	return v.turned(t).flattened(t)
@@ -50,15 +50,6 @@ func (v Viewed) with(o opt.Option, view abi.View, f *ir.Func, size, exact [3]int
 }
 
 func isAxis(v *ir.Value, axis int) bool { return v.Op() == ir.ThreadID && v.Def.Imm == int64(axis) }
-
-func usesAxis(f *ir.Func, axis int) bool {
-	for in := range ir.All(f.Body) {
-		if in.Op == ir.ThreadID && isAxis(in.Result(), axis) {
-			return true
-		}
-	}
-	return false
-}
 
 func threadID(r *ir.Rewriter, axis int) *ir.Value {
 	return r.Value(ir.ThreadID, ir.I64, ir.Attrs{Imm: int64(axis)})

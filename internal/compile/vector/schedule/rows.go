@@ -48,11 +48,26 @@ func (f *function) rectangle(phase plan.Phase, x, end, top, bottom, z *ir.Value)
 		return
 	}
 	f.Steps(x, end, func(left *ir.Value) *ir.Value {
+		if phase.Packs {
+			return f.panel(phase, x, left, end, top, bottom, z)
+		}
 		last := f.Op(ir.Or, f.OpConst(ir.LtS, f.Op(ir.Sub, end, left), 2*int64(phase.Strip)), f.OpConst(ir.Eq, f.Op(ir.Sub, bottom, top), 1))
 		right := f.Op(ir.Select, last, end, f.OpConst(ir.Add, left, int64(phase.Strip)))
 		f.strip(phase, left, right, top, bottom, z)
 		return right
 	})
+}
+
+// panel runs a strip of one gang, and returns its end. Past the last that fits, one overlaps it, or else each vector is a strip.
+func (f *function) panel(phase plan.Phase, x, left, end, top, bottom, z *ir.Value) *ir.Value {
+	strip := int64(phase.Strip)
+	if phase.Wide.Overlap {
+		left = f.Op(ir.MaxS, x, f.Op(ir.MinS, left, f.OpConst(ir.Sub, end, strip)))
+	}
+	fits := f.Op(ir.LeS, f.Int(strip), f.Op(ir.Sub, end, left))
+	right := f.Op(ir.MinS, end, f.Op(ir.Add, left, f.Op(ir.Select, fits, f.Int(strip), f.Int(int64(phase.Wide.Lanes)))))
+	f.strip(phase, left, right, top, bottom, z)
+	return right
 }
 
 // tileThreads is few enough that the data of a tile's columns stays in the cache from one to the next.
@@ -62,6 +77,9 @@ const tileThreads = 8192
 func (f *function) strip(phase plan.Phase, x, end, top, bottom, z *ir.Value) {
 	band := bandHeight(phase)
 	most := f.OpConst(ir.MaxS, f.Op(ir.DivU, f.Int(tileThreads), f.Op(ir.Sub, end, x)), band)
+	if phase.Packs {
+		most = f.Op(ir.Sub, bottom, top) // it has one column, and each tile packs anew
+	}
 	f.Steps(top, bottom, func(y *ir.Value) *ir.Value {
 		rows := f.Op(ir.MinS, most, f.Op(ir.Sub, bottom, y))
 		below := f.Op(ir.Add, y, f.Op(ir.Select, f.OpConst(ir.LtS, rows, band), rows, f.OpConst(ir.And, rows, -band)))

@@ -19,6 +19,7 @@ type gang struct {
 	values  ir.Table[*ir.Value, *ir.Value]
 	depths  ir.Table[*ir.Value, int] // how many loops a value changes in, those over rows and gangs included
 	results map[*ir.Value]ir.Cell    // of the open blocks
+	visited map[*ir.Instr]ir.Cell    // the x that each Revisits has last seen
 
 	mask   *ir.Value // the threads that are here, never none; nil if all
 	frames []*frame
@@ -123,6 +124,10 @@ func (g *gang) compute(in *ir.Instr) *ir.Value {
 		return g.lanesOf(in.Args[0])(g.endLane(in.Imm == 1))
 	case ir.Least:
 		return g.least(in.Args[0])
+	case ir.Revisits:
+		last := g.visited[in].Get()
+		g.visited[in].Set(g.thread[0])
+		return g.Op(ir.Eq, last, g.thread[0])
 	case ir.Halves:
 		return g.halves(in)
 	}
@@ -142,9 +147,5 @@ func (g *gang) halves(in *ir.Instr) *ir.Value {
 	if !op.Is(ir.Shift | ir.Division) {
 		y = g.Cast(ir.I16, g.vector(in.Args[1]))
 	}
-	both := g.Cast(ir.I32, g.Op(op, x, y))
-	if !g.Of(in.Result()).Varying {
-		return g.Extract(both, g.Int(0))
-	}
-	return both
+	return g.Cast(ir.I32, g.Op(op, x, y))
 }

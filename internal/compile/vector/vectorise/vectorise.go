@@ -112,10 +112,15 @@ func Area(b *ir.Builder, x, end, top, bottom *ir.Value, height int64) *ir.Value 
 func (i *Instance) newGang(x, top, bottom, z *ir.Value) *gang {
 	g := &gang{
 		Instance: i, Uniformity: i.version.Shapes, width: i.version.Width(), thread: [3]*ir.Value{x, top, z}, lastRow: i.OpConst(ir.Sub, bottom, 1),
-		values: ir.ValueTable[*ir.Value](i.version.Func), depths: ir.ValueTable[int](i.version.Func), results: map[*ir.Value]ir.Cell{},
+		values: ir.ValueTable[*ir.Value](i.version.Func), depths: ir.ValueTable[int](i.version.Func), results: map[*ir.Value]ir.Cell{}, visited: map[*ir.Instr]ir.Cell{},
 	}
 	for n, p := range i.version.Params {
 		g.values.Set(p, i.params[n])
+	}
+	for in := range ir.All(i.version.Body) {
+		if in.Op == ir.Revisits {
+			g.visited[in] = i.NewCell("visited", i.Int(-1))
+		}
 	}
 	return g
 }

@@ -31,7 +31,7 @@ func NewJammer(f *analysis.Func) *Jammer {
 		switch spanned = spanned || in.Op == ir.Span; {
 		case !spanned:
 			j.early[in] = true
-		case in.Op == ir.Check, in.Op == ir.Record, in.Op.IsAtomic(), in.Op.IsAccess() && in.Root.Space == ir.Private:
+		case in.Op == ir.Check, in.Op == ir.Record, in.Op.IsAtomic(), in.Op.IsAccess() && in.Root.Space == ir.Private && !in.Root.Agreed:
 			return nil
 		case in.Op != ir.If || !j.differs[in.Args[0]]:
 		case !j.early[in.Args[0].Def]:
@@ -50,7 +50,10 @@ func NewJammer(f *analysis.Func) *Jammer {
 func findRowDependence(f *analysis.Func) map[*ir.Value]bool {
 	written := ir.RootsOf(f.Body, ir.Store)
 	return f.Dependents(func(in *ir.Instr) bool {
-		return in.Op == ir.ThreadID && in.Imm == 1 || in.Op == ir.Load && (written[in.Root] || in.Root.Space == ir.Global && !in.Root.Stable)
+		if in.Op != ir.Load {
+			return isRow(in)
+		}
+		return written[in.Root] && (in.Root.Space != ir.Private || !in.Root.Agreed) || in.Root.Space == ir.Global && !in.Root.Stable
 	})
 }
 

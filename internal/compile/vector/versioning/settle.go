@@ -37,6 +37,9 @@ func (s *splitter) settleOrder(in *ir.Instr, at place) {
 		if s.fix(x) != nil {
 			moving = y
 		}
+		if s.isCap(in, d.stride) {
+			moving = y
+		}
 		if (in.Op == ir.MinS) != (moving == x) {
 			d = s.scaled(d, -1)
 		}
@@ -50,6 +53,13 @@ func (s *splitter) settleOrder(in *ir.Instr, at place) {
 		s.limit(at, s.Op(ir.MaxS, holds, s.lasts(below)))
 		s.fixed[in.Result()] = s.Op(ir.LtS, s.Int(0), holds)
 	}
+}
+
+// isCap reports whether a minimum is of a few and of what is left of a row or a slice, as in copy(pixel[:3], rgb[3*i:]).
+// It is the few for all but the last threads. The stride is that of the few less the other.
+func (s *splitter) isCap(in *ir.Instr, stride int64) bool {
+	const few = 64
+	return in.Op == ir.MinS && in.Args[1].IsConst && in.Args[1].Bits <= few && stride > 0 && (s.f.Facts.Exact[0] == 0 || s.f.Facts.Exact[0]*stride > 2*in.Args[1].Bits)
 }
 
 // settleSelect expects a clamp that is written with if to choose the side that moves with x.
