@@ -20,8 +20,8 @@ var (
 // maxGang is as many threads as a word has bits.
 const maxGang = 64
 
-// modelError is how many times too high the cost of a choice of lanes may be.
-const modelError = 4
+// The cost of a choice of lanes is often usualError times too high, and seldom worstError. That of scalars is the surest.
+const usualError, worstError, scalarError = 1.5, 4, 2.5
 
 func (p planner) offer(o opt.Overruling) {
 	if !slices.Contains(p.plan.Alternatives, o) {
@@ -32,8 +32,23 @@ func (p planner) offer(o opt.Overruling) {
 // offerLanes offers another choice of lanes, given its cost and that of the one which has been made.
 func (p planner) offerLanes(o opt.Option, cost, chosen float64) {
 	forced := p.Forces(threadLanesOption) || p.Forces(loopLanesOption) || p.Forces(scalarOption)
-	if cost < modelError*chosen && !forced && p.Facts.Group[0] != 1 {
+	switch {
+	case forced || p.Facts.Group[0] == 1:
+	case cost < usualError*chosen:
 		p.offer(opt.Overruling{Option: o})
+	case cost < scalarError*chosen, cost < worstError*chosen && o != scalarOption:
+		p.plan.longShots = append(p.plan.longShots, o)
+	}
+}
+
+// offerLast ends the list.
+func (p planner) offerLast() {
+	for _, o := range p.plan.longShots {
+		p.offer(opt.Overruling{Option: o})
+	}
+	hasVectors := func(phase Phase) bool { return phase.Usual().Lanes > 1 || phase.Usual().Loops != nil }
+	if p.plan.Target.Lanes() == 16 && slices.ContainsFunc(p.plan.Phases, hasVectors) {
+		p.offer(opt.Overruling{Option: halfOption})
 	}
 }
 

@@ -31,6 +31,8 @@ type Plan struct {
 	Alternatives []opt.Overruling
 	// Reorders says that a relaxed sum may be added up out of order. All other plans of a kernel give the same bits.
 	Reorders bool
+
+	longShots []opt.Option
 }
 
 // A Phase is a kernel, or its part between barriers. All but General may be nil.
@@ -126,9 +128,7 @@ func New(f *ir.Func, t target.Target, pipeline *opt.Pipeline) *Plan {
 		planned.HasRows = !p.Facts.Grouped() && hasRows(phase)
 		p.plan.Phases = append(p.plan.Phases, planned)
 	}
-	if t.Lanes() == 16 && slices.ContainsFunc(p.plan.Phases, func(phase Phase) bool { return phase.Usual().Lanes > 1 || phase.Usual().Loops != nil }) {
-		p.offer(opt.Overruling{Option: halfOption})
-	}
+	p.offerLast()
 	return p.plan
 }
 

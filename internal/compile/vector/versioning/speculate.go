@@ -11,14 +11,16 @@ func speculateInts(f *analysis.Func) *ir.Func {
 	if !ir.Contains(f.Body, ir.FToS) {
 		return f.Func
 	}
-	replayable, scaled := findReplayable(f), findScaled(f.Func)
+	replayable, scaled, strides := findReplayable(f), findScaled(f.Func), findStrides(f.Func)
 	picks := func(in *ir.Instr) bool {
 		return in.Op == ir.FToS && in.Result().Type == ir.I64 && replayable[in] && f.Uniformity().Of(in.Result()).Varying
 	}
 	return ir.ReplaceSome(f.Func, picks, func(r *ir.Rewriter, in *ir.Instr) bool {
-		most := analysis.Magnitudes[2] - analysis.Magnitudes[1]
+		most := int64(1 << 29) // leaves room for a few more terms
 		if scaled[in.Result()] {
 			most = analysis.Magnitudes[0] - 16
+		} else if stride := strides[in.Result()]; stride > 1 {
+			most = max(most/stride, 2)
 		}
 		n := r.Convert(ir.FToS, ir.I32, r.Get(in.Args[0]))
 		if isNatural(in.Args[0]) {
@@ -45,6 +47,20 @@ func findScaled(f *ir.Func) map[*ir.Value]bool {
 		}
 	}
 	return scaled
+}
+
+// findStrides finds by how many elements each term of an index moves it, where that is a constant.
+func findStrides(f *ir.Func) map[*ir.Value]int64 {
+	strides := map[*ir.Value]int64{}
+	for in := range ir.All(f.Body) {
+		if !in.Op.IsAccess() {
+			continue
+		}
+		for _, t := range analysis.AffineOf(in.Args[0]).Terms {
+			strides[t.Value] = max(strides[t.Value], max(t.Scale, -t.Scale)/in.AccessSize())
+		}
+	}
+	return strides
 }
 
 // isNatural reports whether a float has been clamped from below at zero or more, and so is hardly ever negative.
