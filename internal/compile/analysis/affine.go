@@ -27,10 +27,10 @@ func AffineOf(v *ir.Value) (a Affine) {
 	return a
 }
 
-// Minus takes a value from a form.
-func (a Affine) Minus(v *ir.Value) Affine {
+// Plus adds a value to a form some times, which are not zero.
+func (a Affine) Plus(v *ir.Value, times int64) Affine {
 	a.Terms = slices.Clone(a.Terms)
-	a.add(v, -1, 0)
+	a.add(v, times, 0)
 	return a
 }
 

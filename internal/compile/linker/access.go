@@ -82,9 +82,6 @@ func (w *lowerer) isLength(load *ir.Instr, ref *referent) bool {
 		if at.ref != ref {
 			return false
 		}
-		if at.stride != 0 && (ref.node.Kind != Elements || ref.node.Type.Size == 0 || at.stride%ref.node.Type.Size != 0) {
-			return true
-		}
 		p := ref.node.place(at.offset)
 		// A slice of empty things may have any length.
 		return p.Type == nil || p.Within == 0 || p.Type.Kind != reflect.String && (p.Type.Kind != reflect.Slice || p.Type.Elem.Size == 0)

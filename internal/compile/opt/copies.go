@@ -91,7 +91,7 @@ func (s *snapshot) note(write *ir.Instr) {
 		return
 	}
 	load := write.Args[1].Def
-	distance := analysis.AffineOf(load.Args[0]).Minus(write.Args[0])
+	distance := analysis.AffineOf(load.Args[0]).Plus(write.Args[0], -1)
 	if s.of == nil {
 		s.of, s.distance = load.Root, distance
 	}

@@ -13,6 +13,7 @@ import (
 // The passes.
 var (
 	PromoteScalars = opt.Define("promote-scalars", promoteScalars)
+	CarryBest      = opt.Define("carry-best", carryBest)
 	CacheRows      = opt.Define("cache-rows", cacheRows)
 	PackPanels     = opt.Define("pack-panels", packPanels)
 	UnrollRows     = opt.Define("unroll-rows", unrollRows)

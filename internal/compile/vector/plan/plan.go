@@ -140,7 +140,7 @@ func (p planner) phase(f *ir.Func) Phase {
 	if ir.Count(f.Body, maxVersioned) == maxVersioned {
 		return Phase{General: general()}
 	}
-	f = p.Run(f, opt.RebasePass, opt.ForwardPass, loops.PromoteScalars)
+	f = p.Run(f, opt.RebasePass, opt.ForwardPass, loops.PromoteScalars, loops.CarryBest)
 	split := p.Run(f, slices.Concat(unrolling, splitting)...)
 	if versioning.SpanOf(split) < 0 {
 		return Phase{General: general()}
