@@ -68,7 +68,7 @@ func neighboursFrom(region []*ir.Instr, isGather func(*ir.Instr) bool) *neighbou
 	guarded, used := false, false
 	for _, in := range region[1:min(len(region), maxDistance)] {
 		used = used || slices.Contains(in.Args, first.Result())
-		if guarded = guarded || !in.Removable(); in.Op.HasBody() || used && guarded {
+		if guarded = guarded || !in.Removable() && in.Op != ir.Assume; in.Op.HasBody() || used && guarded {
 			return nil
 		}
 		if !isGather(in) || in.Root != first.Root {

@@ -32,6 +32,8 @@ func groupFrom(f *analysis.Func, region []*ir.Instr, bytes int64, fits func(*ir.
 	g, covered, filled, highest := &accessGroup{}, map[int64]bool{}, int64(0), int64(0)
 	for _, in := range region[:min(len(region), maxDistance)] {
 		switch {
+		case in.Op == ir.Assume:
+			continue // what makes it true has come before
 		case first.Op == ir.Load && !in.Removable(), in.Op.IsTerminator(), in.Op.HasBody() && !f.SelfContained(in):
 			return nil
 		case in.Op == ir.If && ir.Contains(in.Body, ir.Br):

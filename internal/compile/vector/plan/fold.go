@@ -49,12 +49,21 @@ func (v Viewed) folded() Viewed {
 	if !forced && width < shortest {
 		return v
 	}
-	// Shuffles do better with a short power of two, except at borders.
-	folded, shuffles := v.fold(cuts, width), width < longRow && width&(width-1) == 0
+	// Shuffles do better with a short power of two, except at borders or where rows are cut up in turn.
+	folded, shuffles := v.fold(cuts, width), width < longRow && width&(width-1) == 0 && !dividesQuotient(v.Func, cuts)
 	if pays := hasBorders(folded.analysed()) || !shuffles && picksElements(v.analysed(), cuts); !pays && !forced || !v.Pipeline.Allows(foldOption) {
 		return v
 	}
 	return folded
+}
+
+func dividesQuotient(f *ir.Func, cuts map[*ir.Value]cut) bool {
+	for in := range ir.All(f.Body) {
+		if in.Op.Is(ir.Division) && cuts[in.Args[0]].of != nil && !cuts[in.Args[0]].remainder {
+			return true
+		}
+	}
+	return false
 }
 
 // picksElements reports whether an address depends on a cut.

@@ -15,6 +15,7 @@ import (
 var (
 	Preload       = opt.Define("preload", preload) // comes before it
 	SplitRows     = opt.Define("split-rows", splitRows)
+	DelayStores   = opt.Define("delay-stores", delayStores)
 	GuardLoops    = opt.Define("guard-loops", guardLoops)
 	GuardClusters = opt.Define("guard-clusters", guardClusters)
 	GuardChecks   = opt.Define("guard-checks", guardChecks)
