@@ -27,8 +27,8 @@ func (g *accessGroup) byteOf(part *ir.Instr) int64 {
 
 // groupFrom completes the group that a region's first instruction starts, from accesses that fit, or returns nil.
 func groupFrom(f *analysis.Func, region []*ir.Instr, bytes int64, fits func(*ir.Instr) bool) *accessGroup {
-	const maxDistance = 400
-	first, start := region[0], analysis.AffineOf(region[0].Args[0])
+	const maxDistance, maxOthers = 400, 48
+	first, start, others := region[0], analysis.AffineOf(region[0].Args[0]), 0
 	g, covered, filled, highest := &accessGroup{}, map[int64]bool{}, int64(0), int64(0)
 	for _, in := range region[:min(len(region), maxDistance)] {
 		switch {
@@ -42,10 +42,14 @@ func groupFrom(f *analysis.Func, region []*ir.Instr, bytes int64, fits func(*ir.
 			continue
 		}
 		at, near := start.DistanceTo(analysis.AffineOf(in.Args[0]))
-		if in.Root != first.Root || in.Op.IsAtomic() || !near || !fits(in) {
+		size := in.AccessSize()
+		// The order of loads from what never changes is free, so those of other groups may come in between.
+		if elsewhere := !near || max(highest, at+size)-min(g.lowest, at) > bytes; first.Root.Stable && (elsewhere || !fits(in)) && others < maxOthers {
+			others++
+			continue
+		} else if in.Root != first.Root || in.Op.IsAtomic() || !near || !fits(in) {
 			return nil
 		}
-		size := in.AccessSize()
 		for i := range size {
 			if covered[at+i] {
 				return nil

@@ -13,7 +13,10 @@ func speculateInts(f *analysis.Func) *ir.Func {
 	}
 	replayable, scaled, strides := findReplayable(f), findScaled(f.Func), findStrides(f.Func)
 	picks := func(in *ir.Instr) bool {
-		return in.Op == ir.FToS && in.Result().Type == ir.I64 && replayable[in] && f.Uniformity().Of(in.Result()).Varying
+		if in.Op != ir.FToS || in.Result().Type != ir.I64 || !replayable[in] {
+			return false
+		}
+		return f.Uniformity().Of(in.Result()).Varying || strides[in.Result()] > 0
 	}
 	return ir.ReplaceSome(f.Func, picks, func(r *ir.Rewriter, in *ir.Instr) bool {
 		most := int64(1 << 29) // leaves room for a few more terms
