@@ -30,6 +30,7 @@ func TestPasses(t *testing.T) {
 	plain := func(rewrite Rewrite) Pass { return Step("rewrite", Plain(rewrite)) }
 	for name, passes := range map[string][]Pass{
 		"promote": {PromotePass}, "simplify": {plain(Simplify)}, "unroll": {plain(Simplify)}, "sweep": {SweepPass},
+		"forward-copies": {Step("rewrite", forwardCopies)}, "rebase-counters": {RebasePass},
 		"legalise": {plain(legalise)}, "fuse": {plain(fuse)}, "stores": {SinkStoresPass}, "join-stores": {JoinStoresPass}, "hoist": {HoistPass}, "invariants": {LiftPass},
 		"unchain": {plain(Unchain), SweepPass, PromotePass}, "tighten": {TightenPass}, "forward-stores": {ForwardPass}, "narrow": {narrowAll},
 	} {

@@ -26,7 +26,7 @@ var ErrNotApplicable = errors.New("does not apply")
 // Cases returns the suite.
 func Cases() []Case {
 	return exempt(slices.Concat(
-		deviceCases(), gridCases(), accessCases(), spanCases(), viewCases(), neighbourCases(), walkCases(), vectorCases(), lifetimeCases(), sharingCases(), edgeOfMemoryCases(), captureCases(),
+		deviceCases(), gridCases(), accessCases(), spanCases(), viewCases(), neighbourCases(), walkCases(), nestCases(), vectorCases(), lifetimeCases(), sharingCases(), edgeOfMemoryCases(), captureCases(),
 		integerCases(), floatCases(), controlCases(), valueCases(), literalCases(),
 		stringCases(), funcCases(), interfaceCases(), genericCases(), spellingCases(), unevaluatedCases(), unnamedCases(), go127Cases(), libraryCases(),
 		atomicCases(), tallyCases(), groupCases(), scanCases(), groupFailureCases(), mappingCases(), streamCases(),

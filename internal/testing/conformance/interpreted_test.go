@@ -32,7 +32,7 @@ func TestStrategiesInterpreted(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, c := range walkCases() {
+			for _, c := range append(walkCases(), nestCases()...) {
 				if err := c.Run(dev); err != nil {
 					t.Errorf("%s on %s, with %s as lanes: %v", c.Name, isa, name, err)
 				}

@@ -28,7 +28,9 @@ func walkCases() []Case {
 		agrees("RaggedRows", raggedRows),
 		agrees("RowsWalkedAgain", rowsWalkedAgain),
 		{"RelaxedSumsRepeat", relaxedSumsRepeat},
-		agrees("LongRow", longRow),
+		{"LongRow", func(dev *throng.Device) error {
+			return oracle.Compare(dev, func(r *oracle.Run) { longRow(r, oracle.LongLoop(dev, 70_001)) })
+		}},
 		agrees("StructPieces", structPieces),
 	}
 }
@@ -293,10 +295,7 @@ func rowRelaxedSums(r *oracle.Run, n int) {
 
 // A launch keeps its bits, whatever others the kernel is compiled for meanwhile.
 func relaxedSumsRepeat(dev *throng.Device) error {
-	long := 70_000
-	if oracle.IsSlow(dev) {
-		long = 200
-	}
+	long := oracle.LongLoop(dev, 70_000)
 	a := moderate(1, long+walkers*100)
 	sums := func(rows, n int) ([]float32, error) {
 		out := make([]float32, rows)
@@ -436,8 +435,7 @@ func rowsWalkedAgain(r *oracle.Run) {
 }
 
 // Its sum passes 32 bits, though every term is small.
-func longRow(r *oracle.Run) {
-	n := oracle.Scale(r, 70_001, 100)
+func longRow(r *oracle.Run, n int) {
 	a, out := make([]uint8, 2*n), make([]int, 2)
 	for i := range a {
 		a[i] = uint8(255 - i%3)

@@ -93,8 +93,12 @@ func Generate(seed uint64) string {
 	if walks {
 		g.budget = pick(g, 0, 0, 0, 1)
 	}
+	nests := seed%8 == 5 // likewise
+	if nests {
+		g.budget, g.twoD = pick(g, 0, 0, 0, 1), g.chance(60)
+	}
 	switch {
-	case g.chance(30) && (!walks || g.chance(20)):
+	case g.chance(30) && (!walks || g.chance(20)) && !nests:
 		g.twoD, g.leave, g.panics = true, nil, g.chance(40)
 		g.openGroups()
 	case g.twoD:
@@ -105,9 +109,12 @@ func Generate(seed uint64) string {
 	g.capture("sum := batch.Output[%s](e, n)", g.digest)
 	g.line("var acc %s", g.digest)
 	g.scope(func() {
-		if walks {
+		switch {
+		case nests:
+			g.nest()
+		case walks:
 			g.walkRows()
-		} else {
+		default:
 			g.declareScalar()
 			g.declareScalar()
 		}

@@ -37,6 +37,9 @@ func shapes(f *form, i int) (list []operand) {
 	}
 	class, place := f.operands[i][0], f.operands[i][1]
 	sizes := map[byte][]uint8{'g': {4, 8}, 'x': {16, 32, 64}, 'k': {4}}[class]
+	if f.name == "kmovq" && class == 'k' {
+		sizes = []uint8{8}
+	}
 	switch narrow := sizeless[f.name]; {
 	case class == 'i':
 		add(immediate, 0)

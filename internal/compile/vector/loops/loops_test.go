@@ -13,7 +13,7 @@ import (
 	"github.com/throng/throng/internal/testing/passtest"
 )
 
-func TestPasses(t *testing.T) { passtest.Each(t, PromoteScalars, CacheRows, UnrollRows) }
+func TestPasses(t *testing.T) { passtest.Each(t, PromoteScalars, CarryBest, CacheRows, PackPanels, UnrollRows) }
 
 func firstLoop(f *ir.Func) *ir.Instr {
 	for in := range ir.All(f.Body) {

@@ -11,7 +11,7 @@ import (
 )
 
 func TestPasses(t *testing.T) {
-	passtest.Each(t, Preload, SplitRows, GuardLoops, GuardClusters, GuardChecks, SpeculateInts, MergeGuards, BoundWraps, CompareAbreast)
+	passtest.Each(t, Preload, SplitRows, DelayStores, GuardLoops, GuardClusters, GuardChecks, SpeculateInts, MergeGuards, BoundWraps, CompareAbreast)
 }
 
 func TestJam(t *testing.T) {

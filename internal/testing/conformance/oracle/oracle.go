@@ -73,6 +73,17 @@ func compareLaunch(got, want *launch, mayPanic bool) error {
 // IsSlow reports whether a device is an interpreter, a thousand times slower than the others.
 func IsSlow(dev *throng.Device) bool { return strings.Contains(dev.Info().Name, "Oclgrind") }
 
+// LongLoop returns n, or fewer iterations if a device's driver would cut so many short.
+func LongLoop(dev *throng.Device, n int) int {
+	switch {
+	case IsSlow(dev):
+		return min(n, 200)
+	case strings.Contains(dev.Info().Name, "llvmpipe"):
+		return min(n, 60_000)
+	}
+	return n
+}
+
 // Scale returns full, or small if the device that is being compared [IsSlow].
 func Scale[T any](r *Run, full, small T) T {
 	if r.slow {
