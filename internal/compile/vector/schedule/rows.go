@@ -62,7 +62,8 @@ func (f *function) rectangle(phase plan.Phase, x, end, top, bottom, z *ir.Value)
 func (f *function) panel(phase plan.Phase, x, left, end, top, bottom, z *ir.Value) *ir.Value {
 	strip := int64(phase.Strip)
 	if phase.Wide.Overlap {
-		left = f.Op(ir.MaxS, x, f.Op(ir.MinS, left, f.OpConst(ir.Sub, end, strip)))
+		last := f.OpConst(ir.Sub, end, strip)
+		left = f.Op(ir.Select, f.Op(ir.LeS, x, last), f.Op(ir.MinS, left, last), left)
 	}
 	fits := f.Op(ir.LeS, f.Int(strip), f.Op(ir.Sub, end, left))
 	right := f.Op(ir.MinS, end, f.Op(ir.Add, left, f.Op(ir.Select, fits, f.Int(strip), f.Int(int64(phase.Wide.Lanes)))))

@@ -115,7 +115,7 @@ func launch(r *oracle.Run, fence *oracle.Fence, seed uint64, k Kernel) {
 	random := rand.New(rand.NewPCG(seed, 1))
 	scalars := random.Uint64()
 	for _, size := range [][2]int{
-		{33 + random.IntN(170), 2 + random.IntN(4)},
+		{33 + random.IntN(170), 2 + random.IntN(4) + 8*int(seed%3/2)}, // some have several bands
 		{1 << random.IntN(7), 1 + random.IntN(9)},
 		{1 + random.IntN(9), 1 + random.IntN(3)},
 	} {
