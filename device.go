@@ -67,8 +67,9 @@ func infoOf(i driver.Info) DeviceInfo {
 }
 
 // Stats counts what a device has done since it was opened. Compiles counts
-// runs of the device's compiler, so not kernels found in the cache. The bytes
-// are those of the program's data, and stay 0 on cpu and host.
+// the variants of kernels that the device has compiled, so neither those found
+// in the cache nor the other plans that cpu tries for one. The bytes are those
+// of the program's data, and stay 0 on cpu and host.
 type Stats struct {
 	Launches, Compiles, BytesToDevice, BytesFromDevice, BytesInUse int64
 

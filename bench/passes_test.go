@@ -1,6 +1,6 @@
 // This file measures what each of cpu's optimisations is worth, on a kernel that it applies to.
 //
-//	go tool throng test -run=NONE -bench=Passes -benchtime=100x -cpu=1 .
+//	go tool throng test -run=NONE -bench=Passes -benchtime=600ms -cpu=1 .
 
 package main
 
@@ -81,29 +81,98 @@ func groupSums() kernels.Problem {
 	}}
 }
 
+func argMax() kernels.Problem {
+	const n = 128
+	in, out := make([]float32, few), make([]int32, few/n)
+	return kernels.Problem{N: len(out), For: func(i int) {
+		row, best := in[i*n:][:n], 0
+		for k := range row {
+			if row[k] > row[best] {
+				best = k
+			}
+		}
+		out[i] = int32(best)
+	}}
+}
+
+func blockDots() kernels.Problem {
+	const n = 16
+	w, x, out := make([][32]int8, few/32), make([][32]int8, n), make([]float32, few/32/n)
+	return kernels.Problem{N: len(out), For: func(i int) {
+		var sum float32
+		for j, block := range w[i*n:][:n] {
+			var dot int32
+			for k, v := range block {
+				dot += int32(v) * int32(x[j][k])
+			}
+			sum += float32(dot)
+		}
+		out[i] = sum
+	}}
+}
+
+func gatheredPixels() kernels.Problem {
+	at, in, out := make([]int32, few), make([]uint8, 4*few), make([]uint8, 4*few)
+	return kernels.Problem{N: few, For: func(i int) {
+		for c := range 4 {
+			out[4*i+c] = in[4*int(at[i])+c] / 2
+		}
+	}}
+}
+
+func boxBlur() kernels.Problem {
+	in, out := make([]uint8, few), make([]uint8, few)
+	return kernels.Problem{N: few, For: func(i int) {
+		sum := 0
+		for j := max(i-5, 0); j <= min(i+5, few-1); j++ {
+			sum += int(in[j])
+		}
+		out[i] = uint8(sum / 11)
+	}}
+}
+
+func shortRows() kernels.Problem {
+	in, out := make([]float32, few), make([]float32, few)
+	return kernels.Problem{Width: 3, N: few / 3, For2: func(x, y int) { out[3*y+x] = 2 * in[3*y+x] }}
+}
+
 var passCases = []struct {
 	pass, kernel string
 	problem      func() kernels.Problem
 }{
+	{"specialise-values", "gemv", named("gemv")},
+	{"autotune", "kmeans", named("kmeans")},
 	{"split-rows", "filter", named("filter")},
 	{"guard-loops", "spmv", named("spmv")},
 	{"guard-clusters", "warp", named("warp")},
 	{"guard-checks", "search", named("search")},
+	{"delay-stores", "gathered pixels", gatheredPixels},
 	{"speculate-ints", "warp", named("warp")},
-	{"merge-gathers", "warp", named("warp")},
+	{"compare-abreast", "box blur", boxBlur},
+	{"scalar-borders", "life", named("life")},
 	{"interleave", "mandelbrot", named("mandelbrot")},
 	{"jam-rows", "matmul", named("matmul")},
+	{"pack-panels", "syrk", named("syrk")},
+	{"loop-lanes", "rowmax", named("rowmax")},
+	{"scan-bytes", "count", named("count")},
+	{"unroll-rows", "gemv", named("gemv")},
+	{"cache-rows", "kmeans", named("kmeans")},
+	{"carry-best", "arg max", argMax},
+	{"forward-copies", "block dots", blockDots},
 	{"stay-scalar", "spmv", named("spmv")},
 	{"stream-stores", "stencil", named("stencil")},
+	{"shuffle-accesses", "mirror", named("mirror")},
+	{"merge-gathers", "warp", named("warp")},
 	{"pair-channels", "blur", named("blur")},
+	{"byte-lanes", "life", named("life")},
 	{"demote", "fade", fade},
 	{"merge-bytes", "tint", tint},
 	{"reduce-strength", "fixed point", fixedPoint},
 	{"group-fields", "points", points},
-	{"nearby-gathers", "upsample", upsample},
+	{"align-gangs", "upsample", upsample},
 	{"strip-mine", "transpose", transpose},
 	{"overlap-gangs", "rows of 100", rowsOfLength(100)},
-	{"single-vector", "rows of 30", rowsOfLength(30)},
+	{"flatten-grid", "rows of 3", shortRows},
 	{"privatise-counters", "histogram", histogram},
 	{"skip-idle", "group sums", groupSums},
 }
@@ -113,27 +182,29 @@ func BenchmarkPasses(b *testing.B) {
 	for _, c := range passCases {
 		b.Run(c.pass+"/"+c.kernel, func(b *testing.B) {
 			p, best := c.problem(), [2]time.Duration{math.MaxInt64, math.MaxInt64}
-			var devices [2]*throng.Device
-			run := func(i int) {
-				start := time.Now()
-				if err := launch(devices[i], p); err != nil {
-					b.Fatal(err)
-				}
-				best[i] = min(best[i], time.Since(start))
+			// Tuning would make up for some of what is missing.
+			off := [2]string{"autotune", "autotune," + c.pass}
+			if c.pass == "autotune" {
+				off[0] = ""
 			}
-			for i, off := range []string{"", c.pass} {
-				b.Setenv("THRONG_PASSES_OFF", off)
+			var devices [2]*throng.Device
+			for i := range devices {
 				dev, err := throng.Open("cpu")
 				if err != nil {
 					b.Skip(err)
 				}
 				defer dev.Close() //nolint:errcheck // it has nothing queued
 				devices[i] = dev
-				run(i)
 			}
 			for b.Loop() {
-				run(0)
-				run(1)
+				for i, dev := range devices {
+					b.Setenv("THRONG_PASSES_OFF", off[i]) // any launch may compile a variant
+					start := time.Now()
+					if err := launch(dev, p); err != nil {
+						b.Fatal(err)
+					}
+					best[i] = min(best[i], time.Since(start))
+				}
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(best[1].Seconds()/best[0].Seconds(), "x")

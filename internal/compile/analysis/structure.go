@@ -80,6 +80,10 @@ func (s *structureFinder) visit(in *ir.Instr) {
 	case op == ir.Loop:
 		s.visitLoop(in)
 	case !op.Is(ir.IntBinary) || s.fixed[in.Result()]:
+	case (op == ir.RemS || op == ir.RemU) && s.indices[in.Result()] && (in.Args[0].Op() == ir.Add || in.Args[0].Op() == ir.Sub):
+		// The grid's extent tells how often an index can wrap round.
+		s.wantIfFixed(in.Args[1])
+		s.wantExtents(in.Args[0], 0)
 	case op == ir.DivS, op == ir.DivU, op == ir.RemS, op == ir.RemU, op.Is(ir.Shift):
 		s.wantIfFixed(in.Args[1])
 	case op == ir.And && s.indices[in.Result()] && in.Result().Type != ir.Bool:
@@ -130,6 +134,18 @@ func (s *structureFinder) visitLoop(loop *ir.Instr) {
 				}
 				break
 			}
+		}
+	}
+}
+
+func (s *structureFinder) wantExtents(index *ir.Value, depth int) {
+	const maxDepth = 5
+	switch {
+	case index.Op() == ir.ThreadID && !s.Facts.Grouped():
+		s.axes[index.Def.Imm] = true
+	case depth < maxDepth && s.indices[index] && index.Op().Is(ir.Lanewise):
+		for _, a := range index.Def.Args {
+			s.wantExtents(a, depth+1)
 		}
 	}
 }

@@ -134,6 +134,18 @@ func (list *examples) lanes(n int) {
 			return e.OpConst(ir.Eq, e.OpConst(ir.And, e.operand(t.Int()), int64(n-1)), 2)
 		}
 		add("splat", func(e *example) *ir.Value { return e.Splat(e.operand(elem), n) })
+		for _, op := range []ir.Op{ir.Sub, ir.MaxU, ir.FSub, ir.FMul} {
+			if op.Is(ir.FloatArith) == elem.IsFloat() {
+				add("select of a "+op.String(), func(e *example) *ir.Value {
+					return e.Op(ir.Select, e.OpConst(ir.LtS, e.operand(t.Int()), 0), e.Op(op, e.operand(t), e.operand(t)), e.operand(t))
+				})
+			}
+		}
+		add("bitwise operations in a row", func(e *example) *ir.Value {
+			x, y := e.operand(t.Int()), e.operand(t.Int())
+			first := e.Op(ir.Or, e.OpConst(ir.And, x, 0x5a5a), e.Op(ir.Add, x, y))
+			return e.Op(ir.And, e.Op(ir.Xor, first, e.Op(ir.And, e.Op(ir.Or, y, e.operand(t.Int())), e.Op(ir.Sub, x, y))), e.operand(t.Int()))
+		})
 		add("first lane", func(e *example) *ir.Value { return e.Extract(e.operand(t), e.Int(0)) })
 		add("last lane", func(e *example) *ir.Value { return e.Extract(e.operand(t), e.Int(int64(n-1))) })
 		add("any lane", func(e *example) *ir.Value {

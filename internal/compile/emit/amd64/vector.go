@@ -48,6 +48,9 @@ func (s selector) vector(in *ir.Instr) bool {
 		return s.compareVectors(in)
 	case inMaskRegister(v.Type):
 		return s.maskLogic(in)
+	case s.avx512 && (op == ir.Select && s.underMask(in) || s.ternary(in)):
+	case op == ir.Clz:
+		s.emit("vplzcnt"+letter(v.Type), s.def(v), s.rm(x))
 	case op == ir.Select:
 		s.blend(s.def(v), v.Type, s.reg(x), s.rm(in.Args[1]), s.reg(y))
 	case op == ir.Not:

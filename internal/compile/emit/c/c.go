@@ -29,7 +29,7 @@ func Flags(isa target.ISA) []string {
 		flags = append(flags, "-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt")
 	}
 	if isa == target.AVX512 {
-		flags = append(flags, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl")
+		flags = append(flags, "-mavx512f", "-mavx512cd", "-mavx512bw", "-mavx512dq", "-mavx512vl")
 	}
 	return flags
 }

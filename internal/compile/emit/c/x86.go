@@ -17,7 +17,7 @@ import (
 var x86Mnemonics = map[ir.Op]string{
 	ir.Lesser: "vminp@", ir.Greater: "vmaxp@", ir.Sqrt: "vsqrtp@",
 	ir.RoundEven: "vroundp@ $$8,", ir.Floor: "vroundp@ $$9,", ir.Ceil: "vroundp@ $$10,", ir.Trunc: "vroundp@ $$11,",
-	ir.MinS: "vpmins@", ir.MaxS: "vpmaxs@", ir.MinU: "vpminu@", ir.MaxU: "vpmaxu@",
+	ir.Clz: "vplzcnt@", ir.MinS: "vpmins@", ir.MaxS: "vpmaxs@", ir.MinU: "vpminu@", ir.MaxU: "vpmaxu@",
 	ir.MulHighS: "vpmulhw", ir.MulHighU: "vpmulhuw", ir.MulLowS: "vpmuldq", ir.MulLowU: "vpmuludq", ir.DotHalves: "vpmaddwd",
 	ir.SExt: "vpmovsx@#", ir.ZExt: "vpmovzx@#", ir.FExt: "vcvtps2pd", ir.FRound: "vcvtpd2ps",
 	ir.SToF: "vcvt@q2p#", ir.UToF: "vcvtu@q2p#", ir.FToS: "vcvttp@2#q", ir.Pack: "vpackus@#", ir.LookupBytes: "vpshufb",

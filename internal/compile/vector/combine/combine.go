@@ -22,6 +22,7 @@ var (
 	GroupFields     = opt.Define("group-fields", groupFields)
 	Demote          = opt.Define("demote", demote)
 	DivideInFloats  = opt.Define("divide-in-floats", divideInFloats)
+	DivideByProduct = opt.Define("divide-by-product", divideByProduct)
 	FindClamps      = opt.Define("find-clamps", findClamps)
 	ByteLanes       = opt.Define("byte-lanes", byteLanes)
 	SumFields       = opt.Define("sum-fields", sumFields)

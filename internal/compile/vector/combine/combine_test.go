@@ -7,5 +7,5 @@ import (
 )
 
 func TestPasses(t *testing.T) {
-	passtest.Each(t, PairChannels, MergeBytes, JoinBitfields, TransposeLoads, TransposeStores, MergeGathers, Narrow, GroupFields, FindClamps, ByteLanes, Demote, MarkInRange, DivideInFloats, SumFields, Reduce)
+	passtest.Each(t, PairChannels, MergeBytes, JoinBitfields, TransposeLoads, TransposeStores, MergeGathers, Narrow, GroupFields, FindClamps, ByteLanes, Demote, MarkInRange, DivideInFloats, DivideByProduct, SumFields, Reduce)
 }

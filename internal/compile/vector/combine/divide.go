@@ -1,9 +1,10 @@
 package combine
 
-// Small integers are divided sooner in float32 than by a product of 64 bits, or in float64.
+// Dividing small integers. Vectors of them are divided sooner in float32 than by a product of 64 bits, or in float64.
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/throng/throng/internal/compile/analysis"
 	"github.com/throng/throng/internal/ir"
@@ -67,4 +68,27 @@ func floatQuotient(b *ir.Builder, x, y *ir.Value) *ir.Value {
 		}
 	}
 	return b.Convert(ir.FToS, ir.I32, b.Value(op, ir.F32, ir.Attrs{}, b.Convert(ir.SToF, ir.F32, x), operand))
+}
+
+// divideByProduct divides a small scalar by a constant with an ordinary multiplication, as in the work that starts each row.
+// A dividend of n bits needs a reciprocal of n+1 (Granlund and Montgomery, 1994).
+func divideByProduct(f *analysis.Func) *ir.Func {
+	picks := func(in *ir.Instr) bool {
+		if in.Op != ir.DivU && in.Op != ir.RemU || in.Result().Type != ir.I64 || !in.Args[1].IsConst || !f.Uniformity().Of(in.Result()).Uniform() {
+			return false
+		}
+		dividend, d := f.Ranges().Operands(in)
+		return dividend.Union(d).In(analysis.Interval{Hi: math.MaxInt32}) && d.Lo&(d.Lo-1) != 0
+	}
+	return ir.ReplaceSome(f.Func, picks, func(r *ir.Rewriter, in *ir.Instr) bool {
+		dividend, _ := f.Ranges().Operands(in)
+		x, d := r.Get(in.Args[0]), in.Args[1].Bits
+		shift := int64(bits.Len64(uint64(dividend.Hi)) + bits.Len64(uint64(d)))
+		v := r.OpConst(ir.ShrU, r.OpConst(ir.Mul, x, 1<<shift/d+1), shift)
+		if in.Op == ir.RemU {
+			v = r.Op(ir.Sub, x, r.OpConst(ir.Mul, v, d))
+		}
+		r.Set(in.Result(), v)
+		return true
+	})
 }

@@ -13,7 +13,9 @@ import (
 	"github.com/throng/throng/internal/testing/passtest"
 )
 
-func TestPasses(t *testing.T) { passtest.Each(t, PromoteScalars, CarryBest, CacheRows, PackPanels, UnrollRows) }
+func TestPasses(t *testing.T) {
+	passtest.Each(t, PromoteScalars, CarryBest, CacheRows, PackPanels, UnrollRows)
+}
 
 func firstLoop(f *ir.Func) *ir.Instr {
 	for in := range ir.All(f.Body) {

@@ -73,7 +73,7 @@ func (p planner) version(f *ir.Func, s Shape, light bool) *Version {
 			f = p.Run(f, combine.Demote)
 		}
 	}
-	if width > 1 {
+	if f = p.Run(f, combine.DivideByProduct); width > 1 {
 		f = p.Run(f, combine.TransposeStores)
 	}
 	if width > 1 && p.plan.Target.IsAVX() {

@@ -49,7 +49,7 @@ func (isa ISA) Runs() bool {
 	case AVX2:
 		return x.HasAVX2 && x.HasFMA && x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT
 	case AVX512:
-		return AVX2.Runs() && x.HasAVX512F && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL
+		return AVX2.Runs() && x.HasAVX512F && x.HasAVX512CD && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL
 	}
 	return true
 }
@@ -133,7 +133,7 @@ func (isa ISA) Has(op ir.Op, from, to ir.Type) bool {
 	case ir.MulHighS, ir.MulHighU:
 		return from.Bits() == 16 || !long && !isa.IsAVX()
 	case ir.Clz:
-		return isa == NEON && !long
+		return isa == NEON && !long || isa == AVX512 && from.Bits() >= 32
 	case ir.Popcount:
 		return isa == NEON
 	case ir.SToF:
