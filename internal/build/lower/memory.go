@@ -25,7 +25,7 @@ func (f *function) variable(v *ssa.Alloc) *ir.Value {
 	if p == nil {
 		p = f.alloc(t, variableName(v))
 	}
-	if init.image == nil && !(isBig(t) && f.isAssignedFirst(v)) {
+	if init.image == nil && (!isBig(t) || !f.isAssignedFirst(v)) {
 		f.copy(t, p, nil)
 	} else if init.image != nil && init.load == nil {
 		f.store(t, p, f.literal(t, init.image))

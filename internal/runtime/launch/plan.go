@@ -3,6 +3,7 @@ package launch
 // What can be worked out once for all the launches of a linked kernel.
 
 import (
+	"math/bits"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -62,7 +63,7 @@ func leafFormat(e *linker.Edge) memory.Format {
 	if to.Packed || len(to.Edges) > 0 {
 		return memory.Format{}
 	}
-	return memory.Format{Slices: kind == reflect.Slice, ElemSize: to.Type.Size, Tag: uintptr(to.Tag()), OffsetBits: 1<<linker.TagShift - 1}
+	return memory.Format{Slices: kind == reflect.Slice, ElemSize: to.Type.Size, Tag: uintptr(to.Tag()), OffsetBits: 1<<min(linker.TagShift, bits.UintSize) - 1}
 }
 
 func newPlan(k *linker.Kernel, h *host, aliasing linker.Aliasing) *plan {

@@ -63,9 +63,10 @@ func (p planner) interleave(vectors, most int) int {
 	}
 	vectors = min(vectors, most)
 	for _, o := range p.Forced {
-		if o == moreOption {
+		switch o {
+		case moreOption:
 			vectors = min(2*vectors, most)
-		} else if o == fewerOption {
+		case fewerOption:
 			vectors = (vectors + 1) / 2
 		}
 	}

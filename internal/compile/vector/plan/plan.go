@@ -187,9 +187,10 @@ func (p planner) phase(f *ir.Func) Phase {
 // shape returns that of the wide version's gang, which has no vectors if rows are too short.
 func (p planner) shape(wide *analysis.Func, row int64, how traversal) Shape {
 	s, most := Shape{p.plan.Target.Lanes(), interleaving(wide, p.plan.Scratch.Private, p.plan.Target), 1}, maxGang
-	if how == packed {
+	switch how {
+	case packed:
 		s.Vectors = powerOfTwoIn(min(max(p.plan.Target.Registers/4/max(carriedRegisters(wide), 1), 1), 4))
-	} else if how == acrossRows {
+	case acrossRows:
 		// Each thread has a cache line of its own, and more than 16 evict each other.
 		s.Vectors = min(s.Vectors, 16/s.Lanes)
 	}
