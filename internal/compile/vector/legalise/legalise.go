@@ -34,5 +34,5 @@ func Func(f *ir.Func, t target.Target) *ir.Func {
 // Passes returns the two for a target. What the first exposes is worth lifting out of loops before the second.
 func Passes(t target.Target, p *opt.Pipeline) (first, second opt.Pass) {
 	return opt.Step(Expand, func(f *analysis.Func) *ir.Func { return expand(f.Func, t) }),
-		opt.Step(Split, func(f *analysis.Func) *ir.Func { return opt.Sweep(split(f.Func, t, p.Allows)) })
+		opt.Step(Split, func(f *analysis.Func) *ir.Func { return opt.Sweep(split(f.Func, t, p)) })
 }

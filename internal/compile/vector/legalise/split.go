@@ -16,18 +16,22 @@ type splitter struct {
 	parts  ir.Table[*ir.Value, []*ir.Value] // nil for those yet to be built
 	widths ir.Table[*ir.Value, ir.Type]     // for bools, an element as wide as the lanes that their parts mask
 	// usual is that of the bools which flow through blocks and loops.
-	usual  ir.Type
-	window window
+	usual   ir.Type
+	window  window
+	stretch int // of windows
 
 	extents map[*ir.Instr]*extent // of the patterned loads
 	loaded  map[piece]*ir.Value   // in this window
 }
 
-func split(f *ir.Func, t target.Target, allows func(opt.Option) bool) *ir.Func {
+func split(f *ir.Func, t target.Target, p *opt.Pipeline) *ir.Func {
 	if !usesVectors(f) {
 		return f
 	}
-	s := &splitter{target: t, allows: allows, parts: ir.ValueTable[[]*ir.Value](f), widths: ir.ValueTable[ir.Type](f), usual: usualWidth(f)}
+	s := &splitter{target: t, allows: p.Allows, stretch: 1, parts: ir.ValueTable[[]*ir.Value](f), widths: ir.ValueTable[ir.Type](f), usual: usualWidth(f)}
+	if p.Forces(LongWindows) {
+		s.stretch = longWindow
+	}
 	s.extents, s.loaded = findExtents(f), map[piece]*ir.Value{}
 	return ir.Replace(f, func(r *ir.Rewriter, in *ir.Instr) bool {
 		s.Rewriter = r

@@ -7,6 +7,7 @@ package legalise
 import (
 	"slices"
 
+	"github.com/throng/throng/internal/compile/opt"
 	"github.com/throng/throng/internal/ir"
 )
 
@@ -15,7 +16,12 @@ const (
 	windowCycles = 12
 	// windowLength is the most instructions in one.
 	windowLength = 24
+	// longWindow is how many times as long they are under LongWindows.
+	longWindow = 4
 )
+
+// LongWindows applies only if it is forced. It suits loops that carry so much that few registers are left.
+var LongWindows = opt.DefineOption("long-windows")
 
 // A window is instructions whose parts have not all been built.
 type window struct {
@@ -39,7 +45,7 @@ func (s *splitter) isPartwise(in *ir.Instr) bool {
 
 func (s *splitter) postpone(in *ir.Instr) {
 	w, v := &s.window, in.Result()
-	if len(w.results) >= windowLength || w.cycles >= windowCycles {
+	if len(w.results) >= s.stretch*windowLength || w.cycles >= s.stretch*windowCycles {
 		s.flush()
 	}
 	if v.Type.Elem() == ir.Bool {
