@@ -63,10 +63,10 @@ func (s selector) signs(t ir.Type, flip int64) arg {
 // fused overwrites the operand that is likeliest to be needed no more.
 func (s selector) fused(in *ir.Instr) {
 	v, x, y, addend := in.Result(), in.Args[0], in.Args[1], in.Args[2]
-	if s.isSpent(y) && !s.isSpent(x) || s.folds(x) {
+	if s.Spent(y) && !s.Spent(x) || s.folds(x) {
 		x, y = y, x
 	}
-	if s.isSpent(x) && !s.isSpent(addend) && addend.Op() != ir.Loop {
+	if s.Spent(x) && !s.Spent(addend) && addend.Op() != ir.Loop {
 		s.emit("vfmadd213"+floatSuffix(v.Type), s.def(v).from(s.reg(x)), s.reg(y), s.rm(addend))
 	} else {
 		s.emit("vfmadd231"+floatSuffix(v.Type), s.def(v).from(s.reg(addend)), s.reg(x), s.rm(y))

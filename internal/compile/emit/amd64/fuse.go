@@ -8,16 +8,13 @@ import (
 	"github.com/throng/throng/internal/ir"
 )
 
-// isSpent reports whether a value is made nearby for just one use.
-func (s selector) isSpent(v *ir.Value) bool { return s.Near(v) && s.Uses(v) == 1 }
-
 func isLogic(in *ir.Instr) bool {
 	return (in.Op == ir.And || in.Op == ir.Or || in.Op == ir.Xor) && rotation(in) == nil
 }
 
 // ternary does two bitwise operations by their truth table, and reports whether it could.
 func (s selector) ternary(in *ir.Instr) bool {
-	i := slices.IndexFunc(in.Args, func(v *ir.Value) bool { return s.isSpent(v) && isLogic(v.Def) })
+	i := slices.IndexFunc(in.Args, func(v *ir.Value) bool { return s.Spent(v) && isLogic(v.Def) })
 	if !isLogic(in) || i < 0 {
 		return false
 	}
@@ -29,7 +26,7 @@ func (s selector) ternary(in *ir.Instr) bool {
 		switch v := operands[k]; {
 		case s.folds(v) || v.IsConst:
 			return 2
-		case s.isSpent(v):
+		case s.Spent(v):
 			return 0
 		}
 		return 1
@@ -47,7 +44,7 @@ func (s selector) ternary(in *ir.Instr) bool {
 // underMask does the quick operation that a select chooses in just those lanes, and reports whether there is one.
 func (s selector) underMask(in *ir.Instr) bool {
 	then := in.Args[1]
-	if !s.isSpent(then) {
+	if !s.Spent(then) {
 		return false
 	}
 	var name string

@@ -97,7 +97,7 @@ func (s selector) temp(t ir.Type) arg { return virtual(s.Temp(s.ClassOf(t)), t) 
 
 // absorbs reports whether an operation made v, and would not be needed if v's user did its work.
 func (s selector) absorbs(v *ir.Value, op ir.Op) bool {
-	return v.Op() == op && s.Near(v) && s.Uses(v) == 1
+	return v.Op() == op && s.Spent(v)
 }
 
 // compute adds an instruction whose first operand is its result.

@@ -144,6 +144,9 @@ func (s *Selection) Uses(v *ir.Value) int {
 // Near reports whether an instruction made v in the present loop, so that to fold it in repeats no work that was lifted out.
 func (s *Selection) Near(v *ir.Value) bool { return v.Def != nil && s.known.Get(v).loop == s.loop }
 
+// Spent reports whether a value is made nearby for just one use.
+func (s *Selection) Spent(v *ir.Value) bool { return s.Near(v) && s.Uses(v) == 1 }
+
 // Foldable reports whether v is a load that has one use, and that could as well be made now.
 func (s *Selection) Foldable(v *ir.Value) bool {
 	return v.Op() == ir.Load && s.known.Get(v).uses == 1 && s.known.Get(v).epoch == s.epoch

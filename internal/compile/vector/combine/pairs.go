@@ -141,11 +141,15 @@ func (p *pairer) get(r *ir.Rewriter, v pair) *ir.Value {
 	return r.Op(ir.Or, r.OpConst(ir.And, word(v[0]), 0xffff), r.OpConst(ir.Shl, word(v[1]), 16))
 }
 
+func halves(b *ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
+	return b.Value(ir.Halves, ir.I32, ir.Attrs{Imm: int64(op)}, x, y)
+}
+
 func shiftHalves(r *ir.Rewriter, op ir.Op, word *ir.Value, by int64) *ir.Value {
 	if by == 0 {
 		return word
 	}
-	return r.Value(ir.Halves, ir.I32, ir.Attrs{Imm: int64(op)}, word, r.Const(ir.I32, by))
+	return halves(r.Builder, op, word, r.Const(ir.I32, by))
 }
 
 // makeDue builds the pairs that an instruction, just copied, completes.
@@ -163,9 +167,9 @@ func (p *pairer) makeDue(r *ir.Rewriter, in *ir.Instr) {
 		case how.op == ir.Select:
 			p.packed[v] = r.Op(ir.Select, r.Get(in.Args[0]), p.get(r, how.operands[0]), p.get(r, how.operands[1]))
 		case takesConstant(how.op):
-			p.packed[v] = r.Value(ir.Halves, ir.I32, ir.Attrs{Imm: int64(how.op)}, p.get(r, how.operands[0]), r.Const(ir.I32, in.Args[1].Bits))
+			p.packed[v] = halves(r.Builder, how.op, p.get(r, how.operands[0]), r.Const(ir.I32, in.Args[1].Bits))
 		default:
-			p.packed[v] = r.Value(ir.Halves, ir.I32, ir.Attrs{Imm: int64(how.op)}, p.get(r, how.operands[0]), p.get(r, how.operands[1]))
+			p.packed[v] = halves(r.Builder, how.op, p.get(r, how.operands[0]), p.get(r, how.operands[1]))
 		}
 	}
 }

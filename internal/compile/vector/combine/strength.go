@@ -54,7 +54,7 @@ func shortProduct(b *ir.Builder, f *analysis.Func, in *ir.Instr, x, y *ir.Value)
 		return b.Op(ir.MulLowS, x, y)
 	case y.Type != ir.I32:
 	case !f.Liveness().HighUsed(in.Result()):
-		return b.Value(ir.Halves, ir.I32, ir.Attrs{Imm: int64(ir.Mul)}, x, y)
+		return halves(b, ir.Mul, x, y)
 	case both.In(signed16) && (first.Lo >= 0 || last.Lo >= 0):
 		return b.Op(ir.DotHalves, x, y) // one of the high halves is zero
 	}
